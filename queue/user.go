@@ -1,0 +1,247 @@
+package queue
+
+import "strings"
+
+// This file holds the events that come from the user.
+
+// Submit offers a new line.
+type Submit struct {
+	Kind Kind
+	Text string
+	How  How
+}
+
+// How says how a line was submitted.
+type How uint8
+
+// The ways to submit a line.
+const (
+	Plainly      How = iota // it queues if the queue Captures
+	Deliberately            // from an input that the user opened by its key: it queues whenever busy
+	Now                     // it goes ahead of everything
+)
+
+func (e Submit) apply(q *Queue) error {
+	worded := e.readWord(q.options.Word)
+	text, err := tidy(e.Kind, e.Text)
+	switch {
+	case err != nil:
+		return err
+	case text == "" && worded:
+		return ErrBare
+	case text == "":
+		return nil
+	case e.Kind == Command && q.options.NoShell != nil:
+		return q.options.NoShell
+	case e.How == Now && q.seen.Agent == Compacting:
+		return ErrCompacting
+	case len(q.rows) >= MaxRows:
+		return ErrFull
+	}
+	q.lastID++
+	row := Row{ID: q.lastID, Kind: e.Kind, Text: text, Pace: e.pace(q, worded)}
+	if row.Pace == InTurn {
+		q.rows = append(q.rows, row)
+	} else {
+		q.hurry(row)
+	}
+	return nil
+}
+
+// readWord takes the slash word off a prompt. A doubled slash keeps the word,
+// for the agent.
+func (e *Submit) readWord(word string) (worded bool) {
+	if e.Kind != Prompt || word == "" {
+		return false
+	}
+	if _, doubled := CutWord(e.Text, "/"+word); doubled {
+		e.Text = e.Text[1:]
+	} else if rest, ok := CutWord(e.Text, word); ok {
+		if e.Text, worded = rest, true; strings.HasPrefix(rest, "!") {
+			e.Kind, e.Text = Command, rest[1:]
+		}
+	}
+	return worded
+}
+
+func (e Submit) pace(q *Queue, worded bool) Pace {
+	switch {
+	case e.How == Now:
+		return Forced
+	case e.Kind == Command && q.options.CommandsAtOnce:
+		return AtOnce
+	case q.Captures(), q.Busy() && (worded || e.How == Deliberately), worded && q.held != Nothing:
+		return InTurn
+	}
+	return AtOnce
+}
+
+// ToggleAuto switches auto-queue.
+type ToggleAuto struct{}
+
+func (ToggleAuto) apply(q *Queue) error {
+	q.auto = !q.auto
+	return nil
+}
+
+// Hold stops the queue until Resume.
+type Hold struct{}
+
+func (Hold) apply(q *Queue) error {
+	q.hold(HeldByUser)
+	return nil
+}
+
+// Resume ends a pause, a hold or a countdown.
+type Resume struct{}
+
+func (Resume) apply(q *Queue) error {
+	q.held, q.countdown = Nothing, false
+	q.unpause()
+	return nil
+}
+
+// SendNow sends a waiting row ahead of the rest, into a running turn if need be.
+type SendNow ID
+
+func (e SendNow) apply(q *Queue) error {
+	if q.seen.Agent == Compacting {
+		return ErrCompacting
+	}
+	if i := q.index(ID(e)); i >= 0 {
+		q.rows[i].Pace = Forced
+		if i > 0 {
+			q.hurry(q.remove(i))
+		}
+		q.lent = false
+	}
+	return nil
+}
+
+// Retry sends again the prompt whose turn failed or was cancelled.
+type Retry struct{}
+
+func (Retry) apply(q *Queue) error {
+	if q.CanRetry() {
+		q.lastID++
+		q.hurry(Row{ID: q.lastID, Text: q.sent, Pace: AtOnce})
+	}
+	return nil
+}
+
+// CanRetry reports whether Retry would send anything.
+func (q *Queue) CanRetry() bool { return q.sent != "" && !q.Busy() }
+
+// Return puts a head that is in the input back at the front.
+type Return struct{}
+
+func (Return) apply(q *Queue) error {
+	q.lent = false
+	return nil
+}
+
+// BeginEdit keeps a row from firing until EndEdit.
+type BeginEdit ID
+
+func (e BeginEdit) apply(q *Queue) error {
+	q.editing = ID(e)
+	return nil
+}
+
+// EndEdit gives the row under edit new text, or leaves it as it was if Text is
+// empty. A head that is in the input goes back to the front.
+type EndEdit struct {
+	Kind Kind
+	Text string
+}
+
+func (e EndEdit) apply(q *Queue) error {
+	text, err := tidy(e.Kind, e.Text)
+	if err == nil && text != "" && e.Kind == Command {
+		err = q.options.NoShell
+	}
+	if err != nil {
+		return err
+	}
+	if i := q.index(q.editing); i >= 0 && text != "" {
+		q.rows[i].Kind, q.rows[i].Text = e.Kind, text
+	}
+	q.editing, q.lent = 0, false
+	return nil
+}
+
+// Move puts a row at a position among Rows, counted from zero.
+type Move struct {
+	ID ID
+	To int
+}
+
+func (e Move) apply(q *Queue) error {
+	if i := q.index(e.ID); i >= 0 {
+		q.place(q.remove(i), e.To)
+	}
+	return nil
+}
+
+// place puts row among Rows. Rows that it lands in front of, and the row itself,
+// then wait their turn, so that the order shown is the order of firing.
+func (q *Queue) place(row Row, at int) {
+	at = min(max(at, 0), len(q.Rows())) + len(q.rows) - len(q.Rows())
+	for i := at; i < len(q.rows) && q.rows[i].Pace != InTurn; i++ {
+		q.rows[i].Pace = InTurn
+	}
+	row.Pace = InTurn
+	q.insert(at, row)
+}
+
+// Delete removes a waiting row.
+type Delete ID
+
+type deletion struct {
+	row  Row
+	next ID // the row that followed it, if any
+}
+
+const maxUndo = 100
+
+func (e Delete) apply(q *Queue) error {
+	i := q.index(ID(e))
+	if i < 0 {
+		return nil
+	}
+	d := deletion{row: q.remove(i)}
+	if i < len(q.rows) {
+		d.next = q.rows[i].ID
+	}
+	q.deleted = append(q.deleted[max(0, len(q.deleted)+1-maxUndo):], d)
+	return nil
+}
+
+// Undo brings back the row deleted last, before the row that followed it, or at
+// the front if that has gone.
+type Undo struct{}
+
+func (Undo) apply(q *Queue) error {
+	if len(q.deleted) == 0 {
+		return nil
+	}
+	if len(q.rows) >= MaxRows {
+		return ErrFull
+	}
+	d := q.deleted[len(q.deleted)-1]
+	q.deleted = q.deleted[:len(q.deleted)-1]
+	at := q.index(d.next) - (len(q.rows) - len(q.Rows()))
+	if d.next == 0 {
+		at = len(q.rows)
+	}
+	q.place(d.row, at)
+	return nil
+}
+
+// Deleted returns the row that Undo would bring back.
+func (q *Queue) Deleted() (ID, bool) {
+	if len(q.deleted) == 0 {
+		return 0, false
+	}
+	return q.deleted[len(q.deleted)-1].row.ID, true
+}

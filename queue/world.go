@@ -1,0 +1,185 @@
+package queue
+
+import "slices"
+
+// This file holds the events that come from the agent and the shell.
+
+// Agent is what the agent is doing.
+type Agent uint8
+
+// What an agent can be doing.
+const (
+	Starting Agent = iota
+	Silent         // it does not say, so no row fires by itself
+	Ready
+	Working
+	Blocked
+	Compacting
+	Background // its turn is over, but work that it started is not
+)
+
+// Editor is what the agent's own editor holds.
+type Editor uint8
+
+// The states of the agent's editor.
+const (
+	Unsettled Editor = iota // the screen is about to change
+	Empty
+	Draft
+	Absent     // a dialog or a menu is in its place
+	Unreadable // lineup does not know this program's screen
+)
+
+// Observe says how things stand.
+type Observe struct {
+	Agent  Agent
+	Editor Editor
+	// InputFree is set if the conversation is on screen and the input is empty.
+	InputFree bool
+}
+
+func (e Observe) apply(q *Queue) error {
+	q.seen = e
+	if q.offerDue && e.Editor != Unsettled {
+		q.offerDue = false
+		q.lent = q.lent || e.Editor == Empty && e.InputFree && !q.Busy() && q.editing == 0
+	}
+	if q.editing != 0 && e.InputFree && len(q.rows) > 0 && q.Wait() == ForEdit {
+		q.lent = true
+	}
+	return nil
+}
+
+// TurnEnded says how a turn ended.
+type TurnEnded uint8
+
+// The ends of a turn.
+const (
+	Clean TurnEnded = iota
+	Local           // a slash command has finished: it neither pauses nor resumes
+	Failed
+	Cancelled // or denied
+)
+
+func (e TurnEnded) apply(q *Queue) error {
+	q.inTurn, q.seen.Editor = false, Unsettled
+	switch e {
+	case Clean:
+		q.sent = ""
+		q.unpause()
+	case Failed:
+		q.paused, q.offerDue = PausedByError, q.held == Nothing
+	case Cancelled:
+		q.paused, q.offerDue = PausedByCancel, q.held == Nothing
+	case Local:
+	}
+	if q.seen.Agent != Silent {
+		q.seen.Agent = Ready
+	}
+	return nil
+}
+
+// unpause takes the head back from the input, unless the user is editing it.
+func (q *Queue) unpause() {
+	q.paused, q.offerDue = Nothing, false
+	q.lent = q.lent && q.editing != 0
+}
+
+// Typed says that the user sent a prompt from the agent's own editor. Its text
+// is empty if it could not be read.
+type Typed string
+
+func (e Typed) apply(q *Queue) error {
+	q.sent = string(e)
+	return nil
+}
+
+// Delivered says that the agent has taken this prompt. It may come after
+// Undelivered, from an agent that was only slow.
+type Delivered ID
+
+func (e Delivered) apply(q *Queue) error {
+	switch {
+	case q.prompt.ID == ID(e):
+		q.sent, q.prompt = q.prompt.Text, Row{}
+	case q.held == HeldUndelivered && q.index(ID(e)) >= 0:
+		q.sent, q.held = q.remove(q.index(ID(e))).Text, Nothing
+	default:
+		return nil
+	}
+	q.inTurn, q.seen.Editor = q.seen.Agent != Silent, Unsettled
+	return nil
+}
+
+// Undelivered says that the prompt in flight was not acknowledged.
+type Undelivered struct {
+	// Retracted is set if it is known not to have been sent, and is out of the
+	// agent's editor again. It then waits for its turn as before.
+	Retracted bool
+}
+
+func (e Undelivered) apply(q *Queue) error {
+	q.putBack(&q.prompt)
+	if q.seen.Editor = Unsettled; !e.Retracted {
+		q.hold(HeldUndelivered)
+	}
+	return nil
+}
+
+func (q *Queue) putBack(flight *Row) {
+	if flight.ID != 0 {
+		q.insert(0, *flight)
+		*flight = Row{}
+	}
+}
+
+// hold stops every row, also those that were to go at once.
+func (q *Queue) hold(why Wait) {
+	q.held, q.countdown = why, false
+	for i := 0; i < len(q.rows) && (i == 0 || q.rows[i].Pace != InTurn); i++ {
+		q.rows[i].Pace = InTurn
+	}
+}
+
+// CommandEnded says how the command in flight ended. Its status plays no part.
+type CommandEnded uint8
+
+// The ends of a command.
+const (
+	Finished    CommandEnded = iota
+	Interrupted              // by the user's Ctrl-C
+	Suspended                // by Ctrl-Z: it has not finished
+	ShellExited
+	NeverRan
+)
+
+func (e CommandEnded) apply(q *Queue) error {
+	switch e {
+	case Interrupted:
+		q.countdown = !q.Stopped()
+	case Suspended:
+		q.hold(HeldStopped)
+	case ShellExited:
+		// Later commands were written for that shell's directory and variables.
+		if slices.ContainsFunc(q.rows, func(r Row) bool { return r.Kind == Command }) {
+			q.hold(HeldShellExited)
+		}
+	case NeverRan:
+		q.putBack(&q.command)
+		q.hold(HeldNoShell)
+	case Finished:
+	}
+	q.command = Row{}
+	return nil
+}
+
+// CountdownOver says that the user let the countdown after a Ctrl-C run out.
+type CountdownOver struct{}
+
+func (CountdownOver) apply(q *Queue) error {
+	q.countdown = false
+	return nil
+}
+
+// CountingDown reports whether the queue is waiting for CountdownOver.
+func (q *Queue) CountingDown() bool { return q.countdown }

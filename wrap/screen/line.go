@@ -1,0 +1,79 @@
+package screen
+
+import "slices"
+
+// A cell holds a character, which is a rune or one of the values below.
+type cell struct {
+	r   rune
+	pen pen
+}
+
+const (
+	blank        rune = 0
+	wideTail     rune = -1       // the right half of a wide character
+	firstCluster rune = 0x110000 // plus a number in Screen.clusters
+)
+
+// A line holds a row's cells as far as the last one written, so clearing and
+// scrolling cost nothing per column.
+type line struct {
+	cells   []cell
+	wrapped bool
+}
+
+func (l *line) clear() { l.cells, l.wrapped = l.cells[:0], false }
+
+// flowsOn reports whether printing the line wraps into the next, as it first did.
+func (l *line) flowsOn(cols int) bool { return l.wrapped && len(l.cells) == cols }
+
+// span returns the cells from x to end for the caller to overwrite, blanking
+// any wide character that this would cut in half.
+func (l *line) span(x, end int) []cell {
+	l.split(x)
+	l.split(end)
+	if have := len(l.cells); have < end {
+		l.cells = slices.Grow(l.cells, end-have)[:end]
+		clear(l.cells[have:max(have, x)])
+	}
+	return l.cells[x:end]
+}
+
+func (l *line) split(x int) {
+	if x > 0 && x < len(l.cells) && l.cells[x].r == wideTail {
+		l.cells[x-1].r, l.cells[x].r = blank, blank
+	}
+}
+
+func (l *line) cut(cols int) {
+	l.split(cols)
+	l.cells = l.cells[:min(cols, len(l.cells))]
+}
+
+func (l *line) erase(x, end int, bg color) {
+	if bg == 0 && end >= len(l.cells) {
+		l.cut(x)
+		l.wrapped = false
+		return
+	}
+	cells := l.span(x, end)
+	for i := range cells {
+		cells[i] = cell{pen: pen{bg: bg}}
+	}
+}
+
+func (l *line) insert(x, n, cols int) {
+	if x < len(l.cells) {
+		l.split(x)
+		l.cells = slices.Insert(l.cells, x, make([]cell, min(n, cols-x))...)
+		l.cut(cols)
+	}
+}
+
+func (l *line) remove(x, n int) {
+	if x < len(l.cells) {
+		end := min(x+n, len(l.cells))
+		l.split(x)
+		l.split(end)
+		l.cells = slices.Delete(l.cells, x, end)
+	}
+}

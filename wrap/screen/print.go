@@ -1,0 +1,156 @@
+package screen
+
+import (
+	"unicode/utf8"
+
+	"lineup/internal/glyph"
+)
+
+const (
+	zeroWidthJoiner = '\u200d'
+	maxClusterBytes = 64
+)
+
+// lineDrawing is the DEC special graphics set, from 0x60.
+var lineDrawing = []rune("◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·")
+
+func (s *Screen) print(text []byte) {
+	for len(text) > 0 {
+		n := s.printASCII(text)
+		if n == 0 {
+			var r rune
+			r, n = utf8.DecodeRune(text)
+			s.printRune(r)
+		}
+		text = text[n:]
+	}
+}
+
+// printASCII prints as much plain ASCII as fits before the last column, and
+// returns how much that was. It is the common case, and the fast one.
+func (s *Screen) printASCII(text []byte) int {
+	if text[0] >= utf8.RuneSelf || s.cur.drawing[s.cur.shift] || s.modes.Insert {
+		return 0
+	}
+	n := 0
+	for room := min(len(text), s.cols-1-s.cur.X); n < room && text[n] < utf8.RuneSelf; {
+		n++
+	}
+	if n == 0 {
+		return 0
+	}
+	cells, pen := s.touch(s.cur.Y).span(s.cur.X, s.cur.X+n), s.cur.pen
+	for i, b := range text[:n] {
+		cells[i] = cell{rune(b), pen}
+	}
+	s.cur.X += n
+	s.lastRune = rune(text[n-1])
+	return n
+}
+
+func (s *Screen) printRune(r rune) {
+	if s.cur.drawing[s.cur.shift] && r >= '`' && r <= '~' {
+		r = lineDrawing[r-'`']
+	}
+	width, previous := glyph.RuneWidth(r), s.lastRune
+	s.lastRune = r
+	if width == 0 || previous == zeroWidthJoiner && width == 2 || r >= '🏻' && r <= '🏿' && previous > 0x2600 {
+		s.combine(r)
+		return
+	}
+	if width > s.cols {
+		return
+	}
+	if s.cur.wrapNext || s.cur.X+width > s.cols {
+		if s.modes.On(Autowrap) {
+			s.buf.lines[s.cur.Y].wrapped = true
+			s.cur.X = 0
+			s.index()
+		} else {
+			s.cur.X = s.cols - width
+		}
+	}
+	l := s.touch(s.cur.Y)
+	if s.modes.Insert {
+		l.insert(s.cur.X, width, s.cols)
+	}
+	l.span(s.cur.X, s.cur.X+width)[0] = cell{r, s.cur.pen}
+	if width == 2 {
+		l.cells[s.cur.X+1] = cell{wideTail, s.cur.pen}
+	}
+	s.advance(width)
+}
+
+func (s *Screen) advance(width int) {
+	s.cur.wrapNext = s.cur.X+width >= s.cols && s.modes.On(Autowrap)
+	s.cur.X = min(s.cur.X+width, s.cols-1)
+}
+
+// combine adds r to the character last printed.
+func (s *Screen) combine(r rune) {
+	l := s.buf.lines[s.cur.Y]
+	x, ok := s.lastCell()
+	if !ok || r < 0xa0 {
+		return
+	}
+	cluster := string(s.appendChar(nil, l.cells[x].r)) + string(r)
+	if len(cluster) > maxClusterBytes {
+		return
+	}
+	if n := s.clusters.number(cluster); n != 0 {
+		l.cells[x].r = firstCluster + rune(n)
+	}
+	if x == s.cur.X-1 && !s.cur.wrapNext && glyph.ClusterWidth(cluster) == 2 {
+		l.span(x+1, x+2)[0] = cell{wideTail, l.cells[x].pen}
+		s.advance(1)
+	}
+}
+
+// lastCell returns the column of the character before the cursor.
+func (s *Screen) lastCell() (x int, ok bool) {
+	cells := s.buf.lines[s.cur.Y].cells
+	if x = s.cur.X - 1; s.cur.wrapNext {
+		x++
+	}
+	if x < 0 || x >= len(cells) {
+		return 0, false
+	}
+	if cells[x].r == wideTail {
+		x--
+	}
+	return x, true
+}
+
+func (s *Screen) appendChar(out []byte, r rune) []byte {
+	switch {
+	case r == wideTail:
+		return out
+	case r == blank:
+		return append(out, ' ')
+	case r >= firstCluster:
+		return append(out, s.clusters.get(uint16(r-firstCluster))...)
+	}
+	return utf8.AppendRune(out, r)
+}
+
+// Text returns row y without its trailing spaces. A row off the screen is empty.
+func (s *Screen) Text(y int) string { return s.text(y, 0) }
+
+// SolidText is Text with dim characters, such as a placeholder's, left out.
+func (s *Screen) SolidText(y int) string { return s.text(y, dim) }
+
+func (s *Screen) text(y int, without attrs) string {
+	if y < 0 || y >= s.rows {
+		return ""
+	}
+	out := make([]byte, 0, 512)
+	for _, c := range s.buf.lines[y].cells {
+		if c.pen.attrs&without == 0 {
+			out = s.appendChar(out, c.r)
+		}
+	}
+	for len(out) > 0 && out[len(out)-1] == ' ' {
+		out = out[:len(out)-1]
+	}
+	return string(out)
+}
