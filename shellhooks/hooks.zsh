@@ -1,0 +1,111 @@
+# lineup's hooks for zsh 5.3 and later, read as .zshenv from a temporary ZDOTDIR.
+# The marks and the handshake are described in marks.go.
+
+command rm -rf -- $ZDOTDIR
+if (( ${+LINEUP_ZDOTDIR} )); then
+  ZDOTDIR=$LINEUP_ZDOTDIR
+  unset LINEUP_ZDOTDIR
+else
+  unset ZDOTDIR
+fi
+
+# Defined before the user's files, whose aliases and options then cannot reach in.
+typeset -g __lineup_nonce=@NONCE@ __lineup_token= __lineup_status= __lineup_running= __lineup_undo=
+
+__lineup_mark() {
+  builtin printf '\033]7373;%s;%s\a' "$__lineup_nonce" "$1" >/dev/tty
+}
+
+# The widget behind the trigger key: reads a token and a command, and runs it.
+__lineup_load() {
+  # A ! in the command is text, and no question is asked about its spelling.
+  local option
+  __lineup_receive || return 0
+  __lineup_undo="histchars=${(q)histchars};" histchars=$'\1\2'${histchars:2}
+  for option in correct correctall; do
+    if [[ -o $option ]]; then builtin unsetopt $option && __lineup_undo+="setopt $option;"; fi
+  done
+  __lineup_status= __lineup_running=1
+  __lineup_mark loaded
+  zle .accept-line
+}
+
+__lineup_receive() {
+  emulate -L zsh
+  local line escaped
+  __lineup_mark ack
+  while IFS= builtin read -r line </dev/tty; do
+    [[ $line == *=* ]] && break
+    escaped+=${line#*+}
+  done
+  __lineup_token=${line#*=}
+  [[ $line == *=?* ]] || return 1
+  BUFFER=${(g::)escaped}
+  CURSOR=$#BUFFER
+}
+
+# Reports the command's end, and discards the keys that it left unread.
+__lineup_end() {
+  emulate -L zsh
+  local unread
+  __lineup_running=
+  __lineup_mark "end;$__lineup_token;${(j: :)${(@)${(@M)jobstates:#suspended*}#*:*:}}"
+  builtin read -r -s -t 2 -d $'\036' unread </dev/tty
+  __lineup_mark drained
+}
+
+__lineup_precmd() {
+  local last=$?
+  if [[ -n $__lineup_running ]]; then
+    __lineup_status=$last
+    __lineup_end
+  fi
+  __lineup_restore
+  __lineup_install
+}
+
+__lineup_restore() {
+  eval "$__lineup_undo"
+  __lineup_undo=
+}
+
+__lineup_preexec() {
+  __lineup_restore
+  __lineup_mark start
+}
+
+__lineup_line_init() {
+  emulate -L zsh
+  local keymap
+  case $CONTEXT in
+  cont) __lineup_mark more ;;
+  start)
+    # The command may have dropped our hooks or our key. Its status is then unknown.
+    __lineup_running=
+    __lineup_install
+    for keymap in emacs viins vicmd main; do bindkey -M $keymap '\e[24;8~' __lineup_load; done
+    __lineup_mark "ready;$__lineup_token;$__lineup_status;key"
+    ;;
+  esac
+}
+
+# Keeps our precmd first: zsh skips the hooks after one that fails.
+__lineup_install() {
+  emulate -L zsh
+  typeset -ga precmd_functions preexec_functions
+  precmd_functions=(__lineup_precmd ${precmd_functions:#__lineup_precmd})
+  preexec_functions=(${preexec_functions:#__lineup_preexec} __lineup_preexec)
+  if [[ ${widgets[zle-line-init]-} != *azhw:* || -z ${widgets[__lineup_load]-} ]]; then
+    zle -N __lineup_load
+    autoload -Uz add-zle-hook-widget
+    add-zle-hook-widget line-init __lineup_line_init
+  fi
+  # A startup file may have turned on allexport.
+  typeset -g +x __lineup_nonce __lineup_token
+}
+
+# sched runs after every startup file, whatever they did to the hook arrays.
+zmodload zsh/sched zsh/parameter zsh/zle zsh/zleparameter
+sched +0 __lineup_install
+
+if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then source ${ZDOTDIR-$HOME}/.zshenv; fi

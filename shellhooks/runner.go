@@ -1,0 +1,184 @@
+package shellhooks
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"lineup/internal/deadline"
+)
+
+const (
+	ackWait = 5 * time.Second
+	// A command has ended at its end mark. Its status is waited for this long.
+	statusWait = 3 * time.Second
+)
+
+// Stage is where a shell is in running a command.
+type Stage uint8
+
+// The stages, in order.
+const (
+	Starting  Stage = iota // it has not reached a prompt
+	Idle                   // it is at its prompt
+	Triggered              // it has been asked to read a command
+	Receiving
+	Loaded // the command is in its line editor
+	Running
+	Draining // it is discarding keys that the command left unread
+	Ended
+)
+
+// Outcome is how a command ended.
+type Outcome uint8
+
+// The outcomes of a command.
+const (
+	Exited     Outcome = iota
+	Stopped            // it, or a part of it, is now a stopped job
+	Invalid            // the shell did not run it: a syntax error, or only a comment
+	Incomplete         // the shell wanted more of it: an open quote, say
+	Unheard            // the shell did not take it
+)
+
+// A Result is the end of a command.
+type Result struct {
+	Outcome Outcome
+	// Status is the exit status, or NoStatus.
+	Status int
+}
+
+// NoStatus stands for an exit status that the shell could not tell.
+const NoStatus = -1
+
+// A Runner drives one shell through the handshake described at MarkCommand.
+type Runner struct {
+	nonce   string
+	newline string
+	clock   *deadline.Clock
+	stage   Stage
+	since   time.Time
+	trigger string
+	stopped []string // the shell's stopped jobs
+
+	command string // from Run until its Result
+	serial  int
+	outcome Outcome
+	newJob  bool
+
+	keys   []byte
+	result *Result
+}
+
+// NewRunner drives the shell, once it is launched with nonce.
+func (s Shell) NewRunner(nonce string, clock *deadline.Clock) *Runner {
+	return &Runner{nonce: nonce, newline: s.newline, clock: clock, since: clock.Now()}
+}
+
+// Stage returns where the shell is.
+func (r *Runner) Stage() Stage { return r.stage }
+
+// Muted reports whether the shell's output is only an echo of the handshake.
+func (r *Runner) Muted() bool {
+	return r.stage == Receiving || r.stage == Draining || r.stage == Triggered && r.trigger == triggerLine
+}
+
+// Run runs command as soon as the shell is at its prompt.
+func (r *Runner) Run(command string) { r.command = command }
+
+// Advance returns the bytes to write to the shell, and the command's result if
+// it has just ended.
+func (r *Runner) Advance() ([]byte, *Result) {
+	switch {
+	case r.stage == Idle && r.command != "":
+		r.serial++
+		r.outcome, r.newJob = Invalid, false
+		r.enter(Triggered, r.trigger)
+	case r.stage == Triggered && r.clock.Over(r.since, ackWait):
+		r.finish(Result{Unheard, NoStatus})
+	case (r.stage == Draining || r.stage == Ended) && r.clock.Over(r.since, statusWait):
+		r.ready("")
+	}
+	keys, result := r.keys, r.result
+	r.keys, r.result = nil, nil
+	return keys, result
+}
+
+// token need not be secret, as every mark also carries the nonce.
+func (r *Runner) token() string { return strconv.Itoa(r.serial) }
+
+func (r *Runner) enter(stage Stage, keys string) {
+	r.stage, r.since, r.keys = stage, r.clock.Now(), append(r.keys, keys...)
+}
+
+// Mark takes the text of an OSC with the number MarkCommand. It reports whether
+// a command's output is complete, so that what follows is the next prompt.
+func (r *Runner) Mark(body []byte) (blockEnds bool) {
+	fields := append(strings.Split(string(body), ";"), "", "", "", "")
+	if fields[0] != r.nonce {
+		return false
+	}
+	name, args := fields[1], fields[2:]
+	inFlight := r.stage >= Loaded
+	switch {
+	case name == "ready":
+		if r.trigger = triggerKey; args[2] == "line" {
+			r.trigger = triggerLine
+		}
+		if r.stage == Starting {
+			r.enter(Idle, "")
+		} else if inFlight && args[0] == r.token() {
+			r.ready(args[1])
+		}
+	case name == "ack" && r.stage == Triggered:
+		r.enter(Receiving, payload(r.command, r.token(), r.newline))
+	case name == "ack": // too late: the row is back in the queue
+		r.keys = append(r.keys, payload("", "", r.newline)...)
+	case name == "loaded" && r.stage == Receiving:
+		r.enter(Loaded, "")
+	case r.stage == Loaded && name != "end":
+		r.parsed(name)
+	case name == "end" && inFlight && args[0] == r.token():
+		jobs := strings.Fields(args[1])
+		r.newJob = slices.ContainsFunc(jobs, func(job string) bool { return !slices.Contains(r.stopped, job) })
+		r.stopped = jobs
+		r.enter(Draining, syncByte)
+	case name == "drained" && r.stage == Draining:
+		r.enter(Ended, "")
+		return true
+	}
+	return false
+}
+
+// parsed takes what the shell made of the command.
+func (r *Runner) parsed(mark string) {
+	switch mark {
+	case "start":
+		r.outcome = Exited
+		r.enter(Running, "")
+	case "invalid":
+		r.enter(Running, "")
+	case "more":
+		r.outcome = Incomplete
+		r.enter(Running, interrupt)
+	}
+}
+
+func (r *Runner) ready(status string) {
+	result := Result{r.outcome, NoStatus}
+	if n, err := strconv.Atoi(status); err == nil && r.outcome == Exited {
+		result.Status = n
+	}
+	// The stop signals have different numbers on Linux and macOS.
+	const firstStop, lastStop = 128 + 17, 128 + 22
+	if r.newJob || len(r.stopped) > 0 && result.Status >= firstStop && result.Status <= lastStop {
+		result.Outcome = Stopped
+	}
+	r.finish(result)
+}
+
+func (r *Runner) finish(result Result) {
+	r.command, r.result = "", &result
+	r.enter(Idle, "")
+}

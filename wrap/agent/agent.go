@@ -1,0 +1,183 @@
+package agent
+
+import (
+	"time"
+
+	"lineup/internal/deadline"
+	"lineup/queue"
+	"lineup/wrap/screen"
+)
+
+const (
+	// Both agents report a state just before they draw it, and a turn that is
+	// done may then show a menu. The screen is not believed until that frame.
+	redrawWait = 200 * time.Millisecond
+	// A frame that arrives in pieces looks for a moment as if it had no editor.
+	absenceWait = 100 * time.Millisecond
+	// An unfinished synchronized frame is given up on, as terminals do.
+	frameWait = time.Second
+	// An agent that has not reported by now, or by this long after its editor
+	// appeared, is taken to be one that does not.
+	startWait, reportWait = 15 * time.Second, 3 * time.Second
+)
+
+// An Agent follows one running agent. It is told what the agent writes and what
+// the user types into it, and gives out events for the queue and keys to send.
+type Agent struct {
+	profile Profile
+	clock   *deadline.Clock
+	screen  *screen.Screen
+
+	records  records
+	reported bool
+	turn     turn
+	typing   typing
+	delivery delivery
+
+	editor              Editor
+	background, ignored int // jobs left running, and how many the user has gone on past
+
+	started, editorSeen time.Time
+	absentSince         time.Time
+	dialogSince         time.Time
+	frameSince          time.Time
+	redrawDue           time.Time // a frame is expected, since then
+	drawing             bool      // there is output that Drew has not seen
+
+	events []queue.Event
+	keys   []byte
+}
+
+// New follows an agent that has just been started on s.
+func New(p Profile, s *screen.Screen, clock *deadline.Clock) *Agent {
+	return &Agent{profile: p, screen: s, clock: clock, started: clock.Now()}
+}
+
+// Profile returns what is known of the agent.
+func (a *Agent) Profile() Profile { return a.profile }
+
+// Drawing notes output that may change the screen.
+func (a *Agent) Drawing() { a.drawing = true }
+
+// ExpectRedraw distrusts the screen until the agent's next frame.
+func (a *Agent) ExpectRedraw() { a.redrawDue, a.drawing = a.clock.Now(), false }
+
+// Drew reads the screen after a batch of output.
+func (a *Agent) Drew() {
+	now := a.clock.Now()
+	if !a.drawing || !a.profile.Known() {
+		return
+	}
+	if a.screen.Modes().On(screen.Synchronized) {
+		if a.frameSince.IsZero() {
+			a.frameSince = now
+		}
+		return
+	}
+	a.drawing, a.frameSince, a.redrawDue = false, time.Time{}, time.Time{}
+	a.typing.drawn = true
+	a.editor = a.profile.ReadEditor(a.screen)
+	switch {
+	case !a.editor.Showing && a.absentSince.IsZero():
+		a.absentSince = now
+	case a.editor.Showing:
+		if a.absentSince = (time.Time{}); a.editorSeen.IsZero() {
+			a.editorSeen = now
+		}
+		if a.profile.Background != nil {
+			a.background = a.profile.Background(a.screen, a.editor)
+			a.ignored = min(a.ignored, a.background)
+		}
+	}
+}
+
+// Advance acts on what has been seen. It returns the events for the queue, in
+// order, and the bytes to write to the agent.
+func (a *Agent) Advance() ([]queue.Event, []byte) {
+	a.advanceTyping()
+	a.advanceDelivery()
+	a.advanceTurn()
+	events, keys := a.events, a.keys
+	a.events, a.keys = nil, nil
+	return events, keys
+}
+
+// State returns what the agent is doing.
+func (a *Agent) State() queue.Agent {
+	switch {
+	case a.records.blocked():
+		return queue.Blocked
+	case a.starting():
+		return queue.Starting
+	case a.records.main.state == cleared:
+		return queue.Silent
+	case a.turn.running && a.turn.slash == "/compact":
+		return queue.Compacting
+	case a.turn.running || !a.turn.submitted.IsZero():
+		return queue.Working
+	case a.background > a.ignored:
+		return queue.Background
+	}
+	return queue.Ready
+}
+
+func (a *Agent) starting() bool {
+	return !a.reported && a.profile.Known() && !a.clock.Over(a.started, startWait) &&
+		(a.editorSeen.IsZero() || !a.clock.Over(a.editorSeen, reportWait))
+}
+
+// Editor returns what the agent's editor holds.
+func (a *Agent) Editor() queue.Editor {
+	switch {
+	case !a.profile.Known():
+		return queue.Unreadable
+	case a.typing.unechoed || a.redrawing():
+		return queue.Unsettled
+	case !a.editor.Showing:
+		return queue.Absent
+	case a.editor.empty():
+		return queue.Empty
+	}
+	return queue.Draft
+}
+
+func (a *Agent) redrawing() bool {
+	return !a.clock.Over(a.redrawDue, redrawWait) || !a.clock.Over(a.frameSince, frameWait) ||
+		!a.clock.Over(a.absentSince, absenceWait)
+}
+
+// Blank reports whether the agent is starting and has drawn nothing yet.
+func (a *Agent) Blank() bool {
+	if a.State() != queue.Starting || !a.editorSeen.IsZero() {
+		return false
+	}
+	_, rows := a.screen.Size()
+	for y := range rows {
+		if a.screen.Text(y) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// DialogSince returns when the open dialog or menu appeared, or the zero time.
+func (a *Agent) DialogSince() time.Time {
+	switch {
+	case a.records.blocked():
+		return a.dialogSince
+	case a.Editor() == queue.Absent && !a.Blank():
+		return a.absentSince
+	}
+	return time.Time{}
+}
+
+// Activity returns the agent's own words for work that it runs in the background.
+func (a *Agent) Activity() string {
+	if a.records.main.state == working && a.records.anyTask(working) {
+		return a.records.main.message
+	}
+	return ""
+}
+
+// GoOn stops the jobs now running in the background from holding rows back.
+func (a *Agent) GoOn() { a.ignored = a.background }

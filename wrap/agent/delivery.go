@@ -1,0 +1,134 @@
+package agent
+
+import (
+	"time"
+
+	"lineup/queue"
+	"lineup/wrap/screen"
+)
+
+// Each step of a delivery may take deliveryWait, and more for a long prompt.
+const (
+	deliveryWait = 8 * time.Second
+	waitPerByte  = 50 * time.Microsecond
+)
+
+// A delivery types one prompt. Enter is sent only once the text shows in the
+// editor with no dialog open, because in a dialog Enter would answer it.
+type delivery struct {
+	row    queue.Row
+	stage  stage
+	submit string
+	since  time.Time
+}
+
+type stage uint8
+
+const (
+	notDelivering stage = iota
+	pasted
+	entered
+	doubted // reported as undelivered, but a slow agent may still take it
+)
+
+// Deliver starts to type a prompt. An event from Advance says how that ended.
+func (a *Agent) Deliver(row queue.Row) {
+	paste, submit := a.profile.Type(row.Text)
+	a.delivery = delivery{row: row, stage: pasted, submit: submit, since: a.clock.Now()}
+	if !a.profile.Known() && !a.screen.Modes().On(screen.BracketedPaste) {
+		paste = unbracketed(row.Text)
+	}
+	a.keys = append(a.keys, paste...)
+}
+
+// Delivering reports whether the agent's editor is lineup's for the moment.
+func (a *Agent) Delivering() bool { return a.delivery.stage == pasted || a.delivery.stage == entered }
+
+// Entered reports whether the prompt in flight may have been submitted.
+func (a *Agent) Entered() bool { return a.delivery.stage == entered }
+
+func (a *Agent) advanceDelivery() {
+	switch a.delivery.stage {
+	case pasted:
+		a.afterPaste()
+	case entered:
+		a.afterEnter()
+	case notDelivering, doubted:
+	}
+}
+
+func (a *Agent) afterPaste() {
+	d := &a.delivery
+	overtaken := a.records.blocked() || a.turn.running && d.row.Pace == queue.InTurn
+	switch {
+	case !a.profile.Known():
+		a.keys = append(a.keys, d.submit...)
+		a.acknowledge()
+	case !a.showsDelivery():
+		if a.records.blocked() || a.overdue() {
+			a.giveUp(notDelivering)
+		}
+	case overtaken:
+		a.Erase(d.row.Text + " ")
+		a.events, a.delivery = append(a.events, queue.Undelivered{Retracted: true}), delivery{}
+	default:
+		a.keys = append(a.keys, d.submit...)
+		d.stage, d.since = entered, a.clock.Now()
+		a.submitted(d.row.Text)
+	}
+}
+
+func (a *Agent) showsDelivery() bool {
+	return a.Editor() == queue.Draft && !a.editor.Shell && a.editor.showsPartOf(a.delivery.row.Text)
+}
+
+// afterEnter waits for a turn to start. Where none will be reported, the text
+// leaving the editor is the acknowledgement.
+func (a *Agent) afterEnter() {
+	slash := slashWord(a.delivery.row.Text) != ""
+	switch editor := a.Editor(); {
+	case editor == queue.Empty && (slash || a.turn.submitted.IsZero() || a.State() == queue.Silent),
+		editor == queue.Absent && slash:
+		a.acknowledge()
+		if !a.turn.submitted.IsZero() {
+			a.turn.submitted = a.clock.Now()
+		}
+	case a.overdue():
+		if a.showsDelivery() {
+			a.Erase(a.delivery.row.Text + " ") // the row is kept, so this copy must not be
+		}
+		a.turn.submitted = time.Time{}
+		a.giveUp(doubted)
+	}
+}
+
+func (a *Agent) overdue() bool {
+	return a.clock.Over(a.delivery.since, deliveryWait+time.Duration(len(a.delivery.row.Text))*waitPerByte)
+}
+
+func (a *Agent) turnStarted() {
+	if a.delivery.stage == entered || a.delivery.stage == doubted {
+		a.acknowledge()
+		a.awaitEmpty()
+		a.typing.entered = true
+	}
+}
+
+func (a *Agent) acknowledge() {
+	a.events, a.delivery = append(a.events, queue.Delivered(a.delivery.row.ID)), delivery{}
+}
+
+func (a *Agent) giveUp(next stage) {
+	a.events, a.delivery.stage = append(a.events, queue.Undelivered{}), next
+}
+
+// abandonDelivery gives the editor back to the user, whose key is on its way.
+func (a *Agent) abandonDelivery() {
+	switch a.delivery.stage {
+	case pasted:
+		a.giveUp(notDelivering)
+	case doubted:
+		a.delivery = delivery{}
+	case notDelivering, entered:
+	}
+}

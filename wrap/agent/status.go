@@ -1,0 +1,95 @@
+package agent
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"lineup/internal/glyph"
+)
+
+// StatusCommand is the OSC number of the Program Status Protocol.
+const StatusCommand = "7501"
+
+// ProbeAnswer tells a program that asked that its status reports are understood.
+const ProbeAnswer = "\x1b]7501;?\a"
+
+const (
+	maxReport  = 4096
+	maxRecords = 256
+)
+
+// A state is what a program reports of itself or of one of its tasks.
+type state uint8
+
+const (
+	cleared state = iota
+	idle
+	working
+	blocked
+	done
+	failed
+)
+
+type report struct {
+	state   state
+	id      string // empty for the program itself
+	message string
+}
+
+func parseReport(body []byte) (r report, ok bool) {
+	if len(body) > maxReport {
+		return r, false
+	}
+	for pair := range strings.SplitSeq(string(body), ":") {
+		switch key, value, _ := strings.Cut(pair, "="); key {
+		case "state":
+			r.state, ok = map[string]state{
+				"clear": cleared, "idle": idle, "working": working, "blocked": blocked, "done": done, "error": failed,
+			}[value]
+		case "id":
+			r.id = value
+		case "msg":
+			text, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "=")) // keep what is readable
+			r.message = glyph.Inert(string(text))
+		}
+	}
+	return r, ok
+}
+
+// records holds the last report of the program and of each of its tasks.
+type records struct {
+	main  report
+	tasks map[string]state
+}
+
+func (rs *records) update(r report) {
+	if r.state == cleared {
+		for id := range rs.tasks {
+			if r.id == "" || id == r.id || strings.HasPrefix(id, r.id+"/") {
+				delete(rs.tasks, id)
+			}
+		}
+	}
+	_, known := rs.tasks[r.id]
+	switch {
+	case r.id == "":
+		rs.main = r
+	case r.state == cleared:
+	case known || len(rs.tasks) < maxRecords:
+		if rs.tasks == nil {
+			rs.tasks = map[string]state{}
+		}
+		rs.tasks[r.id] = r.state
+	}
+}
+
+func (rs *records) anyTask(s state) bool {
+	for _, task := range rs.tasks {
+		if task == s {
+			return true
+		}
+	}
+	return false
+}
+
+func (rs *records) blocked() bool { return rs.main.state == blocked || rs.anyTask(blocked) }

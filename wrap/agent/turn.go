@@ -1,0 +1,103 @@
+package agent
+
+import (
+	"time"
+
+	"lineup/queue"
+)
+
+const (
+	// A submitted prompt counts as a turn for this long before it is reported.
+	submitWait = 3 * time.Second
+	// A slash command that starts no turn within this long has finished.
+	slashWait = 400 * time.Millisecond
+	// A turn that ends this soon after Esc was meant to stop.
+	cancelWindow = 500 * time.Millisecond
+)
+
+// A turn is the agent's work on one prompt.
+type turn struct {
+	running   bool
+	submitted time.Time // when a prompt went in that has not started a turn yet
+	slash     string    // the command that began it, if one did
+	cancelled time.Time // when the user last pressed a key that cancels
+	asked     bool      // it raised a dialog
+}
+
+// Report takes the text of an OSC 7501 other than the probe.
+func (a *Agent) Report(body []byte) {
+	r, ok := parseReport(body)
+	if !ok {
+		return
+	}
+	was, wasBlocked := a.records.main.state, a.records.blocked()
+	a.records.update(r)
+	if a.records.blocked() && !wasBlocked {
+		a.dialogSince = a.clock.Now()
+	}
+	if r.id != "" {
+		return
+	}
+	a.reported = a.reported || r.state != cleared
+	switch r.state {
+	case working:
+		if !a.turn.running {
+			a.turn.running, a.turn.submitted = true, time.Time{}
+			a.turnStarted()
+		}
+	case blocked:
+		a.turn.asked = true
+	case idle, done, failed:
+		if a.turn.running {
+			a.endTurn(a.outcome(r.state))
+		}
+		if was == working || was == blocked || was == cleared {
+			a.ExpectRedraw()
+		}
+	case cleared:
+	}
+}
+
+func (a *Agent) outcome(end state) queue.TurnEnded {
+	t := a.turn
+	switch {
+	case end == failed:
+		return queue.Failed
+	case !t.cancelled.IsZero() && (end == idle || a.clock.Now().Sub(t.cancelled) < cancelWindow):
+		return queue.Cancelled
+	case end == done && t.slash != "/compact":
+		return queue.Clean
+	case end == done || t.slash != "" && !t.asked:
+		return queue.Local
+	}
+	return queue.Cancelled
+}
+
+func (a *Agent) endTurn(how queue.TurnEnded) {
+	a.turn = turn{}
+	a.events = append(a.events, how)
+}
+
+// submitted notes that text has been submitted, by the user or by lineup.
+func (a *Agent) submitted(text string) {
+	if !a.turn.running {
+		a.turn = turn{submitted: a.clock.Now(), slash: slashWord(text)}
+	}
+}
+
+func (a *Agent) advanceTurn() {
+	t := &a.turn
+	switch {
+	case t.submitted.IsZero() || a.Delivering():
+	case a.typing.unechoed:
+		t.submitted = a.clock.Now()
+	case t.slash == "":
+		// A draft that stays was not submitted: Enter picked a completion, say.
+		if a.Editor() == queue.Draft && a.typing.stayed || a.clock.Over(t.submitted, submitWait) {
+			t.submitted = time.Time{}
+		}
+	case a.clock.Over(t.submitted, slashWait):
+		t.submitted = time.Time{} // its word stays, in case a turn does start late
+		a.events = append(a.events, queue.Local)
+	}
+}

@@ -1,0 +1,64 @@
+// Package tty is the user's real terminal: its mode, its size and job control.
+package tty
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+)
+
+// A Terminal is where lineup reads keys and draws.
+type Terminal struct {
+	In, Out *os.File
+	saved   *term.State
+}
+
+// Interactive reports whether both ends are a terminal.
+func (t *Terminal) Interactive() bool {
+	return term.IsTerminal(int(t.In.Fd())) && term.IsTerminal(int(t.Out.Fd()))
+}
+
+// Raw passes every key and byte through unchanged, until Restore.
+func (t *Terminal) Raw() (err error) {
+	if t.saved, err = term.MakeRaw(int(t.In.Fd())); err != nil {
+		return fmt.Errorf("cannot take over the terminal: %w", err)
+	}
+	return nil
+}
+
+// Restore undoes Raw.
+func (t *Terminal) Restore() {
+	if t.saved != nil {
+		_ = term.Restore(int(t.In.Fd()), t.saved) // it fails only if the terminal has gone
+	}
+}
+
+// Size returns the terminal's size, or the customary one if it has none.
+func (t *Terminal) Size() (cols, rows int) {
+	cols, rows, err := term.GetSize(int(t.Out.Fd()))
+	if err != nil || cols == 0 || rows == 0 {
+		return 80, 24
+	}
+	return cols, rows
+}
+
+// JobControl reports whether there is a shell to come back from Stop with. A
+// process in its session leader's group has none.
+func JobControl() bool {
+	session, err := unix.Getsid(0)
+	return err == nil && session != unix.Getpgrp()
+}
+
+// Stop stops this job, as Ctrl-Z would, and returns once it is continued.
+func Stop() {
+	continued := make(chan os.Signal, 1)
+	signal.Notify(continued, unix.SIGCONT)
+	defer signal.Stop(continued)
+	// A Go program that has caught SIGTSTP cannot be stopped by it again.
+	if unix.Kill(0, unix.SIGSTOP) == nil {
+		<-continued
+	}
+}
