@@ -33,7 +33,7 @@ func (e Submit) apply(q *Queue) error {
 		return nil
 	case e.Kind == Command && q.options.NoShell != nil:
 		return q.options.NoShell
-	case e.How == Now && q.seen.Agent == Compacting:
+	case e.How == Now && !q.CanSendNow():
 		return ErrCompacting
 	case len(q.rows) >= MaxRows:
 		return ErrFull
@@ -105,7 +105,7 @@ func (Resume) apply(q *Queue) error {
 type SendNow ID
 
 func (e SendNow) apply(q *Queue) error {
-	if q.seen.Agent == Compacting {
+	if !q.CanSendNow() {
 		return ErrCompacting
 	}
 	if i := q.index(ID(e)); i >= 0 {
@@ -117,6 +117,9 @@ func (e SendNow) apply(q *Queue) error {
 	}
 	return nil
 }
+
+// CanSendNow reports whether a row may be sent into what the agent is doing.
+func (q *Queue) CanSendNow() bool { return q.seen.Agent != Compacting }
 
 // Retry sends again the prompt whose turn failed or was cancelled.
 type Retry struct{}
@@ -132,14 +135,6 @@ func (Retry) apply(q *Queue) error {
 // CanRetry reports whether Retry would send anything.
 func (q *Queue) CanRetry() bool { return q.sent != "" && !q.Busy() }
 
-// Return puts a head that is in the input back at the front.
-type Return struct{}
-
-func (Return) apply(q *Queue) error {
-	q.lent = false
-	return nil
-}
-
 // BeginEdit keeps a row from firing until EndEdit.
 type BeginEdit ID
 
@@ -148,8 +143,8 @@ func (e BeginEdit) apply(q *Queue) error {
 	return nil
 }
 
-// EndEdit gives the row under edit new text, or leaves it as it was if Text is
-// empty. A head that is in the input goes back to the front.
+// EndEdit gives any row under edit new text, or leaves it as it was if Text is
+// empty. A head that is in the input, edited or not, goes back to the front.
 type EndEdit struct {
 	Kind Kind
 	Text string

@@ -111,6 +111,7 @@ function __lineup_prompt {
   __lineup_prefix PS1 "\\[$open$ready\\a\\]"
   __lineup_prefix PS2 "\\[${open}more\\a\\]"
   __lineup_trigger=$trigger
+  __lineup_mark "dir;${PWD//[[:cntrl:]]/}"
   # Without these, the prompt is not expanded or not seen.
   if ! shopt -q promptvars || [[ ! -t 2 ]]; then __lineup_mark "ready;$__lineup_done;;line"; fi
   __lineup_install

@@ -84,6 +84,7 @@ __lineup_line_init() {
     __lineup_running=
     __lineup_install
     for keymap in emacs viins vicmd main; do bindkey -M $keymap '\e[24;8~' __lineup_load; done
+    __lineup_mark "dir;${PWD//[[:cntrl:]]}"
     __lineup_mark "ready;$__lineup_token;$__lineup_status;key"
     ;;
   esac

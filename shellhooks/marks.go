@@ -21,6 +21,7 @@ import (
 //
 // The payload waits for the ack, so it cannot go to some other reader of the
 // terminal. bash repeats ready whenever it redraws, so only the token counts.
+// Each prompt also sends dir;PATH.
 const MarkCommand = "7373"
 
 const (

@@ -60,6 +60,7 @@ type Runner struct {
 	stage   Stage
 	since   time.Time
 	trigger string
+	dir     string
 	stopped []string // the shell's stopped jobs
 
 	command string // from Run until its Result
@@ -78,6 +79,9 @@ func (s Shell) NewRunner(nonce string, clock *deadline.Clock) *Runner {
 
 // Stage returns where the shell is.
 func (r *Runner) Stage() Stage { return r.stage }
+
+// Dir returns the shell's directory at its last prompt, if it has had one.
+func (r *Runner) Dir() string { return r.dir }
 
 // Muted reports whether the shell's output is only an echo of the handshake.
 func (r *Runner) Muted() bool {
@@ -131,6 +135,8 @@ func (r *Runner) Mark(body []byte) (blockEnds bool) {
 		} else if inFlight && args[0] == r.token() {
 			r.ready(args[1])
 		}
+	case name == "dir":
+		r.dir = strings.TrimPrefix(string(body), r.nonce+";dir;")
 	case name == "ack" && r.stage == Triggered:
 		r.enter(Receiving, payload(r.command, r.token(), r.newline))
 	case name == "ack": // too late: the row is back in the queue
