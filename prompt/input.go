@@ -6,6 +6,7 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
+	"lineup/internal/glyph"
 	"lineup/queue"
 )
 
@@ -110,4 +111,4 @@ func (p *Panel) field() *field {
 func (p *Panel) Text() (queue.Kind, string) { return p.field().kind, p.field().String() }
 
 // SetText replaces the text being edited, in a way that can be undone.
-func (p *Panel) SetText(text string) { p.field().Replace(0, p.field().Len(), text) }
+func (p *Panel) SetText(text string) { p.field().Replace(0, p.field().Len(), glyph.Plain(text)) }

@@ -25,6 +25,13 @@ type pointer struct {
 // Dragging reports whether the mouse is the panel's wherever it goes.
 func (p *Panel) Dragging() bool { return p.pointer.dragged != 0 }
 
+// MouseLeft notes that the pointer is elsewhere, and reports whether that is news.
+func (p *Panel) MouseLeft() bool {
+	was := p.pointer.over
+	p.pointer.over, p.pointer.pressed = false, target{}
+	return was
+}
+
 func (m *pointer) targetAt(x, y int) (found target, ok bool) {
 	for _, t := range m.targets {
 		if t.y == y && x >= t.from && x < t.to {

@@ -181,11 +181,14 @@ func (p *Panel) Warn(text string) { p.notice, p.noticeAt = notice{text, true}, t
 // Tell shows a message for a few seconds.
 func (p *Panel) Tell(text string) { p.notice, p.noticeAt = notice{text: text}, p.clock.Now() }
 
-// Seen notes that the user is at the keyboard.
-func (p *Panel) Seen() {
-	if p.noticeAt.IsZero() {
-		p.noticeAt = p.clock.Now()
+// Seen notes that the user is at the keyboard, and reports whether that starts
+// a warning's time running.
+func (p *Panel) Seen() bool {
+	if p.notice.text == "" || !p.noticeAt.IsZero() {
+		return false
 	}
+	p.noticeAt = p.clock.Now()
+	return true
 }
 
 func (p *Panel) currentNotice() notice {

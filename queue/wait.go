@@ -1,5 +1,7 @@
 package queue
 
+import "fmt"
+
 // Wait is what keeps the head from firing.
 type Wait uint8
 
@@ -43,6 +45,19 @@ const (
 )
 
 func (s State) String() string { return [...]string{"idle", "busy", "paused", "held"}[s] }
+
+// MarshalText writes the state's name.
+func (s State) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads the state's name.
+func (s *State) UnmarshalText(name []byte) error {
+	for *s = range Held + 1 {
+		if s.String() == string(name) {
+			return nil
+		}
+	}
+	return fmt.Errorf("unknown state %q", name)
+}
 
 // State sums the queue up.
 func (q *Queue) State() State {

@@ -1,5 +1,5 @@
 // Package need finds the programs that tests depend on. A test whose program is
-// missing is skipped and named; under scripts/test, it fails instead.
+// missing is skipped and named; in CI, it fails instead.
 package need
 
 import (
@@ -38,7 +38,7 @@ func Agent(t *testing.T, name string) string {
 // Missing ends a test that cannot run without something.
 func Missing(t *testing.T, what string) {
 	t.Helper()
-	if Tools() != "" {
+	if os.Getenv("LINEUP_TEST_NO_SKIP") != "" {
 		t.Fatalf("%s is missing", what)
 	}
 	// go test shows nothing of a package that passes, so the terminal is told too.

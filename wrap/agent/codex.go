@@ -17,6 +17,7 @@ func codex() Profile {
 			"login", "logout", "mcp", "migrate-nfs-db", "migrate-rollouts", "plugin", "queue", "remote-control", "review",
 			"sandbox", "unarchive", "update",
 		},
+		DirFlags:   []string{"-C", "--cd"},
 		ReadEditor: codexEditor,
 		Type:       func(text string) (string, string) { return pasteThenEnter(padded(text)) },
 		Background: codexBackground,

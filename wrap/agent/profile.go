@@ -21,6 +21,8 @@ type Profile struct {
 	Name string
 	// BatchFlags and BatchCommands make the program run without its interface.
 	BatchFlags, BatchCommands []string
+	// DirFlags give the program another directory to work in.
+	DirFlags []string
 	// Prepare, if set, adapts the environment for this launch only.
 	Prepare func(env []string) Launch
 	// ReadEditor finds the editor on the screen. It is nil for unknown programs.
@@ -80,6 +82,24 @@ func (p Profile) Interactive(args []string) bool {
 		}
 	}
 	return true
+}
+
+// Dir returns where the agent works, if these arguments start it in dir.
+func (p Profile) Dir(dir string, args []string) string {
+	for i, arg := range args {
+		flag, value, joined := strings.Cut(arg, "=")
+		if !slices.Contains(p.DirFlags, flag) {
+			continue
+		}
+		if !joined && i+1 < len(args) {
+			value = args[i+1]
+		}
+		if filepath.IsAbs(value) {
+			return value
+		}
+		return filepath.Join(dir, value)
+	}
+	return dir
 }
 
 func paste(text string) string { return keys.PasteStart + text + keys.PasteEnd }

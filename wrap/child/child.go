@@ -102,6 +102,12 @@ func (c *Child) Signal(sig syscall.Signal) {
 	_ = unix.Kill(-c.cmd.Process.Pid, sig) // as in write
 }
 
+// HangUp tells the child that its terminal has gone.
+func (c *Child) HangUp() {
+	c.Signal(unix.SIGHUP)
+	c.Signal(unix.SIGCONT)
+}
+
 // Wait returns the child's exit status, as a shell would report it.
 func (c *Child) Wait() int {
 	var exit *exec.ExitError

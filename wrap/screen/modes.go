@@ -20,6 +20,7 @@ const (
 	BracketedPaste Mode = 2004
 	Synchronized   Mode = 2026
 
+	MouseDrags  Mode = 1002
 	MouseMotion Mode = 1003
 )
 
@@ -60,7 +61,7 @@ func (m *Modes) Set(mode Mode, on bool) {
 	}
 }
 
-func isMouse(mode Mode) bool { return mode == 9 || mode == 1000 || mode == 1002 || mode == MouseMotion }
+func isMouse(mode Mode) bool { return mode == 9 || mode == 1000 || mode == MouseDrags || mode == MouseMotion }
 
 // Apply notes any mode that t changes.
 func (m *Modes) Apply(t *vt.Token) {
