@@ -1,0 +1,64 @@
+package mock
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// A call is the model's use of a tool. Its arguments are JSON.
+type call struct{ name, namespace, arguments string }
+
+func quote(s string) string {
+	data, _ := json.Marshal(s) // a string always can be
+	return string(data)
+}
+
+// chooseCall returns the first tool on offer that does what the script asks.
+func chooseCall(script, offered map[string]string) *call {
+	for word, argument := range script {
+		for _, c := range candidates(word, quote(argument)) {
+			if namespace, ok := offered[c.name]; ok {
+				return &call{c.name, namespace, c.arguments}
+			}
+		}
+	}
+	return nil
+}
+
+type candidate struct{ name, arguments string }
+
+func candidates(word, command string) []candidate {
+	const options = `"options":[{"label":"Red","description":"r"},{"label":"Blue","description":"b"}]`
+	const question = `"question":"Which one?","header":"Pick",` + options
+	shell := `{"description":"mock","command":` + command
+	switch word {
+	case "tool", "ask":
+		escalate := map[bool]string{true: `,"sandbox_permissions":"require_escalated","justification":"mock"`}[word == "ask"]
+		return []candidate{
+			{"Bash", shell + "}"}, {"bash", shell + "}"}, {"run_shell_command", shell + `,"is_background":false}`},
+			{"exec_command", `{"yield_time_ms":30000,"cmd":` + command + escalate + "}"},
+		}
+	case "bg":
+		return []candidate{
+			{"Bash", shell + `,"run_in_background":true}`}, {"bash", shell + `,"mode":"async"}`},
+			{"run_shell_command", shell + `,"is_background":true}`}, {"exec_command", `{"yield_time_ms":300,"cmd":` + command + "}"},
+		}
+	case "subagent":
+		task := fmt.Sprintf(`{"description":"mock","name":"child","prompt":%q,"agent_type":"general-purpose","subagent_type":`, subtask)
+		return []candidate{
+			{"Agent", task + `"general-purpose"}`}, {"task", task + `"general"}`},
+			{"agent", fmt.Sprintf(`{"description":"mock","prompt":%q,"subagent_type":"general-purpose"}`, subtask)},
+			{"invoke_agent", fmt.Sprintf(`{"agent_name":"generalist","prompt":%q}`, subtask)},
+			{"spawn_agent", fmt.Sprintf(`{"message":%q}`, subtask)},
+		}
+	case "question":
+		return []candidate{
+			{"AskUserQuestion", `{"questions":[{"multiSelect":false,` + question + "}]}"},
+			{"ask_user_question", `{"questions":[{"multiSelect":false,` + question + "}]}"},
+			{"question", `{"questions":[{` + question + "}]}"},
+			{"request_user_input", `{"questions":[{"id":"pick",` + question + "}]}"},
+			{"ask_user", `{"question":"Which one?","choices":["Red","Blue"],"questions":[{"type":"choice",` + question + "}]}"},
+		}
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package e2e
+
+import (
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+// patience is how long anything may take, on a machine that is busy.
+const patience = 20 * time.Second
+
+// A terminal is a tmux server with one window.
+type terminal struct {
+	t       *testing.T
+	program string
+	socket  string
+	env     []string
+}
+
+func (m *terminal) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(m.program, append([]string{"-u", "-S", m.socket}, args...)...)
+	cmd.Env = m.env
+	return cmd
+}
+
+func (m *terminal) tmux(args ...string) string {
+	m.t.Helper()
+	out, err := m.command(args...).CombinedOutput()
+	if err != nil {
+		m.t.Fatalf("tmux %.200q: %v: %s", args, err, out)
+	}
+	return string(out)
+}
+
+// press presses keys, under tmux's names for them.
+func (m *terminal) press(keys ...string) {
+	m.t.Helper()
+	m.tmux(append([]string{"send-keys"}, keys...)...)
+}
+
+// send writes bytes as a keyboard would, all at once.
+func (m *terminal) send(text string) {
+	m.t.Helper()
+	m.transfer(text, "-r")
+}
+
+// paste pastes text, in brackets if the program has asked for them.
+func (m *terminal) paste(text string) {
+	m.t.Helper()
+	m.transfer(text, "-p")
+}
+
+func (m *terminal) transfer(text, how string) {
+	m.t.Helper()
+	cmd := m.command("load-buffer", "-", ";", "paste-buffer", "-d", how)
+	cmd.Stdin = strings.NewReader(text)
+	must(m.t, cmd.Run())
+}
+
+// enter types each line and Enter, without waiting for anything.
+func (m *terminal) enter(lines ...string) {
+	m.t.Helper()
+	m.send(strings.Join(lines, "\r") + "\r")
+}
+
+func (m *terminal) resize(cols, rows int) {
+	m.t.Helper()
+	m.tmux("resize-window", "-x", strconv.Itoa(cols), "-y", strconv.Itoa(rows))
+}
+
+func (m *terminal) screen() string { return m.tmux("capture-pane", "-p") }
+
+// scrollback returns the history and then the screen, with wrapped rows joined.
+func (m *terminal) scrollback() string { return m.tmux("capture-pane", "-p", "-J", "-S", "-") }
+
+func (m *terminal) show(format string) string {
+	return strings.TrimSpace(m.tmux("display-message", "-p", format))
+}
+
+// until polls for a condition.
+func (m *terminal) until(what string, holds func() bool) {
+	m.t.Helper()
+	poll, late := time.NewTicker(25*time.Millisecond), time.After(patience)
+	defer poll.Stop()
+	for !holds() {
+		select {
+		case <-poll.C:
+		case <-late:
+			m.t.Fatalf("waited in vain for %s", what)
+		}
+	}
+}
+
+// see waits until the screen shows all the texts, in order.
+func (m *terminal) see(texts ...string) {
+	m.t.Helper()
+	m.until("the screen to show "+strconv.Quote(strings.Join(texts, " … ")), func() bool { return inOrder(m.screen(), texts...) })
+}
+
+// miss waits until the screen does not show text.
+func (m *terminal) miss(text string) {
+	m.t.Helper()
+	m.until("the screen to lose "+strconv.Quote(text), func() bool { return !strings.Contains(m.screen(), text) })
+}
+
+// locate waits for text, and returns its last cell on the screen, counted from 1.
+func (m *terminal) locate(text string) (x, y int) {
+	m.t.Helper()
+	m.until("the screen to show "+strconv.Quote(text), func() bool {
+		for i, row := range strings.Split(m.screen(), "\n") {
+			if before, _, ok := strings.Cut(row, text); ok {
+				x, y = len([]rune(before+text)), i+1
+			}
+		}
+		return y > 0
+	})
+	return x, y
+}
+
+func inOrder(all string, texts ...string) bool {
+	for _, text := range texts {
+		var found bool
+		if _, all, found = strings.Cut(all, text); !found {
+			return false
+		}
+	}
+	return true
+}

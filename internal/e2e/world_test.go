@@ -1,0 +1,210 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"lineup/internal/e2e/mock"
+	"lineup/internal/need"
+	"lineup/queue"
+	"lineup/queue/control"
+)
+
+// outerPrompt is the prompt of the shell that lineup is started from.
+const outerPrompt = "outer$"
+
+// A world is one user's machine: a home, a project, a model and a terminal.
+//
+// The model writes "> prompt" to the journal when it starts an answer and
+// "< prompt" when it ends. Commands add their own lines with `note`.
+type world struct {
+	terminal
+	root, home, work string
+	model            *mock.Model
+	url              string
+}
+
+func newWorld(t *testing.T, shell string) *world {
+	t.Helper()
+	root, err := os.MkdirTemp("", "w") // t.TempDir is too long for a socket
+	must(t, err)
+	root, err = filepath.EvalSymlinks(root)
+	must(t, err)
+	w := &world{root: root, home: root + "/home", work: root + "/project"}
+	t.Cleanup(func() { _ = os.RemoveAll(root) }) // an agent may still be writing its last
+	w.terminal = terminal{t: t, program: need.Program(t, "tmux"), socket: root + "/tmux", env: []string{
+		"HOME=" + w.home, "TMPDIR=" + root + "/tmp", "XDG_RUNTIME_DIR=" + root + "/run", "LANG=C.UTF-8", "TERM=xterm-256color",
+		"SHELL=" + need.Program(t, shell), "GORACE=atexit_sleep_ms=0 log_path=" + root + "/race",
+		"PATH=" + strings.Join([]string{root + "/bin", filepath.Dir(binary()), need.Tools() + "/bin", "/usr/bin", "/bin"}, ":"),
+	}}
+	for _, dir := range []string{w.work, root + "/tmp", root + "/run"} {
+		must(t, os.MkdirAll(dir, 0o700))
+	}
+	w.write(root+"/journal", "")
+	w.script("note", `echo "$*" >>`+root+"/journal")
+	w.script("await", `until [ -e "$1" ]; do sleep 0.05; done`)
+	w.write(w.home+"/.bashrc", "PS1='inner$ '\n")
+	w.write(w.home+"/.zshrc", "PS1='inner$ '\n")
+	w.write(w.home+"/.config/fish/config.fish", "set fish_greeting\nfunction fish_prompt; echo 'inner$ '; end\n")
+	w.model = &mock.Model{Start: func(text string) { w.note("> " + text) }, End: func(text string) { w.note("< " + text) }}
+	server := httptest.NewServer(w.model)
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		_ = server.Listener.Close()
+	})
+	w.url = server.URL
+	return w
+}
+
+func (w *world) write(path, text string) {
+	w.t.Helper()
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(w.work, path)
+	}
+	must(w.t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(w.t, os.WriteFile(path, []byte(text), 0o700))
+}
+
+func (w *world) script(name, body string) { w.write(w.root+"/bin/"+name, "#!/bin/sh\n"+body+"\n") }
+
+func (w *world) configure(toml string) { w.write(w.home+"/.config/lineup/config.toml", toml) }
+
+func (w *world) exists(name string) bool {
+	_, err := os.Stat(filepath.Join(w.work, name))
+	return err == nil
+}
+
+// open opens the terminal, with a plain shell in it.
+func (w *world) open() *world {
+	w.t.Helper()
+	w.write(w.root+"/tmux.conf", "set -g status off\nset -g history-limit 100000\nset -g default-terminal xterm-256color\nset -s escape-time 0\n")
+	shell := w.env[slices.IndexFunc(w.env, func(e string) bool { return strings.HasPrefix(e, "SHELL=") })]
+	w.tmux("-f", w.root+"/tmux.conf", "new-session", "-d", "-x", "100", "-y", "30", "-c", w.work,
+		"env", shell, "bash", "-c", "exec bash --rcfile <(echo 'PS1=\""+outerPrompt+" \"')")
+	w.t.Cleanup(w.close)
+	w.see(outerPrompt)
+	return w
+}
+
+func (w *world) close() {
+	races, _ := filepath.Glob(w.root + "/race.*")
+	for _, file := range races {
+		report, _ := os.ReadFile(file)
+		w.t.Errorf("%s", report)
+	}
+	if w.t.Failed() {
+		w.t.Logf("the journal:\n%.2000s\nthe screen:\n%s", strings.Join(w.journal(), "\n"), w.screen())
+	}
+	_ = w.command("kill-server").Run() // the test may have done so
+}
+
+// launch types a command line, and waits for the agent to be ready.
+func (w *world) launch(line string) *world {
+	w.t.Helper()
+	w.enter(line)
+	w.idle()
+	return w
+}
+
+func (w *world) note(line string) {
+	if file, err := os.OpenFile(w.root+"/journal", os.O_APPEND|os.O_WRONLY, 0); err == nil {
+		_, _ = fmt.Fprintln(file, strings.ReplaceAll(line, "\n", `\n`)) // the test sees what is missing
+		_ = file.Close()
+	}
+}
+
+func (w *world) journal() []string {
+	text, err := os.ReadFile(w.root + "/journal")
+	must(w.t, err)
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
+}
+
+// turn is what a whole turn leaves in the journal.
+func turn(prompt string) string {
+	prompt = strings.ReplaceAll(prompt, "\n", `\n`)
+	return "> " + prompt + "\n< " + prompt
+}
+
+// expect waits until the journal is exactly these lines. Agents repeat a request
+// that has failed, which counts once.
+func (w *world) expect(lines ...string) {
+	w.t.Helper()
+	want := strings.Join(lines, "\n")
+	w.until(fmt.Sprintf("the journal to be\n%.2000s", want), func() bool {
+		var got []string
+		for _, line := range w.journal() {
+			if !strings.Contains(line, "[fail]") && !strings.Contains(line, "[limit]") || !slices.Contains(got, line) {
+				got = append(got, line)
+			}
+		}
+		return strings.Join(got, "\n") == want
+	})
+}
+
+// hold sends a prompt that the model holds, and waits until it does.
+func (w *world) hold(prompt string) {
+	w.t.Helper()
+	w.enter(prompt)
+	w.until("the model to hold", w.model.Holding)
+}
+
+// cli prepares a subcommand, as run from another terminal.
+func (w *world) cli(args ...string) *exec.Cmd {
+	cmd := exec.Command(binary(), args...)
+	cmd.Env, cmd.Dir = w.env, w.work
+	return cmd
+}
+
+func (w *world) lineup(args ...string) string {
+	w.t.Helper()
+	out, err := w.cli(args...).CombinedOutput()
+	if err != nil {
+		w.t.Fatalf("lineup %.200q: %v: %s", args, err, out)
+	}
+	return string(out)
+}
+
+// await waits for a status, and returns it.
+func (w *world) await(what string, holds func(control.Status) bool) (status control.Status) {
+	w.t.Helper()
+	w.until("the status to be "+what, func() bool {
+		out, err := w.cli("status", "--json").Output()
+		status = control.Status{}
+		return err == nil && json.Unmarshal(out, &status) == nil && holds(status)
+	})
+	return status
+}
+
+func (w *world) state(state queue.State) control.Status {
+	w.t.Helper()
+	return w.await(state.String(), func(s control.Status) bool { return s.State == state })
+}
+
+func (w *world) idle() {
+	w.t.Helper()
+	w.state(queue.Idle)
+}
+
+func (w *world) reason(text string) {
+	w.t.Helper()
+	w.await(strconv.Quote(text), func(s control.Status) bool { return strings.Contains(s.Reason, text) })
+}
+
+// queued waits until exactly these lines wait.
+func (w *world) queued(lines ...string) {
+	w.t.Helper()
+	w.until(fmt.Sprintf("the rows to be %.200q", lines), func() bool {
+		var rows []queue.Row
+		out, err := w.cli("ls", "--json").Output()
+		return err == nil && json.Unmarshal(out, &rows) == nil &&
+			slices.EqualFunc(rows, lines, func(r queue.Row, line string) bool { return r.Line() == line })
+	})
+}
