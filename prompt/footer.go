@@ -44,7 +44,7 @@ func (p *Panel) footer(s Status, height int) part {
 	}
 	input := fieldPart(line{ours(" ", plain), marker(p.input.kind, "›")}, p.input.View(p.inputWidth(), height), look)
 	last := &input.lines[len(input.lines)-1]
-	*last, _ = last.with(p.hints(width-last.width()-2, p.inputHints(s)...), width)
+	*last = last.with(p.hints(width-last.width()-2, p.inputHints(s)...), width)
 	for y := range input.lines {
 		input.targets = append(input.targets, target{y: y, to: p.width})
 	}
@@ -57,7 +57,7 @@ func (p *Panel) keptDraft() part {
 		return part{}
 	}
 	text := theirs(p.input.View(p.inputWidth(), 1).Rows[0], faint)
-	l, _ := line{ours(" ", plain), marker(p.input.kind, "›"), text}.with(line{ours("draft kept", faint)}, p.width-1)
+	l := line{ours(" ", plain), marker(p.input.kind, "›"), text}.with(line{ours("draft kept", faint)}, p.width-1)
 	return part{lines: []line{l}, targets: []target{{to: p.width}}}
 }
 

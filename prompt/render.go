@@ -74,10 +74,10 @@ func (p *Panel) Height(s Status, cols int) int {
 		return 1
 	}
 	n := 1 + len(p.header(s, true).lines) + notice
-	switch {
-	case p.focus == onHelp:
+	if p.focus == onHelp {
 		return n + len(p.helpLines()) + 1
-	case p.focus == onEdit:
+	}
+	if p.focus == onEdit {
 		n += len(p.editView(maxFieldRows).Rows) - 1
 	}
 	if !p.list.collapsed {
@@ -183,7 +183,7 @@ func (p *Panel) header(s Status, mayWrap bool) part {
 	targets := []target{{to: p.width, action: keymap.Collapse}, {from: first.width(), to: first.width() + toggle.width(), action: keymap.Auto}}
 	first = slices.Concat(first, toggle)
 	if (!p.IsOpen() || s.Suspended) && s.Key == "" {
-		first, _ = first.with(p.hints(width, p.hint(keymap.Open, "queue")), width)
+		first = first.with(p.hints(width, p.hint(keymap.Open, "queue")), width)
 	}
 	return part{lines: append([]line{first}, second...), targets: targets}
 }
@@ -249,7 +249,7 @@ func (p *Panel) row(row queue.Row, at int, right line, room int) part {
 	}
 	text := slices.Concat(line{number, marker(row.Kind, " ")}, preview(row.Text, width, look))
 	if len(right) > 0 {
-		text, _ = text.cut(width-right.width()-2).with(right, width)
+		text = text.cut(width-right.width()-2).with(right, width)
 	}
 	return part{lines: []line{text.cut(width)}, targets: targets}
 }

@@ -68,12 +68,12 @@ func (l line) cut(width int) line {
 }
 
 // with returns the line with right at its far end, if there is room for that.
-func (l line) with(right line, width int) (joined line, fits bool) {
+func (l line) with(right line, width int) line {
 	gap := width - l.width() - right.width()
 	if gap < 2 || len(right) == 0 {
-		return l, false
+		return l
 	}
-	return append(append(l[:len(l):len(l)], ours(strings.Repeat(" ", gap), plain)), right...), true
+	return append(append(l[:len(l):len(l)], ours(strings.Repeat(" ", gap), plain)), right...)
 }
 
 func (t Theme) draw(l line) string {

@@ -18,6 +18,10 @@ const (
 	Background // its turn is over, but work that it started is not
 )
 
+func (a Agent) String() string {
+	return [...]string{"starting", "silent", "ready", "working", "blocked", "compacting", "in the background"}[a]
+}
+
 // Editor is what the agent's own editor holds.
 type Editor uint8
 
@@ -29,6 +33,10 @@ const (
 	Absent     // a dialog or a menu is in its place
 	Unreadable // lineup does not know this program's screen
 )
+
+func (e Editor) String() string {
+	return [...]string{"unsettled", "empty", "with a draft", "absent", "unreadable"}[e]
+}
 
 // Observe says how things stand.
 type Observe struct {
@@ -60,6 +68,8 @@ const (
 	Failed
 	Cancelled // or denied
 )
+
+func (e TurnEnded) String() string { return [...]string{"clean", "local", "failed", "cancelled"}[e] }
 
 func (e TurnEnded) apply(q *Queue) error {
 	q.inTurn, q.seen.Editor = false, Unsettled
@@ -152,6 +162,10 @@ const (
 	ShellExited
 	NeverRan
 )
+
+func (e CommandEnded) String() string {
+	return [...]string{"finished", "interrupted", "suspended", "shell exited", "never ran"}[e]
+}
 
 func (e CommandEnded) apply(q *Queue) error {
 	switch e {

@@ -18,8 +18,8 @@ const (
 	readSize = 32 << 10
 	// A child's terminal stays open for as long as anything that it left behind
 	// holds it, so its last output is waited for only until a pause this long,
-	// and for no more than maxDrains of them.
-	drainPause, maxDrains = 50 * time.Millisecond, 20
+	// and no longer than drainLimit.
+	drainPause, drainLimit = 100 * time.Millisecond, time.Second
 	// cannotStart is the status that shells give a program that they cannot run.
 	cannotStart = 127
 )
@@ -44,11 +44,12 @@ func (r *runner) follow(id session.ChildID, c *child.Child) int {
 		}
 	}()
 	status := c.Wait()
-	for more, i := true, 0; more && i < maxDrains; i++ {
-		time.Sleep(time.Duration(i) * time.Millisecond)
+	for more, late := true, time.After(drainLimit); more; {
 		select {
 		case _, more = <-progress:
 		case <-time.After(drainPause):
+			more = false
+		case <-late:
 			more = false
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"lineup/internal/spool"
 	"lineup/queue/control"
 	"lineup/wrap/child"
 	"lineup/wrap/session"
@@ -32,6 +33,8 @@ type Options struct {
 	// Editor is the shell command that edits a file.
 	Editor  string
 	Session session.Options
+	// Trace is the debug log, if the session asks for one.
+	Trace *spool.Writer
 	// Control, if set, is where the subcommands connect.
 	Control *control.Server
 }
@@ -136,6 +139,8 @@ func (r *runner) carryOut(effects session.Effects) (next func(*session.Session))
 			go r.runEditor(a)
 		case session.List:
 			go r.list(a.Dir)
+		case session.Trace:
+			r.Trace.Write([]byte(a))
 		case session.Suspend:
 			r.suspend()
 			next = func(s *session.Session) { s.Continued(r.Terminal.Size()) }

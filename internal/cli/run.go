@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"lineup/internal/config"
+	"lineup/internal/spool"
 	"lineup/prompt"
 	"lineup/queue"
 	"lineup/queue/control"
@@ -29,6 +30,7 @@ func runFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "no-auto-queue", Usage: "start with auto-queue off", DisableDefaultText: true},
 		&cli.StringFlag{Name: "shell", Usage: "run commands in the shell at `PATH`", DefaultText: "$SHELL", TakesFile: true},
 		&cli.StringFlag{Name: "config", Usage: "read the settings from `FILE`", TakesFile: true},
+		&cli.StringFlag{Name: "debug-log", Usage: "record lineup's decisions, without your text, in `FILE`", TakesFile: true},
 	}
 }
 
@@ -69,6 +71,15 @@ func converse(c *cli.Context, profile agent.Profile, cmd *exec.Cmd) error {
 	if err != nil {
 		return exit{misused, err}
 	}
+	var trace *spool.Writer
+	if path := text(c, "debug-log"); path != "" {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		if err != nil {
+			return exit{misused, err}
+		}
+		trace, options.Trace = spool.New(file), true
+		defer trace.Wait()
+	}
 	env := os.Environ()
 	server, err := control.DefaultDir().Listen(control.ID(os.Getpid()))
 	if err != nil {
@@ -81,7 +92,7 @@ func converse(c *cli.Context, profile agent.Profile, cmd *exec.Cmd) error {
 	cmd.Env = launch.Env
 	options.Profile, options.HideTitle, options.Dir = profile, launch.HideTitle, profile.Dir(options.ShellDir, cmd.Args[1:])
 	result, err := wrap.Run(wrap.Options{
-		Terminal: terminal(), Agent: cmd, Env: env, Session: options, Control: server,
+		Terminal: terminal(), Agent: cmd, Env: env, Session: options, Control: server, Trace: trace,
 		Editor: cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi"),
 	})
 	if err != nil {

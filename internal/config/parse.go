@@ -89,8 +89,9 @@ func (r *reader) set(prefix string, e *unstable.Node) *mistake {
 	set, known := r.setters[name]
 	switch {
 	case known:
-		if r.lines[name] = line; set(e.Value()) != nil {
-			return &mistake{line, fmt.Sprintf("%s: %v", name, set(e.Value()))}
+		r.lines[name] = line
+		if err := set(e.Value()); err != nil {
+			return &mistake{line, fmt.Sprintf("%s: %v", name, err)}
 		}
 	case e.Value().Kind == unstable.InlineTable:
 		for inner := e.Value().Children(); inner.Next(); {

@@ -11,7 +11,9 @@ import (
 // suggest says what may have been meant by a name that is not among known.
 func suggest(name string, known []string) string {
 	last := func(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-	distance := func(other string) int { return smetrics.WagnerFischer(strings.ToLower(last(name)), last(other), 1, 1, 1) }
+	distance := func(other string) int {
+		return smetrics.WagnerFischer(strings.ToLower(last(name)), last(other), 1, 1, 1)
+	}
 	best := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
 	table, key, nested := strings.Cut(best, ".")
 	switch {

@@ -54,6 +54,73 @@ func codex() agent {
 	}
 }
 
+func gemini() agent {
+	return agent{
+		name: "gemini", cancel: []string{"Escape"}, approve: []string{"Enter"}, deny: []string{"Escape"}, dialog: "Allow execution",
+		setUp: func(w *world) []string {
+			w.write(w.home+"/.gemini/settings.json", `{"security": {"auth": {"selectedType": "gemini-api-key"}},
+				"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}, "privacy": {"usageStatisticsEnabled": false},
+				"telemetry": {"enabled": false}, "model": {"name": "gemini-2.5-pro"}, "tools": {"allowed": ["run_shell_command(await)"]}}`)
+			w.write(w.home+"/.gemini/trustedFolders.json", fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, w.work))
+			return []string{"GOOGLE_GEMINI_BASE_URL=" + w.url, "GEMINI_API_KEY=made-up"}
+		},
+	}
+}
+
+func qwen() agent {
+	return agent{
+		name: "qwen", cancel: []string{"Escape"}, approve: []string{"Enter"}, deny: []string{"Escape"}, dialog: "Allow execution",
+		setUp: func(w *world) []string {
+			w.write(w.home+"/.qwen/settings.json", `{"security": {"auth": {"selectedType": "anthropic"}}, "general": {"enableAutoUpdate": false},
+				"privacy": {"usageStatisticsEnabled": false}, "telemetry": {"enabled": false}, "memory": {"enableManagedAutoMemory": false},
+				"tools": {"approvalMode": "default"}, "permissions": {"allow": ["Bash(await *)"]}}`)
+			return []string{"ANTHROPIC_BASE_URL=" + w.url, "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_MODEL=mock"}
+		},
+	}
+}
+
+func opencode() agent {
+	return agent{
+		name: "opencode", cancel: []string{"Escape", "Escape"}, approve: []string{"Enter"}, deny: []string{"Escape"}, dialog: "Permission required",
+		setUp: func(w *world) []string {
+			w.write(w.home+"/.config/opencode/opencode.json", fmt.Sprintf(`{"model": "mock/mock", "autoupdate": false, "share": "disabled",
+				"enabled_providers": ["mock"], "permission": {"bash": {"*": "allow", "touch *": "ask"}},
+				"provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "%s/v1", "apiKey": "made-up"},
+				"models": {"mock": {"name": "mock", "limit": {"context": 200000, "output": 8000}}}}}}`, w.url))
+			return []string{
+				"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
+				"OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "OPENCODE_DISABLE_CLAUDE_CODE=1", "npm_config_offline=true",
+			}
+		},
+	}
+}
+
+func pi() agent {
+	return agent{
+		name: "pi", cancel: []string{"Escape"},
+		setUp: func(w *world) []string {
+			w.write(w.home+"/.pi/agent/models.json", fmt.Sprintf(`{"providers": {"mock": {"baseUrl": "%s/v1", "api": "openai-completions",
+				"apiKey": "made-up", "models": [{"id": "mock"}]}}}`, w.url))
+			w.write(w.home+"/.pi/agent/settings.json", `{"defaultProvider": "mock", "defaultModel": "mock", "enableInstallTelemetry": false}`)
+			return []string{"PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0"}
+		},
+	}
+}
+
+func copilot() agent {
+	return agent{
+		name: "copilot", flags: " --allow-tool='shell(await)'",
+		cancel: []string{"Escape", "Escape"}, approve: []string{"Enter"}, deny: []string{"Escape"}, dialog: "Do you want to",
+		setUp: func(w *world) []string {
+			w.write(w.home+"/.copilot/config.json", fmt.Sprintf(`{"trustedFolders": [%q]}`, w.work))
+			return []string{
+				"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=mock",
+				"COPILOT_PROVIDER_BASE_URL=" + w.url + "/v1", "COPILOT_PROVIDER_API_KEY=made-up",
+			}
+		},
+	}
+}
+
 // install puts the agent on the world's PATH.
 func (a agent) install(w *world) *world {
 	w.t.Helper()
@@ -69,7 +136,7 @@ func (a agent) line() string { return a.name + a.flags }
 // start returns a world in which the agent is ready under lineup.
 func (a agent) start(t *testing.T, shell string) *world {
 	t.Helper()
-	return a.install(newWorld(t, shell)).open().launch("lineup " + a.line())
+	return a.install(newWorld(t, shell)).open().launch("lineup --debug-log ../trace " + a.line())
 }
 
 // eachAgent runs a test with each agent.
@@ -85,6 +152,8 @@ func eachAgent(t *testing.T, agents []agent, test func(*testing.T, agent)) {
 }
 
 func mainAgents() []agent { return []agent{claude(), codex()} }
+
+func allAgents() []agent { return append(mainAgents(), gemini(), qwen(), opencode(), pi(), copilot()) }
 
 // eachPair runs a test with Claude Code and Codex, under bash and zsh.
 func eachPair(t *testing.T, test func(*testing.T, *world, agent)) {

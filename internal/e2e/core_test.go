@@ -79,7 +79,7 @@ func TestADialogGetsNoKeysMeantForTheQueue(t *testing.T) {
 		}
 		w.press("Escape")
 		w.miss("Esc to answer")
-		w.press(a.approve...)
+		w.answer(a.dialog, a.approve...)
 		w.expect(turn(first), turn("two"), turn("half a sentence 1 y"))
 		if !w.exists("approved") {
 			t.Fatal("the user's answer did not reach the dialog")

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -70,10 +71,15 @@ func (m *terminal) resize(cols, rows int) {
 	m.tmux("resize-window", "-x", strconv.Itoa(cols), "-y", strconv.Itoa(rows))
 }
 
-func (m *terminal) screen() string { return m.tmux("capture-pane", "-p") }
+// screen returns the screen, with wrapped rows joined and a newline before each.
+func (m *terminal) screen() string { return m.capture() }
 
-// scrollback returns the history and then the screen, with wrapped rows joined.
-func (m *terminal) scrollback() string { return m.tmux("capture-pane", "-p", "-J", "-S", "-") }
+func (m *terminal) capture(flags ...string) string {
+	return "\n" + regexp.MustCompile(" +\n").ReplaceAllString(m.tmux(append([]string{"capture-pane", "-p", "-J"}, flags...)...), "\n")
+}
+
+// scrollback returns the history and then the screen.
+func (m *terminal) scrollback() string { return m.capture("-S", "-") }
 
 func (m *terminal) show(format string) string {
 	return strings.TrimSpace(m.tmux("display-message", "-p", format))
@@ -105,11 +111,26 @@ func (m *terminal) miss(text string) {
 	m.until("the screen to lose "+strconv.Quote(text), func() bool { return !strings.Contains(m.screen(), text) })
 }
 
+// answer presses keys until a dialog has gone: agents ignore the first moments'.
+func (m *terminal) answer(dialog string, keys ...string) {
+	m.t.Helper()
+	m.see(dialog)
+	var pressed time.Time
+	m.until("the dialog to go", func() bool {
+		showing := strings.Contains(m.screen(), dialog)
+		if showing && time.Since(pressed) > 2*time.Second {
+			m.press(keys...)
+			pressed = time.Now()
+		}
+		return !showing
+	})
+}
+
 // locate waits for text, and returns its last cell on the screen, counted from 1.
 func (m *terminal) locate(text string) (x, y int) {
 	m.t.Helper()
 	m.until("the screen to show "+strconv.Quote(text), func() bool {
-		for i, row := range strings.Split(m.screen(), "\n") {
+		for i, row := range strings.Split(m.tmux("capture-pane", "-p"), "\n") {
 			if before, _, ok := strings.Cut(row, text); ok {
 				x, y = len([]rune(before+text)), i+1
 			}

@@ -82,6 +82,16 @@ func (w *world) exists(name string) bool {
 	return err == nil
 }
 
+// pid reads a process ID that a script has saved.
+func (w *world) pid(name string) int {
+	w.t.Helper()
+	text, err := os.ReadFile(filepath.Join(w.work, name))
+	must(w.t, err)
+	n, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	must(w.t, err)
+	return n
+}
+
 // open opens the terminal, with a plain shell in it.
 func (w *world) open() *world {
 	w.t.Helper()
@@ -101,7 +111,8 @@ func (w *world) close() {
 		w.t.Errorf("%s", report)
 	}
 	if w.t.Failed() {
-		w.t.Logf("the journal:\n%.2000s\nthe screen:\n%s", strings.Join(w.journal(), "\n"), w.screen())
+		trace, _ := os.ReadFile(w.root + "/trace") // not every test asks for one
+		w.t.Logf("the debug log ends:\n%s\nthe journal:\n%.2000s\nthe screen:\n%s", trace[max(0, len(trace)-2000):], strings.Join(w.journal(), "\n"), w.screen())
 	}
 	_ = w.command("kill-server").Run() // the test may have done so
 }

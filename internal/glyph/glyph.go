@@ -24,7 +24,10 @@ func RuneWidth(r rune) int {
 // Clusters yields the characters of s as a reader would count them.
 func Clusters(s string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for g := graphemes.FromString(s); g.Next() && yield(g.Value()); {
+		for g := graphemes.FromString(s); g.Next(); {
+			if !yield(g.Value()) {
+				return
+			}
 		}
 	}
 }

@@ -27,6 +27,9 @@ type ID int
 
 func (id ID) String() string { return strconv.Itoa(int(id)) }
 
+// Process returns the ID of the lineup's process.
+func (id ID) Process() int { return int(id) }
+
 // An Op is what a request asks for.
 type Op string
 

@@ -37,12 +37,12 @@ type Agent struct {
 	editor              Editor
 	background, ignored int // jobs left running, and how many the user has gone on past
 
-	started, editorSeen time.Time
-	absentSince         time.Time
-	dialogSince         time.Time
-	frameSince          time.Time
-	redrawDue           time.Time // a frame is expected, since then
-	drawing             bool      // there is output that Drew has not seen
+	started, editorSeen     time.Time
+	absentSince, emptySince time.Time
+	dialogSince             time.Time
+	frameSince              time.Time
+	redrawDue               time.Time // a frame is expected, since then
+	drawing                 bool      // there is output that Drew has not seen
 
 	events []queue.Event
 	keys   []byte
@@ -76,7 +76,10 @@ func (a *Agent) Drew() {
 	}
 	a.drawing, a.frameSince, a.redrawDue = false, time.Time{}, time.Time{}
 	a.typing.drawn = true
-	a.editor = a.profile.ReadEditor(a.screen)
+	wasEmpty := a.editor.empty()
+	if a.editor = a.profile.ReadEditor(a.screen); !wasEmpty {
+		a.emptySince = now
+	}
 	switch {
 	case !a.editor.Showing && a.absentSince.IsZero():
 		a.absentSince = now

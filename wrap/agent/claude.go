@@ -18,6 +18,7 @@ func claude() Profile {
 		Prepare:    claudeLaunch,
 		ReadEditor: claudeEditor,
 		Type:       claudeType,
+		Finished:   claudeFinished,
 	}
 }
 
@@ -51,6 +52,13 @@ func claudeEditor(s *screen.Screen) Editor {
 	e := readEditor(s, top, end)
 	e.Scrolled = strings.Contains(rule, "↑") || strings.Contains(s.Text(end), "↓")
 	return e
+}
+
+// claudeFinished looks for a line such as "✻ Baked for 0s". Claude Code reports its
+// state as it draws, so it does not report a turn that is shorter than a frame.
+func claudeFinished(s *screen.Screen, e Editor) bool {
+	last := lastAbove(s, e.Top-1)
+	return strings.HasPrefix(last, "✻ ") && strings.Contains(last, " for ") && !strings.Contains(last, "…")
 }
 
 // claudePasteRunes keeps each paste under the 800 UTF-16 units from which

@@ -41,6 +41,15 @@ func ruleBelow(s *screen.Screen) int {
 	return y
 }
 
+// lastAbove returns the nearest row above y that is neither blank nor a hint at the
+// right edge.
+func lastAbove(s *screen.Screen, y int) string {
+	for y--; y > 0 && (s.Text(y) == "" || strings.HasPrefix(s.Text(y), "        ")); {
+		y--
+	}
+	return s.Text(y)
+}
+
 // readEditor reads the rows from top up to end as an editor that has the cursor.
 func readEditor(s *screen.Screen, top, end int) Editor {
 	cursor := s.Cursor()

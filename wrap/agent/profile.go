@@ -33,6 +33,9 @@ type Profile struct {
 	// Background, if set, counts the jobs that the agent has left running
 	// although it reports that it is done.
 	Background func(*screen.Screen, Editor) int
+	// Finished, if set, reports whether the last thing above the editor is the line
+	// that closes a clean turn.
+	Finished func(*screen.Screen, Editor) bool
 	// BurstGap is how long after a burst of keys Enter is taken for a newline.
 	BurstGap time.Duration
 }

@@ -2,6 +2,8 @@ package agent
 
 import (
 	"encoding/base64"
+	"regexp"
+	"slices"
 	"strings"
 
 	"lineup/internal/glyph"
@@ -54,6 +56,14 @@ func parseReport(body []byte) (r report, ok bool) {
 		}
 	}
 	return r, ok
+}
+
+// Redact returns a report without the agent's own words, for the debug log.
+func Redact(body []byte) string {
+	pairs := slices.DeleteFunc(strings.Split(string(body), ":"), func(pair string) bool {
+		return !regexp.MustCompile(`^(state|kind|id)=[\w/-]{1,40}$`).MatchString(pair)
+	})
+	return strings.Join(pairs, " ")
 }
 
 // records holds the last report of the program and of each of its tasks.

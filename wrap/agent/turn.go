@@ -41,13 +41,13 @@ func (a *Agent) Report(body []byte) {
 	a.reported = a.reported || r.state != cleared
 	switch r.state {
 	case working:
-		if !a.turn.running {
-			a.turn.running, a.turn.submitted = true, time.Time{}
-			a.turnStarted()
-		}
+		a.startTurn()
 	case blocked:
 		a.turn.asked = true
 	case idle, done, failed:
+		if r.state != idle && r.state != was && !a.turn.submitted.IsZero() {
+			a.startTurn() // it was over before the agent could report it
+		}
 		if a.turn.running {
 			a.endTurn(a.outcome(r.state))
 		}
@@ -56,6 +56,20 @@ func (a *Agent) Report(body []byte) {
 		}
 	case cleared:
 	}
+}
+
+func (a *Agent) startTurn() {
+	if !a.turn.running {
+		a.turn.running, a.turn.submitted = true, time.Time{}
+		a.turnStarted()
+	}
+}
+
+// unreportedTurn reports whether a whole turn has passed between two of the
+// agent's frames, so that its state went from done to done.
+func (a *Agent) unreportedTurn() bool {
+	return a.profile.Finished != nil && a.records.main.state == done && a.Editor() == queue.Empty &&
+		a.profile.Finished(a.screen, a.editor) && a.clock.Over(a.emptySince, slashWait)
 }
 
 func (a *Agent) outcome(end state) queue.TurnEnded {
@@ -88,7 +102,11 @@ func (a *Agent) submitted(text string) {
 func (a *Agent) advanceTurn() {
 	t := &a.turn
 	switch {
-	case t.submitted.IsZero() || a.Delivering():
+	case t.submitted.IsZero():
+	case t.slash == "" && a.unreportedTurn():
+		a.startTurn()
+		a.endTurn(queue.Clean)
+	case a.Delivering():
 	case a.typing.unechoed:
 		t.submitted = a.clock.Now()
 	case t.slash == "":

@@ -6,21 +6,19 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"sync"
 	"syscall"
 
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
+
+	"lineup/internal/spool"
 )
 
 // A Child is a running process and the master side of its terminal.
 type Child struct {
 	cmd    *exec.Cmd
 	master *os.File
-
-	mu      sync.Mutex
-	pending []byte // not yet taken by the writer
-	writing bool
+	input  *spool.Writer // it fails only once the child has gone, which Wait reports
 }
 
 // Start runs cmd on a new terminal of the given size.
@@ -29,7 +27,7 @@ func Start(cmd *exec.Cmd, cols, rows int) (*Child, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", cmd.Args[0], err)
 	}
-	return &Child{cmd: cmd, master: master}, nil
+	return &Child{cmd: cmd, master: master, input: spool.New(master)}, nil
 }
 
 func winsize(cols, rows int) *pty.Winsize {
@@ -41,28 +39,7 @@ func (c *Child) Read(p []byte) (int, error) { return c.master.Read(p) }
 
 // Send writes p to the child, in order and without blocking: a child that has
 // stopped reading holds up nothing but its own input.
-func (c *Child) Send(p []byte) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.pending = append(c.pending, p...)
-	if !c.writing && len(c.pending) > 0 {
-		c.writing = true
-		go c.write()
-	}
-}
-
-func (c *Child) write() {
-	for {
-		c.mu.Lock()
-		p := c.pending
-		c.pending, c.writing = nil, len(p) > 0
-		c.mu.Unlock()
-		if len(p) == 0 {
-			return
-		}
-		_, _ = c.master.Write(p) // it fails only once the child has gone, which Wait reports
-	}
-}
+func (c *Child) Send(p []byte) { c.input.Write(p) }
 
 // Resize changes the terminal's size, and the kernel tells the child.
 func (c *Child) Resize(cols, rows int) {

@@ -61,7 +61,9 @@ func (m *Modes) Set(mode Mode, on bool) {
 	}
 }
 
-func isMouse(mode Mode) bool { return mode == 9 || mode == 1000 || mode == MouseDrags || mode == MouseMotion }
+func isMouse(mode Mode) bool {
+	return mode == 9 || mode == 1000 || mode == MouseDrags || mode == MouseMotion
+}
 
 // Apply notes any mode that t changes.
 func (m *Modes) Apply(t *vt.Token) {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"fmt"
 	"time"
 
 	"lineup/prompt"
@@ -58,6 +59,7 @@ func (s *Session) agentToken(t *vt.Token) (shows bool) {
 		s.send(c.id, agent.ProbeAnswer)
 		return false // the terminal's answer too would land in the agent's editor
 	case number == agent.StatusCommand:
+		s.trace("report", agent.Redact(body))
 		c.agent.Report(body)
 	case number == "0" || number == "2":
 		return !s.options.HideTitle
@@ -74,13 +76,17 @@ func (s *Session) advanceConversation() bool {
 		if typed, ok := e.(queue.Typed); ok {
 			c.panel.Remember(queue.Row{Text: string(typed)})
 		}
+		s.trace("agent", describe(e))
 		c.note(e)
 	}
 	seen := queue.Observe{
 		Agent: c.agent.State(), Editor: c.agent.Editor(),
 		InputFree: c.panel.InputEmpty() && s.editor == nil && !s.tooSmall(),
 	}
-	s.changed, c.seen = s.changed || seen != c.seen, seen
+	if seen != c.seen {
+		s.changed, c.seen = true, seen
+		s.trace("seen", describe(seen))
+	}
 	c.note(seen)
 	if c.queue.CountingDown() && s.clock.Over(c.interruptedAt, countdown) {
 		c.note(queue.CountdownOver{})
@@ -94,6 +100,7 @@ func (s *Session) advanceConversation() bool {
 
 func (s *Session) fire(row queue.Row) {
 	c := s.conv
+	s.trace("fire", fmt.Sprintf("%s %d, %d bytes", row.Kind, row.ID, len(row.Text)))
 	if row.Pace == queue.Forced {
 		c.agent.GoOn()
 	}

@@ -46,6 +46,9 @@ type List struct{ Dir string }
 // Suspend stops the agent and lineup. Continued must follow.
 type Suspend struct{}
 
+// Trace adds a line to the debug log.
+type Trace string
+
 // Exit ends lineup.
 type Exit struct{ Status int }
 
@@ -56,4 +59,5 @@ func (HangUp) action()      {}
 func (StartEditor) action() {}
 func (List) action()        {}
 func (Suspend) action()     {}
+func (Trace) action()       {}
 func (Exit) action()        {}

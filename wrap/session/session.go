@@ -44,6 +44,8 @@ type Options struct {
 	HidePanel bool
 	// JobControl is set if there is a shell to come back from Ctrl-Z with.
 	JobControl bool
+	// Trace asks for a debug log.
+	Trace bool
 	// Mode tells how a child's terminal treats keys. Nothing announces a change.
 	Mode func(ChildID) Mode
 }

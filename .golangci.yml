@@ -1,0 +1,82 @@
+version: "2"
+run:
+  build-tags: [manual]
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - exhaustive
+    - forbidigo
+    - funlen
+    - gocritic
+    - gocyclo
+    - intrange
+    - misspell
+    - modernize
+    - nolintlint
+    - revive
+    - thelper
+    - unconvert
+    - usestdlibvars
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    funlen: {lines: 70, statements: 50}
+    gocyclo: {min-complexity: 30}
+    thelper:
+      test: {begin: false}
+    gocritic:
+      disabled-checks: [appendAssign]
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - {pattern: '^time\.(Now|Since|Until|Sleep|After|AfterFunc|NewTimer|NewTicker)$', msg: a pure package is told the time}
+    depguard:
+      rules:
+        pure:
+          files:
+            - "**/queue/*.go"
+            - "**/queue/plan/*.go"
+            - "**/intercept/**"
+            - "**/prompt/**"
+            - "**/shellhooks/*.go"
+            - "**/wrap/{vt,screen,display,agent,session}/*.go"
+            - "**/internal/{deadline,glyph}/*.go"
+            - "!$test"
+          deny:
+            - {pkg: os, desc: a pure package has no I/O}
+            - {pkg: net, desc: a pure package has no I/O}
+            - {pkg: syscall, desc: a pure package has no I/O}
+            - {pkg: golang.org/x/sys, desc: a pure package has no I/O}
+            - {pkg: sync, desc: a pure package has no goroutines}
+            - {pkg: lineup/wrap$, desc: a pure package imports only pure ones}
+            - {pkg: lineup/wrap/child, desc: a pure package imports only pure ones}
+            - {pkg: lineup/wrap/tty, desc: a pure package imports only pure ones}
+            - {pkg: lineup/wrap/remote, desc: a pure package imports only pure ones}
+            - {pkg: lineup/queue/store, desc: a pure package imports only pure ones}
+            - {pkg: lineup/queue/control, desc: a pure package imports only pure ones}
+            - {pkg: lineup/internal/c, desc: a pure package imports only pure ones}
+        below-wrap:
+          files: ["**/queue/**", "**/intercept/**", "**/prompt/**", "**/shellhooks/**", "!$test"]
+          deny:
+            - {pkg: lineup/wrap, desc: wrap imports these packages and not the other way}
+        queue:
+          files: ["**/queue/**"]
+          deny:
+            - {pkg: lineup/prompt, desc: the queue knows nothing of the interface}
+            - {pkg: lineup/intercept, desc: the queue knows nothing of the interface}
+        decoder:
+          files: ["!**/intercept/keys/*.go"]
+          deny:
+            - {pkg: github.com/charmbracelet, desc: key decoding stays in intercept/keys}
+  exclusions:
+    rules:
+      - linters: [forbidigo]
+        path: '^(internal/|wrap/[^/]*$|wrap/(child|tty|remote)/|queue/(store|control)/|scripts/|shellhooks/.*_test)'
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+formatters:
+  enable: [gofmt]
