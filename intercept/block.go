@@ -23,6 +23,7 @@ type Block struct {
 	Handshake bool // the shell must get no keys just now
 	Hidden    bool // keys are not echoed
 	Raw       bool // keys are read as they come
+	Blind     bool // it is on another machine, where neither can be seen
 	Alternate bool
 	MidLine   bool
 	OutputAt  time.Time
@@ -81,7 +82,7 @@ func (r *Router) routeBlock(k keys.Key, action keymap.Action, s Scene) Verdict {
 		return SwitchView
 	case c.granted, mayAsk && r.Asking() && !k.At.Before(c.askingSince):
 		c.answering = k.Chord != "enter"
-		if c.secretAt = (time.Time{}); b.Hidden && !b.Raw && c.answering && k.Chord != "ctrl+c" {
+		if c.secretAt = (time.Time{}); (b.Hidden && !b.Raw || b.Blind && !b.Alternate && !c.granted) && c.answering && k.Chord != "ctrl+c" {
 			c.secretAt = k.At
 		}
 		return ToProgram
@@ -99,7 +100,7 @@ func (r *Router) routeBlock(k keys.Key, action keymap.Action, s Scene) Verdict {
 // stopped waiting for.
 func (r *Router) endOfSecret(k keys.Key, b *Block) bool {
 	c := &r.command
-	if c.secretAt.IsZero() || b != nil && b.Running && b.Hidden {
+	if c.secretAt.IsZero() || b != nil && b.Running && (b.Hidden || b.Blind && c.answering) {
 		return false
 	}
 	if k.At.Sub(c.secretAt) >= pause || !k.IsText() && k.Chord != "enter" && k.Chord != "backspace" {

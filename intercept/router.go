@@ -7,6 +7,7 @@
 package intercept
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -48,6 +49,13 @@ const (
 	SuspendLineup
 )
 
+func (v Verdict) String() string {
+	return [...]string{
+		"wait", "dropped", "to the program", "to the panel", "captured", "word taken", "draft taken", "open", "open key passed",
+		"auto-queue toggled", "view switched", "queue held", "command signalled", "suspend",
+	}[v]
+}
+
 // A Scene is what the router needs to know at the moment of a key.
 type Scene struct {
 	Panel Panel
@@ -55,6 +63,9 @@ type Scene struct {
 	Agent Agent
 	// Block is set while the shell is on screen.
 	Block *Block
+	// Prompt is set while the user has a wrapped shell to themselves, and Alone if
+	// there is no conversation to switch to from there.
+	Prompt, Alone bool
 }
 
 // Panel describes lineup's own part of the screen.
@@ -66,7 +77,7 @@ type Panel struct {
 
 // Queue describes the queue.
 type Queue struct {
-	Word         string
+	Words        []string
 	CapturesText bool // auto-queue is on and the conversation is busy
 	CapturesLine bool // a plain line would queue
 	CountingDown bool
@@ -137,6 +148,8 @@ func (r *Router) route(backlog []keys.Key, s Scene) Verdict {
 	case action == keymap.Open:
 		r.command.granted = false
 		return Open
+	case s.Prompt && !s.Panel.Open && (action != keymap.Switch || s.Alone):
+		return ToProgram
 	case action == keymap.ToggleAuto:
 		return ToggleAuto
 	case s.Block != nil:
@@ -163,7 +176,7 @@ func (r *Router) routeText(backlog []keys.Key, s Scene) Verdict {
 	case a.Editor == queue.Unreadable:
 		return ToProgram
 	case a.Typing || a.Editor == queue.Draft && !a.Delivering:
-		if k.Text != " " || s.Queue.Word == "" || a.Draft() != s.Queue.Word {
+		if k.Text != " " || !slices.Contains(s.Queue.Words, a.Draft()) {
 			return ToProgram
 		}
 		if a.Typing {
@@ -176,7 +189,7 @@ func (r *Router) routeText(backlog []keys.Key, s Scene) Verdict {
 		}
 		return ToProgram
 	}
-	opens := s.Queue.CapturesText || opensInput(backlog, s.Queue.Word)
+	opens := s.Queue.CapturesText || opensInput(backlog, s.Queue.Words)
 	switch {
 	case opens && (a.Editor == queue.Empty || a.Delivering || a.Blank):
 		return Capture
@@ -194,22 +207,28 @@ func (r *Router) meantForInput(k keys.Key, a Agent) bool {
 
 // opensInput reports whether the text that backlog starts with is lineup's
 // even when nothing is busy.
-func opensInput(backlog []keys.Key, word string) bool {
+func opensInput(backlog []keys.Key, words []string) bool {
 	if first := backlog[0]; first.Kind == keys.Paste || first.Text == "!" {
-		_, worded := queue.CutWord(first.Text, word)
-		return worded || strings.HasPrefix(first.Text, "!")
+		return worded(first.Text, words) || strings.HasPrefix(first.Text, "!")
 	}
 	var line strings.Builder
 	for _, k := range backlog {
 		if k.Kind != keys.Text {
-			return k.Chord == "enter" && line.String() == word
+			return k.Chord == "enter" && slices.Contains(words, line.String())
 		}
 		line.WriteString(k.Text)
-		if line.Len() > longLine || word != "" && line.String() == word+" " {
+		if line.Len() > longLine || k.Text == " " && worded(line.String(), words) {
 			return true
 		}
 	}
 	return false
+}
+
+func worded(line string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		_, ok := queue.CutWord(line, word)
+		return ok
+	})
 }
 
 func routeEnter(k keys.Key, s Scene) Verdict {
@@ -225,8 +244,7 @@ func routeEnter(k keys.Key, s Scene) Verdict {
 		return ToProgram
 	}
 	draft := a.Draft()
-	_, worded := queue.CutWord(draft, s.Queue.Word)
-	if (worded || s.Queue.CapturesLine) && !strings.HasSuffix(draft, `\`) { // which makes Enter a newline
+	if (worded(draft, s.Queue.Words) || s.Queue.CapturesLine) && !strings.HasSuffix(draft, `\`) { // which makes Enter a newline
 		return TakeDraft
 	}
 	return ToProgram

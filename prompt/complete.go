@@ -28,6 +28,9 @@ func (p *Panel) word() word {
 	if rest, ok := queue.CutWord(text, p.queue.Options().Word); ok && strings.HasPrefix(rest, "!") && !w.command {
 		w.command, w.start = true, len(text)-len(rest)+1
 	}
+	if _, gate := queue.CutWord(text, queue.GateWord); gate {
+		w.command = true
+	}
 	var path []byte
 	for i := w.start; i < len(text); i++ {
 		switch c := text[i]; {
@@ -50,10 +53,12 @@ func (p *Panel) word() word {
 }
 
 func (p *Panel) beginCompletion(f *field) Request {
-	typed, word := f.String()[:f.Caret()], p.queue.Options().Word
-	if f.kind == queue.Prompt && typed != "" && strings.HasPrefix(word, typed) {
-		f.Insert(word[len(typed):] + " ")
-		return Nothing
+	typed := f.String()[:f.Caret()]
+	for _, word := range p.queue.Options().Words() {
+		if f.kind == queue.Prompt && typed != "" && strings.HasPrefix(word, typed) {
+			f.Insert(word[len(typed):] + " ")
+			return Nothing
+		}
 	}
 	return Complete
 }

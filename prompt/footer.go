@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -35,6 +36,8 @@ func (p *Panel) footer(s Status, height int) part {
 		return hintsOnly("Enter save", "Esc cancel", p.sendHint(keymap.SendNow, "save and send"))
 	case p.focus == onHelp:
 		return hintsOnly("Esc back", "↑↓ scroll")
+	case p.focus == onReview:
+		return hintsOnly(map[bool]string{true: "y approve", false: "Space read on"}[p.review.read], "n refuse", "Esc later")
 	case p.focus == onSearch:
 		return p.searchPart()
 	}
@@ -128,6 +131,8 @@ func (p *Panel) rowHints(s Status) []string {
 	move := p.keymap.Label(keymap.MoveUp) + "/" + p.keymap.Label(keymap.MoveDown) + " move"
 	return []string{
 		p.hint(keymap.Help, "help"),
+		only(p.review.text != "", p.hint(keymap.Review, "review")),
+		only(len(p.tabs) > 0, fmt.Sprintf("0-%d switch", min(len(p.tabs)-1, 9))),
 		only(q.CanRetry(), p.hint(keymap.Retry, "retry")),
 		only(q.Stopped(), p.hint(keymap.Pause, "resume")),
 		only(canUndo, p.hint(keymap.Undo, "undo")),
@@ -150,6 +155,7 @@ func (p *Panel) helpLines() (lines []line) {
 			p.hint(keymap.Delete, "delete"), p.hint(keymap.Undo, "undo"), p.hint(keymap.Send, "send now"),
 			p.hint(keymap.Pause, "pause or resume"), p.hint(keymap.Retry, "retry"), p.hint(keymap.Collapse, "collapse"),
 			p.hint(keymap.Auto, "auto-queue"), p.hint(keymap.OtherView, "other view"), p.hint(keymap.GiveKeyboard, "type to command"),
+			p.hint(keymap.Restore, "restore"), p.hint(keymap.Review, "review"), "0-9 conversation",
 		},
 		{
 			"Input: ! command", p.hint(keymap.SendNow, "send now, or go on"), "Ctrl-J newline", "Tab complete",

@@ -10,6 +10,7 @@ import (
 type target struct {
 	y, from, to int
 	row         queue.ID      // the row that it belongs to, if any
+	tab         int           // the conversation that OtherView leads to
 	action      keymap.Action // None for a row's text and for the input
 }
 
@@ -83,6 +84,10 @@ func (p *Panel) grab(row queue.ID) bool {
 }
 
 func (p *Panel) click(t target) Request {
+	if t.action == keymap.OtherView {
+		p.chosen = t.tab
+		return Choose
+	}
 	if t.row != 0 && !p.grab(t.row) {
 		return Nothing
 	}

@@ -26,6 +26,7 @@ const (
 	onEdit
 	onSearch
 	onHelp
+	onReview
 )
 
 // A Request is what the panel needs from outside after a key.
@@ -41,6 +42,10 @@ const (
 	OtherView
 	GiveKeyboard
 	External // edit Text in the user's editor, then call SetText
+	Choose   // show the conversation that is Chosen
+	Restore
+	Approve // the proposal
+	Refuse
 	Complete // list the directory of Completion, then call Complete
 )
 
@@ -73,6 +78,9 @@ type Panel struct {
 	list       list
 	pointer    pointer
 	helpScroll int
+	review     review
+	tabs       []Tab
+	chosen     int
 	width      int // of the last frame
 
 	notice   notice
@@ -102,6 +110,17 @@ func (p *Panel) Draft() string {
 		return ""
 	}
 	return queue.Row{Kind: p.input.kind, Text: p.input.String()}.Line()
+}
+
+// DraftLen returns about how long Draft is, at no cost.
+func (p *Panel) DraftLen() int { return p.input.Len() }
+
+// SetDraft puts a line in the input.
+func (p *Panel) SetDraft(row queue.Row) { p.input.set(row.Kind, row.Text) }
+
+// InUse reports whether the panel has anything to show but the status.
+func (p *Panel) InUse() bool {
+	return p.IsOpen() || len(p.queue.Waiting()) > 0 || p.currentNotice().text != "" || p.review.text != ""
 }
 
 // Open gives the input the keyboard, unless the panel has it already.
@@ -151,6 +170,8 @@ func (p *Panel) Key(k keys.Key) Request {
 		return p.searchKey(k)
 	case onHelp:
 		p.helpKey(k)
+	case onReview:
+		return p.reviewKey(k)
 	case closed:
 	}
 	return Nothing
@@ -177,6 +198,9 @@ const noticeWait = 4 * time.Second
 // Warn shows a message about something that went wrong. It stays until the user
 // has had time to read it, however long they are away.
 func (p *Panel) Warn(text string) { p.notice, p.noticeAt = notice{text, true}, time.Time{} }
+
+// Mention is Warn for news that is not bad.
+func (p *Panel) Mention(text string) { p.notice, p.noticeAt = notice{text: text}, time.Time{} }
 
 // Tell shows a message for a few seconds.
 func (p *Panel) Tell(text string) { p.notice, p.noticeAt = notice{text: text}, p.clock.Now() }

@@ -26,6 +26,10 @@ type Status struct {
 	// Key says how the user can move things on, if they need to.
 	Key   string
 	Alert bool
+	// Other names a conversation off screen that needs the user.
+	Other string
+	// Unsaved is set while the queue would not survive a crash.
+	Unsaved bool
 	// Suspended is set while a command has the keyboard that the input would have.
 	Suspended bool
 	// Block is set while the shell is on screen, and Running while a command runs.
@@ -73,7 +77,10 @@ func (p *Panel) Height(s Status, cols int) int {
 	if rows == 0 && !open && notice <= 1 {
 		return 1
 	}
-	n := 1 + len(p.header(s, true).lines) + notice
+	n := 1 + len(p.header(s, true).lines) + len(p.tabsPart().lines) + notice
+	if p.focus == onReview {
+		return n + len(p.reviewLines()) + 1
+	}
 	if p.focus == onHelp {
 		return n + len(p.helpLines()) + 1
 	}
@@ -94,6 +101,9 @@ func (p *Panel) Render(s Status, cols, height int) Frame {
 	header := p.header(s, height > 3)
 	if height == 1 && len(notice) > 0 {
 		header = part{lines: notice[:1]}
+	}
+	if height-len(header.lines) > 2 {
+		header.add(p.tabsPart())
 	}
 	room := height - len(header.lines)
 	footer := p.footer(s, max(1, min(maxFieldRows, room-min(len(p.queue.Rows()), room/2)-min(len(notice), 1))))
@@ -168,6 +178,12 @@ func (p *Panel) header(s Status, mayWrap bool) part {
 	if s.Key != "" {
 		status = append(status, dot, ours(s.Key, look))
 	}
+	if s.Other != "" {
+		status = append(status, dot, theirs(s.Other, yellow), ours(" ("+p.keymap.Label(keymap.Switch)+")", yellow))
+	}
+	if s.Unsaved {
+		status = append(status, dot, ours("not saved", red))
+	}
 	long, short := line{dot, ours("auto-queue "+state, faint)}, line{dot, ours("auto "+state, faint)}
 	first, toggle := slices.Concat(line{count, dot}, status), long
 	var second []line
@@ -199,6 +215,9 @@ func (p *Panel) body(room int) (body part) {
 		help := p.helpLines()
 		p.helpScroll = min(p.helpScroll, max(0, len(help)-room))
 		return part{lines: help[p.helpScroll:min(len(help), p.helpScroll+room)]}
+	}
+	if p.focus == onReview {
+		return p.reviewPart(room)
 	}
 	if l.collapsed || room == 0 {
 		return body
@@ -247,7 +266,7 @@ func (p *Panel) row(row queue.Row, at int, right line, room int) part {
 	if p.hovered(row.ID) {
 		right, targets = p.buttons(row.ID, width, targets)
 	}
-	text := slices.Concat(line{number, marker(row.Kind, " ")}, preview(row.Text, width, look))
+	text := slices.Concat(line{number, marker(row.Kind, " "), ours(only(row.Unknown, "(maybe sent) "), yellow), ours(row.Prefix(), blue)}, preview(row.Text, width, look))
 	if len(right) > 0 {
 		text = text.cut(width-right.width()-2).with(right, width)
 	}

@@ -62,6 +62,9 @@ func (p *Panel) rowKey(k keys.Key) Request {
 		l.selectAt(rows, len(rows))
 	case k.Chord == "enter":
 		return p.act(keymap.Edit)
+	case action == keymap.None && len(k.Text) == 1 && k.Text >= "0" && k.Text <= "9" && int(k.Text[0]-'0') < len(p.tabs):
+		p.chosen = p.tabs[k.Text[0]-'0'].Number
+		return Choose
 	case k.Kind == keys.Paste:
 		p.focus = onInput
 		return p.fieldKey(&p.input, k)
@@ -96,6 +99,12 @@ func (p *Panel) act(action keymap.Action) Request {
 		p.step(queue.ToggleAuto{})
 	case keymap.Help:
 		p.focus, p.helpScroll = onHelp, 0
+	case keymap.Restore:
+		return Restore
+	case keymap.Review:
+		if p.review.text != "" {
+			p.focus, p.review = onReview, review{text: p.review.text}
+		}
 	case keymap.OtherView:
 		p.focus = onInput
 		return OtherView

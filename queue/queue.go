@@ -20,6 +20,8 @@ type Options struct {
 	CommandsAtOnce bool
 	// NoShell, if set, is why commands are refused.
 	NoShell error
+	// NoAgent makes this the queue of a shell alone.
+	NoAgent bool
 }
 
 // A Queue is the state of one conversation's rows.
@@ -30,12 +32,17 @@ type Queue struct {
 	lastID  ID
 	fired   []Row
 	deleted []deletion
+	changes []Change
+	locked  []ID
 
-	seen    Observe
-	prompt  Row  // being typed into the agent
-	command Row  // running in the shell
-	inTurn  bool // a prompt has arrived, and its turn has not ended
-	sent    string
+	seen       Observe
+	prompt     Row    // being typed into the agent
+	command    Row    // running in the shell
+	inTurn     bool   // a prompt has arrived, and its turn has not ended
+	sent       Row    // the last prompt, until a turn ends cleanly
+	failed     bool   // its turn did not
+	output     string // the last command and its result, quoted
+	shellTaken bool
 
 	paused, held Wait
 	countdown    bool
@@ -82,7 +89,8 @@ func (q *Queue) Fired() []Row {
 func (q *Queue) fire() {
 	row := q.rows[0]
 	q.rows[0], q.rows = Row{}, q.rows[1:]
-	q.fired = append(q.fired, row)
+	q.fired, q.changes = append(q.fired, q.expand(row)), append(q.changes, Change{Op: Send, ID: row.ID})
+	q.failed = q.failed && row.Kind == Command
 	if row.Kind == Prompt {
 		q.prompt = row
 	} else {
@@ -98,6 +106,9 @@ func (q *Queue) Rows() []Row {
 	}
 	return q.rows
 }
+
+// Waiting returns Rows with a head that is in the input.
+func (q *Queue) Waiting() []Row { return q.rows }
 
 // Lent returns the head if it is in the input.
 func (q *Queue) Lent() (Row, bool) {
@@ -118,43 +129,57 @@ func (q *Queue) Auto() bool { return q.auto }
 
 // Busy reports whether a new line would have something to wait for.
 func (q *Queue) Busy() bool {
-	return q.agentBusy() || q.prompt.ID != 0 || q.command.ID != 0 ||
+	return q.agentBusy() || q.prompt.ID != 0 || q.command.ID != 0 || q.options.NoAgent && q.shellTaken ||
 		len(q.rows) > 0 && (!q.Stopped() || q.rows[0].Pace != InTurn)
 }
 
 func (q *Queue) agentBusy() bool {
-	return q.seen.Agent != Silent && (q.inTurn || q.seen.Agent != Ready)
+	return q.seen.Agent != Silent && q.seen.Agent != Cut && (q.inTurn || q.seen.Agent != Ready)
 }
 
 // Stopped reports whether the queue is paused or held.
-func (q *Queue) Stopped() bool { return q.paused != Nothing || q.held != Nothing }
+func (q *Queue) Stopped() bool { return q.paused != Nothing || q.holding() != Nothing }
+
+// Failed reports whether the last turn ended other than cleanly.
+func (q *Queue) Failed() bool { return q.failed }
 
 // Captures reports whether a plain line would queue rather than go at once.
 func (q *Queue) Captures() bool {
 	return q.Busy() && (q.auto || q.seen.Agent == Compacting || q.command.ID != 0 && q.command.Pace == InTurn)
 }
 
-func (q *Queue) index(id ID) int {
-	return slices.IndexFunc(q.rows, func(r Row) bool { return r.ID == id })
+func (q *Queue) nextID() ID {
+	q.lastID++
+	return q.lastID
+}
+
+// hurried returns how many rows do not wait their turn.
+func (q *Queue) hurried() (n int) {
+	for n < len(q.rows) && q.rows[n].Pace != InTurn {
+		n++
+	}
+	return n
 }
 
 // hurry puts row ahead of every row that waits its turn.
-func (q *Queue) hurry(row Row) {
-	i := 0
-	for i < len(q.rows) && q.rows[i].Pace != InTurn {
-		i++
-	}
-	q.insert(i, row)
-}
+func (q *Queue) hurry(row Row) { q.insert(q.hurried(), row) }
 
 func (q *Queue) insert(i int, row Row) {
 	q.lent = q.lent && i > 0
 	q.rows = slices.Insert(q.rows, i, row)
+	q.changes = append(q.changes, Change{Op: Put, Row: row, At: i})
 }
 
 func (q *Queue) remove(i int) Row {
 	row := q.rows[i]
 	q.lent = q.lent && i > 0
 	q.rows = slices.Delete(q.rows, i, i+1)
+	q.changes = append(q.changes, Change{Op: Drop, ID: row.ID})
 	return row
+}
+
+func (q *Queue) settle(row Row) {
+	if row.ID != 0 {
+		q.changes = append(q.changes, Change{Op: Settle, ID: row.ID})
+	}
 }

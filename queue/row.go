@@ -3,10 +3,7 @@ package queue
 import (
 	"errors"
 	"fmt"
-	"strings"
-	"unicode"
-
-	"lineup/internal/glyph"
+	"slices"
 )
 
 // The limits of a queue.
@@ -15,14 +12,13 @@ const (
 	MaxRowBytes = 1 << 20
 )
 
-// Word is the slash word that queues the rest of its line.
-const Word = "/queue"
-
 // The reasons for refusing a line. Nothing has changed when one is returned.
 var (
 	ErrBare       = errors.New("say what to queue after the word: a prompt, or !command")
 	ErrTooLong    = errors.New("a row holds at most 1 MiB: shorten it, or put the text in a file and name that")
 	ErrFull       = errors.New("the queue holds at most 10,000 rows: wait for some to run, or delete some")
+	ErrGate       = errors.New("write /gate COMMAND, /gate --fix COMMAND or /gate --fix=N COMMAND, with N up to 99")
+	ErrNoAgent    = errors.New("there is no agent to take a prompt: start the line with ! to run a command")
 	ErrCompacting = errors.New("nothing can be sent now: wait for the compaction to end")
 )
 
@@ -68,37 +64,36 @@ type Row struct {
 	ID   ID     `json:"id"`
 	Kind Kind   `json:"kind"`
 	Text string `json:"text"`
-	Pace Pace   `json:"-"`
+	// Gate marks a command that must pass. Fixes is how many more times a failure
+	// is handed to the agent.
+	Gate  bool `json:"gate,omitempty"`
+	Fixes int  `json:"fixes,omitempty"`
+	// Literal marks a prompt in which none of lineup's words count.
+	Literal bool `json:"literal,omitempty"`
+	// Unknown marks a row that may have been sent already. It never fires by itself.
+	Unknown bool `json:"unknown,omitempty"`
+	Pace    Pace `json:"-"`
 }
 
 // Line returns the row as it would be typed.
 func (r Row) Line() string {
-	if r.Kind == Command {
+	if r.Kind == Command && !r.Gate {
 		return "!" + r.Text
 	}
-	return r.Text
+	return r.Prefix() + r.Text
 }
 
-// CutWord reports whether line starts with the slash word, and returns the rest.
-func CutWord(line, word string) (rest string, ok bool) {
-	rest, ok = strings.CutPrefix(line, word)
-	trimmed := strings.TrimLeftFunc(rest, unicode.IsSpace)
-	return trimmed, ok && word != "" && (rest == "" || trimmed != rest)
+// Prefix returns what makes a command a gate, if it is one.
+func (r Row) Prefix() string {
+	switch {
+	case r.Fixes > 0:
+		return fmt.Sprintf("%s --fix=%d ", GateWord, r.Fixes)
+	case r.Gate:
+		return GateWord + " "
+	}
+	return ""
 }
 
-// tidy returns text as a row holds it. It is empty if there is nothing to send.
-func tidy(kind Kind, text string) (string, error) {
-	text = glyph.Plain(text)
-	switch start := strings.IndexFunc(text, func(r rune) bool { return !unicode.IsSpace(r) }); {
-	case start < 0:
-		return "", nil
-	case kind == Command:
-		text = strings.TrimRight(text[start:], "\n") // a final space may be quoted
-	default:
-		text = strings.TrimRightFunc(text[strings.LastIndexByte(text[:start], '\n')+1:], unicode.IsSpace)
-	}
-	if len(text) > MaxRowBytes {
-		return "", ErrTooLong
-	}
-	return text, nil
+func find(rows []Row, id ID) int {
+	return slices.IndexFunc(rows, func(r Row) bool { return r.ID == id })
 }

@@ -1,7 +1,5 @@
 package queue
 
-import "strings"
-
 // This file holds the events that come from the user.
 
 // Submit offers a new line.
@@ -22,55 +20,30 @@ const (
 )
 
 func (e Submit) apply(q *Queue) error {
-	worded := e.readWord(q.options.Word)
-	text, err := tidy(e.Kind, e.Text)
+	row, worded, err := q.options.read(Row{Kind: e.Kind, Text: e.Text})
 	switch {
-	case err != nil:
+	case err != nil || row.Text == "":
 		return err
-	case text == "" && worded:
-		return ErrBare
-	case text == "":
-		return nil
-	case e.Kind == Command && q.options.NoShell != nil:
-		return q.options.NoShell
 	case e.How == Now && !q.CanSendNow():
 		return ErrCompacting
 	case len(q.rows) >= MaxRows:
 		return ErrFull
 	}
-	q.lastID++
-	row := Row{ID: q.lastID, Kind: e.Kind, Text: text, Pace: e.pace(q, worded)}
-	if row.Pace == InTurn {
-		q.rows = append(q.rows, row)
+	if row.ID, row.Pace = q.nextID(), e.pace(q, row, worded); row.Pace == InTurn {
+		q.insert(len(q.rows), row)
 	} else {
 		q.hurry(row)
 	}
 	return nil
 }
 
-// readWord takes the slash word off a prompt. A doubled slash keeps the word,
-// for the agent.
-func (e *Submit) readWord(word string) (worded bool) {
-	if e.Kind != Prompt || word == "" {
-		return false
-	}
-	if _, doubled := CutWord(e.Text, "/"+word); doubled {
-		e.Text = e.Text[1:]
-	} else if rest, ok := CutWord(e.Text, word); ok {
-		if e.Text, worded = rest, true; strings.HasPrefix(rest, "!") {
-			e.Kind, e.Text = Command, rest[1:]
-		}
-	}
-	return worded
-}
-
-func (e Submit) pace(q *Queue, worded bool) Pace {
+func (e Submit) pace(q *Queue, row Row, worded bool) Pace {
 	switch {
 	case e.How == Now:
 		return Forced
-	case e.Kind == Command && q.options.CommandsAtOnce:
+	case row.Kind == Command && !row.Gate && q.options.CommandsAtOnce:
 		return AtOnce
-	case q.Captures(), q.Busy() && (worded || e.How == Deliberately), worded && q.held != Nothing:
+	case q.Captures(), q.Busy() && (worded || row.Gate || e.How == Deliberately), worded && q.holding() != Nothing:
 		return InTurn
 	}
 	return AtOnce
@@ -96,7 +69,7 @@ func (Hold) apply(q *Queue) error {
 type Resume struct{}
 
 func (Resume) apply(q *Queue) error {
-	q.held, q.countdown = Nothing, false
+	q.held, q.countdown, q.failed = Nothing, false, false
 	q.unpause()
 	return nil
 }
@@ -108,11 +81,10 @@ func (e SendNow) apply(q *Queue) error {
 	if !q.CanSendNow() {
 		return ErrCompacting
 	}
-	if i := q.index(ID(e)); i >= 0 {
-		q.rows[i].Pace = Forced
-		if i > 0 {
-			q.hurry(q.remove(i))
-		}
+	if i := find(q.rows, ID(e)); i >= 0 {
+		row := q.remove(i)
+		row.Pace, row.Unknown = Forced, false
+		q.insert(min(i, q.hurried()), row)
 		q.lent = false
 	}
 	return nil
@@ -126,14 +98,13 @@ type Retry struct{}
 
 func (Retry) apply(q *Queue) error {
 	if q.CanRetry() {
-		q.lastID++
-		q.hurry(Row{ID: q.lastID, Text: q.sent, Pace: AtOnce})
+		q.hurry(Row{ID: q.nextID(), Text: q.sent.Text, Literal: q.sent.Literal, Pace: AtOnce})
 	}
 	return nil
 }
 
 // CanRetry reports whether Retry would send anything.
-func (q *Queue) CanRetry() bool { return q.sent != "" && !q.Busy() }
+func (q *Queue) CanRetry() bool { return q.failed && q.sent.Text != "" && !q.Busy() }
 
 // BeginEdit keeps a row from firing until EndEdit.
 type BeginEdit ID
@@ -151,17 +122,30 @@ type EndEdit struct {
 }
 
 func (e EndEdit) apply(q *Queue) error {
-	text, err := tidy(e.Kind, e.Text)
-	if err == nil && text != "" && e.Kind == Command {
-		err = q.options.NoShell
-	}
-	if err != nil {
-		return err
-	}
-	if i := q.index(q.editing); i >= 0 && text != "" {
-		q.rows[i].Kind, q.rows[i].Text = e.Kind, text
+	if i := find(q.rows, q.editing); i >= 0 {
+		if err := q.rewrite(i, e.Kind, e.Text); err != nil {
+			return err
+		}
 	}
 	q.editing, q.lent = 0, false
+	return nil
+}
+
+// rewrite gives a row new text, unless that is empty. A gate stays a gate.
+func (q *Queue) rewrite(i int, kind Kind, text string) error {
+	old := q.rows[i]
+	if kind == old.Kind && text == old.Text {
+		return nil
+	}
+	row, _, err := q.options.read(Row{Kind: kind, Text: text, Literal: old.Literal && kind == Prompt})
+	if err != nil || row.Text == "" {
+		return err
+	}
+	if row.ID, row.Pace, row.Unknown = old.ID, old.Pace, old.Unknown; kind == Command {
+		row.Gate, row.Fixes = old.Gate, old.Fixes
+	}
+	q.remove(i)
+	q.insert(i, row)
 	return nil
 }
 
@@ -172,7 +156,7 @@ type Move struct {
 }
 
 func (e Move) apply(q *Queue) error {
-	if i := q.index(e.ID); i >= 0 {
+	if i := find(q.rows, e.ID); i >= 0 {
 		q.place(q.remove(i), e.To)
 	}
 	return nil
@@ -200,7 +184,7 @@ type deletion struct {
 const maxUndo = 100
 
 func (e Delete) apply(q *Queue) error {
-	i := q.index(ID(e))
+	i := find(q.rows, ID(e))
 	if i < 0 {
 		return nil
 	}
@@ -225,7 +209,7 @@ func (Undo) apply(q *Queue) error {
 	}
 	d := q.deleted[len(q.deleted)-1]
 	q.deleted = q.deleted[:len(q.deleted)-1]
-	at := q.index(d.next) - (len(q.rows) - len(q.Rows()))
+	at := find(q.rows, d.next) - (len(q.rows) - len(q.Rows()))
 	if d.next == 0 {
 		at = len(q.rows)
 	}

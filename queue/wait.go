@@ -1,6 +1,9 @@
 package queue
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Wait is what keeps the head from firing.
 type Wait uint8
@@ -17,6 +20,7 @@ const (
 	ForBackground
 	ForDelivery
 	ForCommand
+	ForShell  // the user, or another conversation, has it
 	ForScreen // the agent is about to redraw
 	ForMenu
 	ForDraft
@@ -25,13 +29,31 @@ const (
 
 	PausedByError
 	PausedByCancel
+	PausedUnsure
 
 	HeldByUser
 	HeldUndelivered
 	HeldStopped
 	HeldNoShell
 	HeldShellExited
+	HeldByGate
+	HeldRestored
+	HeldUnknown  // the head may have been sent already
+	HeldNoOutput // the head wants the output of a command, and none has run
+	HeldCut
 )
+
+func (w Wait) String() string {
+	return [...]string{
+		Nothing: "nothing", ForStart: "start", ForSignal: "signal", ForTurn: "turn", ForDialog: "dialog", ForCompaction: "compaction",
+		ForBackground: "background", ForDelivery: "delivery", ForCommand: "command", ForShell: "shell", ForScreen: "screen",
+		ForMenu: "menu", ForDraft: "draft", ForEdit: "edit", ForCountdown: "countdown",
+		PausedByError: "paused-by-error", PausedByCancel: "paused-by-cancel", PausedUnsure: "paused-unsure",
+		HeldByUser: "held-by-user", HeldUndelivered: "held-undelivered", HeldStopped: "held-stopped", HeldNoShell: "held-no-shell",
+		HeldShellExited: "held-shell-exited", HeldByGate: "held-by-gate", HeldRestored: "held-restored", HeldUnknown: "held-unknown",
+		HeldNoOutput: "held-no-output", HeldCut: "held-cut",
+	}[w]
+}
 
 // State sums a queue up.
 type State uint8
@@ -62,7 +84,7 @@ func (s *State) UnmarshalText(name []byte) error {
 // State sums the queue up.
 func (q *Queue) State() State {
 	switch {
-	case q.held != Nothing:
+	case q.holding() != Nothing:
 		return Held
 	case q.paused != Nothing:
 		return Paused
@@ -80,19 +102,41 @@ func (q *Queue) Wait() Wait {
 	return q.waitsFor(q.rows[0])
 }
 
+// holding returns why the queue is held, if it is. The reasons that lie in the
+// head last for as long as it is the head, whatever the user resumes.
+func (q *Queue) holding() Wait {
+	switch {
+	case q.seen.Agent == Cut:
+		return HeldCut
+	case len(q.rows) == 0:
+	case q.rows[0].Unknown:
+		return HeldUnknown
+	case q.output == "" && q.command.ID == 0 && q.prompt.ID == 0 && !q.agentBusy() && q.rows[0].wantsOutput():
+		return HeldNoOutput
+	}
+	return q.held
+}
+
 func (q *Queue) waitsFor(head Row) Wait {
+	if hold := q.holding(); hold >= HeldUnknown {
+		return hold
+	}
 	if head.Pace == InTurn {
 		if wait := q.waitsForTurn(); wait != Nothing {
 			return wait
 		}
 	}
 	switch {
-	case q.editing == head.ID || q.lent:
+	case q.editing == head.ID || q.lent || slices.Contains(q.locked, head.ID):
 		return ForEdit
 	case q.prompt.ID != 0:
 		return ForDelivery
-	case head.Kind == Command && q.command.ID != 0:
+	case q.command.ID != 0 && (head.Kind == Command || head.wantsOutput()):
 		return ForCommand
+	case q.output == "" && head.wantsOutput():
+		return ForTurn
+	case head.Kind == Command && q.shellTaken && (head.ID > 0 || q.options.NoAgent):
+		return ForShell
 	case head.Kind == Command && head.Pace != InTurn:
 		return Nothing
 	}
@@ -101,8 +145,8 @@ func (q *Queue) waitsFor(head Row) Wait {
 
 func (q *Queue) waitsForTurn() Wait {
 	switch {
-	case q.held != Nothing:
-		return q.held
+	case q.holding() != Nothing:
+		return q.holding()
 	case q.seen.Agent == Blocked:
 		return ForDialog
 	case q.paused != Nothing && !q.agentBusy():

@@ -16,10 +16,11 @@ const (
 	Blocked
 	Compacting
 	Background // its turn is over, but work that it started is not
+	Cut        // the link to it has dropped
 )
 
 func (a Agent) String() string {
-	return [...]string{"starting", "silent", "ready", "working", "blocked", "compacting", "in the background"}[a]
+	return [...]string{"starting", "silent", "ready", "working", "blocked", "compacting", "in the background", "cut off"}[a]
 }
 
 // Editor is what the agent's own editor holds.
@@ -47,14 +48,37 @@ type Observe struct {
 }
 
 func (e Observe) apply(q *Queue) error {
+	if e.Agent == Cut && q.seen.Agent != Cut {
+		q.doubt()
+	}
 	q.seen = e
 	if q.offerDue && e.Editor != Unsettled {
 		q.offerDue = false
-		q.lent = q.lent || e.Editor == Empty && e.InputFree && !q.Busy() && q.editing == 0
+		q.lent = q.lent || e.Editor == Empty && e.InputFree && !q.Busy() && q.editing == 0 && q.holding() == Nothing
 	}
-	if q.editing != 0 && e.InputFree && len(q.rows) > 0 && q.Wait() == ForEdit {
+	if q.editing != 0 && e.InputFree && len(q.rows) > 0 && q.rows[0].ID == q.editing && q.Wait() == ForEdit {
 		q.lent = true
 	}
+	return nil
+}
+
+// doubt brings back whatever is in flight, marked as maybe sent.
+func (q *Queue) doubt() {
+	if q.inTurn && q.prompt.ID == 0 {
+		q.prompt, q.sent = q.sent, Row{}
+	}
+	for _, flight := range []*Row{&q.prompt, &q.command} {
+		flight.Unknown, flight.Pace = flight.ID != 0, InTurn
+		q.putBack(flight)
+	}
+	q.inTurn = false
+}
+
+// ShellTaken says whether the shell is at someone else's service.
+type ShellTaken bool
+
+func (e ShellTaken) apply(q *Queue) error {
+	q.shellTaken = bool(e)
 	return nil
 }
 
@@ -67,26 +91,42 @@ const (
 	Local           // a slash command has finished: it neither pauses nor resumes
 	Failed
 	Cancelled // or denied
+	Unclear   // nothing says how
 )
 
-func (e TurnEnded) String() string { return [...]string{"clean", "local", "failed", "cancelled"}[e] }
+func (e TurnEnded) String() string {
+	return [...]string{"clean", "local", "failed", "cancelled", "unclear"}[e]
+}
 
 func (e TurnEnded) apply(q *Queue) error {
 	q.inTurn, q.seen.Editor = false, Unsettled
 	switch e {
 	case Clean:
-		q.sent = ""
+		q.remember(Row{})
 		q.unpause()
 	case Failed:
-		q.paused, q.offerDue = PausedByError, q.held == Nothing
+		if q.settle(q.sent); q.sent.ID != 0 {
+			q.changes = append(q.changes, Change{Op: Keep, Row: q.sent})
+		}
+		q.pause(PausedByError)
 	case Cancelled:
-		q.paused, q.offerDue = PausedByCancel, q.held == Nothing
+		q.pause(PausedByCancel)
+	case Unclear:
+		q.pause(PausedUnsure)
 	case Local:
 	}
-	if q.seen.Agent != Silent {
+	if q.seen.Agent != Silent && q.seen.Agent != Cut {
 		q.seen.Agent = Ready
 	}
 	return nil
+}
+
+func (q *Queue) pause(why Wait) { q.paused, q.offerDue, q.failed = why, q.held == Nothing, true }
+
+// remember replaces the prompt that Retry would send.
+func (q *Queue) remember(prompt Row) {
+	q.settle(q.sent)
+	q.sent, q.failed = prompt, false
 }
 
 // unpause takes the head back from the input, unless the user is editing it.
@@ -95,12 +135,12 @@ func (q *Queue) unpause() {
 	q.lent = q.lent && q.editing != 0
 }
 
-// Typed says that the user sent a prompt from the agent's own editor. Its text
+// Entered says that the user sent a prompt from the agent's own editor. Its text
 // is empty if it could not be read.
-type Typed string
+type Entered string
 
-func (e Typed) apply(q *Queue) error {
-	q.sent = string(e)
+func (e Entered) apply(q *Queue) error {
+	q.remember(Row{Text: string(e), Literal: true})
 	return nil
 }
 
@@ -111,9 +151,12 @@ type Delivered ID
 func (e Delivered) apply(q *Queue) error {
 	switch {
 	case q.prompt.ID == ID(e):
-		q.sent, q.prompt = q.prompt.Text, Row{}
-	case q.held == HeldUndelivered && q.index(ID(e)) >= 0:
-		q.sent, q.held = q.remove(q.index(ID(e))).Text, Nothing
+		q.remember(q.prompt)
+		q.settle(q.prompt)
+		q.prompt = Row{}
+	case q.held == HeldUndelivered && q.Has(ID(e)):
+		q.remember(q.remove(find(q.rows, ID(e))))
+		q.held = Nothing
 	default:
 		return nil
 	}
@@ -151,24 +194,37 @@ func (q *Queue) hold(why Wait) {
 	}
 }
 
-// CommandEnded says how the command in flight ended. Its status plays no part.
-type CommandEnded uint8
+// CommandEnded says how the command in flight ended. Its status plays a part
+// only if it is a gate.
+type CommandEnded struct {
+	How Ending
+	Result
+}
+
+// An Ending is a way for a command to end.
+type Ending uint8
 
 // The ends of a command.
 const (
-	Finished    CommandEnded = iota
-	Interrupted              // by the user's Ctrl-C
-	Suspended                // by Ctrl-Z: it has not finished
+	Finished    Ending = iota
+	Interrupted        // by the user's Ctrl-C
+	Suspended          // by Ctrl-Z: it has not finished
 	ShellExited
 	NeverRan
 )
 
-func (e CommandEnded) String() string {
+func (e Ending) String() string {
 	return [...]string{"finished", "interrupted", "suspended", "shell exited", "never ran"}[e]
 }
 
 func (e CommandEnded) apply(q *Queue) error {
-	switch e {
+	if e.How != NeverRan && q.command.ID != 0 {
+		q.output = e.quote(q.command.Text)
+	}
+	if q.command.Gate && e.How != NeverRan && (e.How != Finished || e.Status != 0) {
+		q.failGate(e.How == Finished && e.Status > 0)
+	}
+	switch e.How {
 	case Interrupted:
 		q.countdown = !q.Stopped()
 	case Suspended:
@@ -183,7 +239,8 @@ func (e CommandEnded) apply(q *Queue) error {
 		q.hold(HeldNoShell)
 	case Finished:
 	}
-	q.command = Row{}
+	q.settle(q.command)
+	q.command, q.shellTaken = Row{}, true // until it is seen that nobody else's turn has come
 	return nil
 }
 

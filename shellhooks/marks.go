@@ -21,16 +21,26 @@ import (
 //
 // The payload waits for the ack, so it cannot go to some other reader of the
 // terminal. bash repeats ready whenever it redraws, so only the token counts.
-// Each prompt also sends dir;PATH.
+//
+// The other marks are:
+//
+//	hello;SHELL    the hooks have loaded, at the start or after an exec
+//	dir;PATH       a new prompt is about to be drawn
+//	start, more    outside a handshake: the user is running something
+//	recover        send the key that puts the user's draft back
+//	part;BASE64    a piece of a Call; launch ends it, and lineup answers
+//	answered;BASE64 all that the shell read, up to and with the answer
 const MarkCommand = "7373"
 
 const (
 	// triggerKey is Ctrl-Alt-Shift-F12.
 	triggerKey = "\x1b[24;8~"
 	// triggerLine is for bash without a line editor, or too old for the widget.
-	// Ctrl-U first clears anything left on the line.
+	// Ctrl-U first takes any draft off the line, and yankKey puts it back.
 	triggerLine = "\x15__lineup_typed $?; eval -- \"$__lineup_text\"; __lineup_after\n"
+	recoverKey  = "\x1b[24;5~"
 	syncByte    = "\x1e"
+	yankKey     = "\x19"
 	interrupt   = "\x03"
 
 	// payloadLine stays under the 1024 bytes that macOS allows a line of input.

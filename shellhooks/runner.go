@@ -10,7 +10,9 @@ import (
 )
 
 const (
-	ackWait = 5 * time.Second
+	ackWait = 10 * time.Second
+	// In a search of the history, bash takes the first trigger only to end that.
+	retryWait = time.Second
 	// A command has ended at its end mark. Its status is waited for this long.
 	statusWait = 3 * time.Second
 )
@@ -22,6 +24,7 @@ type Stage uint8
 const (
 	Starting  Stage = iota // it has not reached a prompt
 	Idle                   // it is at its prompt
+	Engaged                // the user is running something
 	Triggered              // it has been asked to read a command
 	Receiving
 	Loaded // the command is in its line editor
@@ -54,28 +57,35 @@ const NoStatus = -1
 
 // A Runner drives one shell through the handshake described at MarkCommand.
 type Runner struct {
-	nonce   string
-	newline string
-	clock   *deadline.Clock
-	stage   Stage
-	since   time.Time
-	trigger string
-	dir     string
-	stopped []string // the shell's stopped jobs
+	nonce    string
+	name     string
+	clock    *deadline.Clock
+	stage    Stage
+	since    time.Time
+	trigger  string
+	dir      string
+	stopped  []string // the shell's stopped jobs
+	promptAt time.Time
+	user     user
+	calling  bool // the shell waits for an agent
 
 	command string // from Run until its Result
 	serial  int
 	outcome Outcome
 	newJob  bool
+	retried bool
 
 	keys   []byte
 	result *Result
 }
 
-// NewRunner drives the shell, once it is launched with nonce.
-func (s Shell) NewRunner(nonce string, clock *deadline.Clock) *Runner {
-	return &Runner{nonce: nonce, newline: s.newline, clock: clock, since: clock.Now()}
+// NewRunner drives a shell that has been launched with nonce.
+func NewRunner(nonce string, clock *deadline.Clock) *Runner {
+	return &Runner{nonce: nonce, clock: clock, since: clock.Now(), name: "the shell"}
 }
+
+// Name returns what to call the shell.
+func (r *Runner) Name() string { return r.name }
 
 // Stage returns where the shell is.
 func (r *Runner) Stage() Stage { return r.stage }
@@ -85,7 +95,7 @@ func (r *Runner) Dir() string { return r.dir }
 
 // Muted reports whether the shell's output is only an echo of the handshake.
 func (r *Runner) Muted() bool {
-	return r.stage == Receiving || r.stage == Draining || r.stage == Triggered && r.trigger == triggerLine
+	return r.calling || r.stage == Receiving || r.stage == Draining || r.stage == Triggered && r.trigger == triggerLine
 }
 
 // Run runs command as soon as the shell is at its prompt.
@@ -97,7 +107,10 @@ func (r *Runner) Advance() ([]byte, *Result) {
 	switch {
 	case r.stage == Idle && r.command != "":
 		r.serial++
-		r.outcome, r.newJob = Invalid, false
+		r.outcome, r.newJob, r.retried = Invalid, false, false
+		r.enter(Triggered, r.trigger)
+	case r.stage == Triggered && !r.retried && r.user.midLine && r.trigger == triggerKey && r.clock.Over(r.since, retryWait):
+		r.retried = true
 		r.enter(Triggered, r.trigger)
 	case r.stage == Triggered && r.clock.Over(r.since, ackWait):
 		r.finish(Result{Unheard, NoStatus})
@@ -116,45 +129,81 @@ func (r *Runner) enter(stage Stage, keys string) {
 	r.stage, r.since, r.keys = stage, r.clock.Now(), append(r.keys, keys...)
 }
 
-// Mark takes the text of an OSC with the number MarkCommand. It reports whether
-// a command's output is complete, so that what follows is the next prompt.
-func (r *Runner) Mark(body []byte) (blockEnds bool) {
+// A Boundary is a place in the shell's output.
+type Boundary uint8
+
+// The boundaries.
+const (
+	NoBoundary Boundary = iota
+	EndOfBlock          // the output of a command that lineup ran is complete
+	BeforePrompt
+)
+
+// Mark takes the text of an OSC with the number MarkCommand, and says what comes
+// at this place in the output.
+func (r *Runner) Mark(body []byte) Boundary {
 	fields := append(strings.Split(string(body), ";"), "", "", "", "")
 	if fields[0] != r.nonce {
-		return false
+		return NoBoundary
 	}
-	name, args := fields[1], fields[2:]
-	inFlight := r.stage >= Loaded
-	switch {
-	case name == "ready":
-		if r.trigger = triggerKey; args[2] == "line" {
-			r.trigger = triggerLine
+	switch name, args := fields[1], fields[2:]; {
+	case name == "hello":
+		if r.name, r.stopped = args[0], nil; r.stage >= Loaded { // the command was an exec
+			r.finish(Result{Exited, NoStatus})
 		}
-		if r.stage == Starting {
-			r.enter(Idle, "")
-		} else if inFlight && args[0] == r.token() {
-			r.ready(args[1])
-		}
+		r.enter(Starting, "")
 	case name == "dir":
-		r.dir = strings.TrimPrefix(string(body), r.nonce+";dir;")
+		r.dir, r.promptAt = strings.TrimPrefix(string(body), r.nonce+";dir;"), r.clock.Now()
+		r.calling, r.user.parts = false, nil
+		if r.stage == Engaged {
+			r.enter(Idle, "")
+		}
+		return BeforePrompt
+	case name == "ready":
+		r.prompted(args)
+	case name == "recover":
+		r.keys = append(r.keys, recoverKey...)
+	case (name == "start" || name == "more") && (r.stage == Idle || r.stage == Triggered && r.trigger == triggerKey):
+		r.enter(Engaged, "")
+	case name == "drained" && r.stage == Draining:
+		r.enter(Ended, "")
+		return EndOfBlock
+	default:
+		r.handshake(name, args)
+	}
+	return NoBoundary
+}
+
+func (r *Runner) prompted(args []string) {
+	if r.trigger = triggerKey; args[2] == "line" {
+		r.trigger = triggerLine
+	}
+	if r.stage == Starting {
+		r.enter(Idle, "")
+	} else if r.stage >= Loaded && args[0] == r.token() {
+		r.ready(args[1])
+	}
+}
+
+func (r *Runner) handshake(name string, args []string) {
+	newline := map[bool]string{true: "\r", false: "\n"}[args[0] == "cr"]
+	switch {
 	case name == "ack" && r.stage == Triggered:
-		r.enter(Receiving, payload(r.command, r.token(), r.newline))
+		r.enter(Receiving, payload(r.command, r.token(), newline))
 	case name == "ack": // too late: the row is back in the queue
-		r.keys = append(r.keys, payload("", "", r.newline)...)
+		r.keys = append(r.keys, payload("", "", newline)...)
 	case name == "loaded" && r.stage == Receiving:
 		r.enter(Loaded, "")
 	case r.stage == Loaded && name != "end":
 		r.parsed(name)
-	case name == "end" && inFlight && args[0] == r.token():
+	case name == "end" && r.stage >= Loaded && args[0] == r.token():
 		jobs := strings.Fields(args[1])
 		r.newJob = slices.ContainsFunc(jobs, func(job string) bool { return !slices.Contains(r.stopped, job) })
 		r.stopped = jobs
-		r.enter(Draining, syncByte)
-	case name == "drained" && r.stage == Draining:
-		r.enter(Ended, "")
-		return true
+		r.enter(Draining, syncByte+map[string]string{"line": "\n"}[args[2]])
+	default:
+		r.callMark(name, args[0])
 	}
-	return false
 }
 
 // parsed takes what the shell made of the command.
@@ -186,5 +235,6 @@ func (r *Runner) ready(status string) {
 
 func (r *Runner) finish(result Result) {
 	r.command, r.result = "", &result
-	r.enter(Idle, "")
+	r.enter(Idle, map[bool]string{true: yankKey}[r.trigger == triggerLine && r.user.midLine])
+	r.user.keyAt = time.Time{}
 }

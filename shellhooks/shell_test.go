@@ -2,11 +2,12 @@ package shellhooks
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -17,16 +18,20 @@ import (
 )
 
 // A variant is a real shell, with what its rc file starts with.
-type variant struct{ name, program, rc string }
+type variant struct {
+	name, program, rc string
+	login             bool
+	files             map[string]string // more of them, under HOME
+}
 
 func eachShell(t *testing.T, test func(*testing.T, variant)) {
 	t.Helper()
 	t.Parallel()
 	for _, v := range []variant{
-		{"bash", "bash", ""},
-		{"bash-4.4", "bash-4.4", ""},
-		{"bash-typed-line", "bash", "set +o emacs\n"}, // the way that bash 3.2 is driven
-		{"zsh", "zsh", "HISTSIZE=99\n"},
+		{name: "bash", program: "bash"},
+		{name: "bash-4.4", program: "bash-4.4"},
+		{name: "bash-typed-line", program: "bash", rc: "set +o emacs\n"}, // the way that bash 3.2 is driven
+		{name: "zsh", program: "zsh", rc: "HISTSIZE=99\n"},
 	} {
 		t.Run(v.name, func(t *testing.T) { test(t, v) })
 	}
@@ -53,22 +58,29 @@ func (v variant) start(t *testing.T, rc string, env ...string) *live {
 		t.Fatal(err)
 	}
 	l := &live{t: t, chunks: make(chan []byte, 1024), home: t.TempDir()}
-	launch := shell.Launch(t.TempDir(), testNonce,
-		append(env, "HOME="+l.home, "PATH="+os.Getenv("PATH"), "TERM=xterm", "LANG=C.UTF-8"))
-	for file, text := range map[string]string{
-		launch.File: launch.Script, filepath.Join(l.home, ".bashrc"): v.rc + rc, filepath.Join(l.home, ".zshrc"): v.rc + rc,
-	} {
-		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+	private, p := t.TempDir(), shell.Program(Hooks{Nonce: testNonce, Agents: []string{"agent"}, Login: v.login})
+	files := map[string]string{}
+	for name, text := range p.Files {
+		files[filepath.Join(private, name)] = text
+	}
+	for _, name := range []string{".bashrc", ".zshrc", ".config/fish/config.fish"} {
+		files[filepath.Join(l.home, name)] = v.rc + rc
+	}
+	for name, text := range v.files {
+		files[filepath.Join(l.home, name)] = text
+	}
+	files[filepath.Join(l.home, "bin", "agent")] = "#!/bin/sh\necho the real agent\n"
+	for file, text := range files {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o700)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	cmd := exec.Command(shell.Path, launch.Args...)
-	cmd.Env, cmd.Dir = launch.Env, l.home
-	if l.child, err = child.Start(cmd, 200, 24); err != nil {
+	args, env := p.Resolve(private, append(env, "HOME="+l.home, "PATH="+l.home+"/bin:"+os.Getenv("PATH"), "TERM=xterm", "LANG=C.UTF-8"))
+	if l.child, err = child.Start(args, env, l.home, 200, 24); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		_ = cmd.Process.Kill()
+		l.child.Signal(syscall.SIGKILL)
 		l.child.Wait()
 	})
 	go func() {
@@ -82,7 +94,7 @@ func (v variant) start(t *testing.T, rc string, env ...string) *live {
 			l.chunks <- buf[:n]
 		}
 	}()
-	l.runner = shell.NewRunner(testNonce, &l.clock)
+	l.runner = NewRunner(testNonce, &l.clock)
 	return l
 }
 
@@ -92,7 +104,7 @@ func (l *live) run(command, keys string) (Result, string) {
 	l.t.Helper()
 	l.output.Reset()
 	l.runner.Run(command)
-	for timeout := time.After(30 * time.Second); ; {
+	for timeout := time.After(20 * time.Second); ; {
 		l.clock.Set(time.Now())
 		send, result := l.runner.Advance()
 		if l.child.Send(send); result != nil {
@@ -119,7 +131,9 @@ func (l *live) read(chunk []byte) {
 	for t := l.scanner.Next(); t != nil; t = l.scanner.Next() {
 		if number, body := t.Command(); number == MarkCommand {
 			l.runner.Mark(body)
-		} else if l.runner.Stage() == Running && (t.Kind == vt.Text || t.Kind == vt.Control && t.Final == '\n') {
+		} else if t.Kind == vt.CSI && t.Function() == vt.DA1 {
+			l.child.Send([]byte("\x1b[?62c")) // fish 4 waits for it
+		} else if stage := l.runner.Stage(); (stage == Running || stage == Engaged) && (t.Kind == vt.Text || t.Kind == vt.Control && t.Final == '\n') {
 			l.output.Write(t.Raw)
 		}
 	}

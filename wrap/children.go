@@ -3,13 +3,12 @@ package wrap
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
+	"sync/atomic"
+	"syscall"
 	"time"
 
-	"lineup/internal/textfile"
-	"lineup/queue"
+	"lineup/internal/program"
 	"lineup/wrap/child"
 	"lineup/wrap/session"
 )
@@ -24,9 +23,138 @@ const (
 	cannotStart = 127
 )
 
+// A process is a child from the moment that it is asked for. Its methods need the
+// mutex, and do nothing for one that has gone.
+type process struct {
+	role    session.Role
+	child   *child.Child // nil while it is being started
+	private string
+	early   string // what it was sent meanwhile
+	hungUp  bool
+}
+
+func (p *process) started() bool { return p != nil && p.child != nil }
+
+func (p *process) send(bytes string) {
+	if p.started() {
+		p.child.Send([]byte(bytes))
+	} else if p != nil {
+		p.early += bytes
+	}
+}
+
+func (p *process) resize(cols, rows int) {
+	if p.started() {
+		p.child.Resize(cols, rows)
+	}
+}
+
+func (p *process) hangUp() {
+	if p.started() {
+		p.child.HangUp()
+	} else if p != nil {
+		p.hungUp = true
+	}
+}
+
+func (r *runner) mode(id session.ChildID) session.Mode {
+	if p := r.processes[id]; p.started() {
+		return session.Mode(p.child.Mode())
+	}
+	return session.Mode{}
+}
+
+func (r *runner) signalAgents(sig syscall.Signal) {
+	for _, p := range r.processes {
+		if p.role == session.Agent && p.started() {
+			p.child.Signal(sig)
+		}
+	}
+}
+
+func (r *runner) start(a session.Start) {
+	r.launch(a, func(status int, _ string, err error) {
+		if err != nil {
+			r.output(a.ID, fmt.Appendf(nil, "lineup: %v\r\n", err))
+		}
+		if !r.do(func(s *session.Session) { s.Exited(a.ID, status) }) {
+			r.relay(func(*process) {
+				if a.ID == r.relayed {
+					r.endRelay(status)
+				}
+			})
+		}
+	})
+}
+
+// launch runs a program in the background, and calls ended while its private
+// directory is still there.
+func (r *runner) launch(a session.Start, ended func(status int, private string, err error)) {
+	p := &process{role: a.Role}
+	r.processes[a.ID] = p
+	cols, rows := r.session.ChildSize()
+	r.working.Go(func() {
+		status := cannotStart
+		private, err := writeFiles(a.Program)
+		defer removeAll(private)
+		var c *child.Child
+		if err == nil {
+			args, env := a.Program.Resolve(private, os.Environ())
+			c, err = child.Start(args, env, a.Program.Dir, cols, rows)
+		}
+		if err == nil {
+			r.attach(p, c, private)
+			status = r.follow(a.ID, c)
+		}
+		r.mu.Lock()
+		delete(r.processes, a.ID)
+		r.mu.Unlock()
+		if c != nil {
+			_ = c.Close() // nothing is left to flush
+		}
+		ended(status, private, err)
+	})
+}
+
+func writeFiles(p program.Program) (dir string, err error) {
+	if len(p.Files) > 0 {
+		dir, err = os.MkdirTemp("", "lineup-")
+	}
+	for name, text := range p.Files {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)
+		}
+	}
+	return dir, err
+}
+
+func removeAll(dir string) { _ = os.RemoveAll(dir) } // what stays is private, and the system's to clear
+
+// attach catches a child up with what has happened while it was being started.
+func (r *runner) attach(p *process, c *child.Child, private string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	p.child, p.private = c, private
+	p.resize(r.session.ChildSize())
+	if p.send(p.early); p.hungUp {
+		p.hangUp()
+	}
+}
+
+func (r *runner) output(id session.ChildID, p []byte) {
+	if !r.do(func(s *session.Session) { s.Output(id, p) }) {
+		r.relay(func(*process) {
+			if id == r.relayed {
+				r.write(p)
+			}
+		})
+	}
+}
+
 // follow relays a child's output until it exits, and returns its status.
 func (r *runner) follow(id session.ChildID, c *child.Child) int {
 	progress := make(chan struct{}, 1)
+	var busy atomic.Bool // with output that the terminal is slow to take
 	go func() {
 		defer close(progress)
 		for buf := make([]byte, readSize); ; {
@@ -34,9 +162,9 @@ func (r *runner) follow(id session.ChildID, c *child.Child) int {
 			if err != nil {
 				return
 			}
-			if !r.do(func(s *session.Session) { s.Output(id, buf[:n]) }) && id == session.Agent {
-				r.relay(buf[:n])
-			}
+			busy.Store(true)
+			r.output(id, buf[:n])
+			busy.Store(false)
 			select {
 			case progress <- struct{}{}:
 			default:
@@ -44,112 +172,14 @@ func (r *runner) follow(id session.ChildID, c *child.Child) int {
 		}
 	}()
 	status := c.Wait()
-	for more, late := true, time.After(drainLimit); more; {
+	// A terminal holds no more than this many reads of what the child itself wrote.
+	for more, reads, late := true, 32, time.Now().Add(drainLimit); more && (reads > 0 || time.Now().Before(late)); {
 		select {
 		case _, more = <-progress:
+			reads--
 		case <-time.After(drainPause):
-			more = false
-		case <-late:
-			more = false
+			more = busy.Load()
 		}
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.children, id)
-	_ = c.Close() // nothing is left to flush
 	return status
-}
-
-// run starts a child, and returns its status once it has ended.
-func (r *runner) run(id session.ChildID, cmd *exec.Cmd) (status int, err error) {
-	var cols, rows int
-	r.do(func(s *session.Session) { cols, rows = s.ChildSize() })
-	c, err := child.Start(cmd, cols, rows)
-	if err != nil {
-		return cannotStart, err
-	}
-	if !r.do(func(s *session.Session) {
-		r.children[id] = c
-		c.Resize(s.ChildSize())
-	}) {
-		c.HangUp()
-	}
-	return r.follow(id, c), nil
-}
-
-func (r *runner) exited(id session.ChildID, status int) {
-	if !r.do(func(s *session.Session) { s.Exited(id, status) }) && id == session.Agent {
-		r.endRelay(status)
-	}
-}
-
-func (r *runner) runShell(id session.ChildID) {
-	status, err := r.launchShell(id)
-	if err != nil {
-		r.do(func(s *session.Session) { s.Output(id, fmt.Appendf(nil, "lineup: %v\r\n", err)) })
-	}
-	r.exited(id, status)
-}
-
-func (r *runner) launchShell(id session.ChildID) (status int, err error) {
-	dir, err := os.MkdirTemp("", "lineup-")
-	if err != nil {
-		return cannotStart, err
-	}
-	defer removeAll(dir)
-	shell := r.Session.Shell
-	launch := shell.Launch(dir, r.Session.Nonce, r.Env)
-	if err := os.WriteFile(launch.File, []byte(launch.Script), 0o600); err != nil {
-		return cannotStart, err
-	}
-	cmd := exec.Command(shell.Path, launch.Args...)
-	cmd.Env = launch.Env
-	return r.run(id, cmd)
-}
-
-func (r *runner) runEditor(job session.StartEditor) {
-	text, err := r.edit(job)
-	r.do(func(s *session.Session) { s.Edited(text, err) })
-}
-
-func (r *runner) edit(job session.StartEditor) (string, error) {
-	dir, err := os.MkdirTemp("", "lineup-")
-	if err != nil {
-		return "", err
-	}
-	defer removeAll(dir)
-	file := filepath.Join(dir, map[queue.Kind]string{queue.Prompt: "prompt.md", queue.Command: "command.sh"}[job.Kind])
-	if err := os.WriteFile(file, []byte(job.Text+"\n"), 0o600); err != nil {
-		return "", err
-	}
-	cmd := exec.Command("/bin/sh", "-c", r.Editor+` "$1"`, "sh", file) // as git runs it
-	cmd.Env = r.Env
-	status, err := r.run(job.ID, cmd)
-	if err != nil {
-		return "", err
-	}
-	if status != 0 {
-		return "", fmt.Errorf("%s exited with status %d, so the text is as it was: $VISUAL or $EDITOR names the editor", r.Editor, status)
-	}
-	return textfile.Read(file)
-}
-
-func removeAll(dir string) { _ = os.RemoveAll(dir) } // what stays is private, and the system's to clear
-
-func (r *runner) list(dir string) {
-	if rest, ok := strings.CutPrefix(dir, "~/"); ok {
-		dir = filepath.Join(os.Getenv("HOME"), rest)
-	}
-	entries, _ := os.ReadDir(dir) // a directory that cannot be read completes nothing
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-		if entry.Type().IsRegular() {
-			continue
-		}
-		if info, err := os.Stat(filepath.Join(dir, names[i])); err == nil && info.IsDir() {
-			names[i] += "/"
-		}
-	}
-	r.do(func(s *session.Session) { s.Listed(names) })
 }

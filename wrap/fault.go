@@ -15,6 +15,8 @@ const (
 	dropPanel = "\x18\x1b7\x1b[r\x1b8\x1b[?2026l\x1b[0m\x1b[J"
 	// resetModes undoes whatever an agent that was killed may have left on.
 	resetModes = "\x18\x1b[<16u\x1b[?1047l\x1b[<16u\x1b[>4m\x1b[?1000;1002;1003;1004;1006;2004;2026;2031l\x1b[?25h\x1b[0m\r\n"
+
+	faultMessage = "\r\nlineup: internal error. The agent goes on without the queue, which is saved for `lineup restore`.\r\n"
 )
 
 // survive is deferred, with the mutex held, around everything the session does.
@@ -24,32 +26,33 @@ func (r *runner) survive() {
 		return
 	}
 	r.result.Fault = fmt.Errorf("%v\n%s", cause, debug.Stack())
-	r.write([]byte(dropPanel + "\r\nlineup: internal error. The queue has stopped; the agent goes on without it.\r\n"))
-	for id, c := range r.children {
-		if id != session.Agent {
-			c.HangUp()
-		}
-	}
-	if agent := r.children[session.Agent]; agent != nil {
-		agent.Resize(r.Terminal.Size())
+	r.write([]byte(dropPanel + faultMessage))
+	r.dismissClients()
+	r.relayed = r.session.Foreground()
+	if p := r.processes[r.relayed]; p != nil {
+		p.resize(r.Terminal.Size())
+	} else {
+		r.endRelay(1)
 	}
 	defer func() { _ = recover() }() // the rows may be what is broken
-	r.result.Unsent = r.session.Unsent()
+	r.result.Summary = r.session.Summary()
+	for _, action := range r.session.Salvage() {
+		if job, ok := action.(session.Store); ok {
+			r.store(job)
+		}
+	}
 }
 
-func (r *runner) relay(p []byte) {
+// relay calls f, with the mutex held, on the child that is relayed after a panic.
+func (r *runner) relay(f func(*process)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.ended {
-		r.write(p)
+		f(r.processes[r.relayed])
 	}
 }
 
 func (r *runner) endRelay(status int) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.ended {
-		r.write([]byte(resetModes))
-		r.end(status)
-	}
+	r.write([]byte(resetModes))
+	r.end(status)
 }

@@ -8,31 +8,31 @@ package wrap
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
 	"sync"
 	"syscall"
 	"time"
 
 	"lineup/internal/spool"
+	"lineup/queue/api"
 	"lineup/queue/control"
-	"lineup/wrap/child"
+	"lineup/queue/store"
 	"lineup/wrap/session"
 	"lineup/wrap/tty"
 )
 
-// exitGrace is how long the agent has to end by itself after a signal.
+// exitGrace is how long the way out waits for any one thing.
 const exitGrace = 2 * time.Second
 
 // Options say what to run.
 type Options struct {
 	Terminal *tty.Terminal
-	Agent    *exec.Cmd
-	// Env is the environment of the shell and the editor.
-	Env []string
-	// Editor is the shell command that edits a file.
-	Editor  string
-	Session session.Options
+	Session  session.Options
+	Store    *store.Store
+	// Editor is the shell command that edits a file, and Notifier the arguments of
+	// one that shows a notification.
+	Editor   string
+	Notifier []string
 	// Trace is the debug log, if the session asks for one.
 	Trace *spool.Writer
 	// Control, if set, is where the subcommands connect.
@@ -42,61 +42,94 @@ type Options struct {
 // A Result is how a session ended.
 type Result struct {
 	Status int
-	// Unsent holds the lines that never went out.
-	Unsent []string
+	session.Summary
+	// Unsaved, if set, is why the unsent lines are not on disk.
+	Unsaved error
 	// Fault, if set, is the panic after which lineup was only a relay.
 	Fault error
 }
 
 type runner struct {
 	Options
-	done chan struct{}
+	done    chan Result
+	working sync.WaitGroup // children, notifications and the store
 
-	mu       sync.Mutex
-	session  *session.Session
-	children map[session.ChildID]*child.Child
-	timer    *time.Timer
-	wake     time.Time // when the timer fires, if it is set
-	result   Result
-	ended    bool
+	mu        sync.Mutex
+	session   *session.Session
+	processes map[session.ChildID]*process
+	clients   map[session.Ticket]chan api.Response
+	ticket    session.Ticket
+	jobs      []session.Store
+	storing   bool
+	timer     *time.Timer
+	wake      time.Time // when the timer fires, if it is set
+	relayed   session.ChildID
+	result    Result
+	ended     bool
 }
 
-// Run runs the agent until it exits, and leaves the terminal as it found it.
+// Run runs a session to its end, and leaves the terminal as it found it.
 func Run(o Options) (Result, error) {
-	r := &runner{Options: o, done: make(chan struct{}), children: map[session.ChildID]*child.Child{}}
-	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGTSTP, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
-	defer signal.Stop(signals)
-
+	r := &runner{
+		Options: o, done: make(chan Result, 1),
+		processes: map[session.ChildID]*process{}, clients: map[session.Ticket]chan api.Response{},
+	}
 	if o.Session.Mode == nil {
 		o.Session.Mode = r.mode
 	}
-	cols, rows := o.Terminal.Size()
-	r.session = session.New(o.Session, cols, rows, time.Now())
+	signals := make(chan os.Signal, 8)
+	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGTSTP, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
+	defer signal.Stop(signals)
 	if err := o.Terminal.Raw(); err != nil {
 		return Result{}, err
 	}
 	defer o.Terminal.Restore()
-	cols, rows = r.session.ChildSize()
-	agent, err := child.Start(o.Agent, cols, rows)
-	if err != nil {
-		return Result{}, err
-	}
-	r.children[session.Agent] = agent
+	cols, rows := o.Terminal.Size()
+	r.session = session.New(o.Session, cols, rows, time.Now())
 	r.do((*session.Session).Tick)
-	go func() { r.exited(session.Agent, r.follow(session.Agent, agent)) }()
-	go r.readKeys(agent)
+	go r.readKeys()
 	if o.Control != nil {
-		go o.Control.Serve(r.answer)
+		go o.Control.Serve(r.request)
 	}
+	var stuck <-chan time.Time // on a terminal that takes no more output
 	for {
 		select {
 		case sig := <-signals:
-			r.signal(sig.(syscall.Signal), agent)
-		case <-r.done:
-			return r.result, nil
+			go r.signal(sig.(syscall.Signal))
+			if sig != syscall.SIGWINCH && sig != syscall.SIGTSTP && stuck == nil {
+				stuck = time.After(exitGrace)
+			}
+		case <-stuck:
+			return Result{Status: signalled(syscall.SIGHUP)}, nil
+		case result := <-r.done:
+			result.Unsaved = r.windDown()
+			return result, nil
 		}
 	}
+}
+
+func signalled(sig syscall.Signal) int { return 128 + int(sig) }
+
+// windDown gives the store and the children a moment to finish.
+func (r *runner) windDown() (unsaved error) {
+	finished := make(chan struct{})
+	go func() {
+		r.working.Wait()
+		close(finished)
+	}()
+	select {
+	case <-finished:
+	case <-time.After(exitGrace):
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, p := range r.processes {
+		removeAll(p.private)
+	}
+	if r.storing {
+		return os.ErrDeadlineExceeded
+	}
+	return r.result.Unsaved
 }
 
 // do gives the session an event and carries out its effects. It reports whether
@@ -108,49 +141,52 @@ func (r *runner) do(event func(*session.Session)) (ok bool) {
 		return false
 	}
 	defer r.survive()
-	for event != nil {
+	r.session.At(time.Now())
+	event(r.session)
+	for r.carryOut(r.session.Effects()) {
 		r.session.At(time.Now())
-		event(r.session)
-		event = r.carryOut(r.session.Effects())
+		r.session.Continued(r.Terminal.Size())
 	}
 	return true
 }
 
-// carryOut returns the event that follows at once, if there is one.
-func (r *runner) carryOut(effects session.Effects) (next func(*session.Session)) {
+// carryOut reports whether lineup has been suspended and continued meanwhile.
+func (r *runner) carryOut(effects session.Effects) (continued bool) {
 	r.write(effects.Terminal)
 	for _, action := range effects.Actions {
 		switch a := action.(type) {
 		case session.Send:
-			if c := r.children[a.To]; c != nil {
-				c.Send([]byte(a.Bytes))
-			}
+			r.processes[a.To].send(a.Bytes)
+		case session.Start:
+			r.start(a)
 		case session.Resize:
-			for _, c := range r.children {
-				c.Resize(r.session.ChildSize())
+			for _, p := range r.processes {
+				p.resize(r.session.ChildSize())
 			}
-		case session.StartShell:
-			go r.runShell(a.ID)
 		case session.HangUp:
-			if c := r.children[a.ID]; c != nil {
-				c.HangUp()
-			}
+			r.processes[a.ID].hangUp()
 		case session.StartEditor:
-			go r.runEditor(a)
+			r.startEditor(a)
 		case session.List:
 			go r.list(a.Dir)
+		case session.Store:
+			r.store(a)
+		case session.Reply:
+			r.reply(a)
+		case session.Notify:
+			r.working.Go(func() { r.notify(string(a)) })
 		case session.Trace:
 			r.Trace.Write([]byte(a))
 		case session.Suspend:
 			r.suspend()
-			next = func(s *session.Session) { s.Continued(r.Terminal.Size()) }
+			continued = true
 		case session.Exit:
-			r.result.Unsent = r.session.Unsent()
+			r.result.Summary = r.session.Summary()
 			r.end(a.Status)
 		}
 	}
 	r.wakeBy(effects.Wake)
-	return next
+	return continued
 }
 
 func (r *runner) write(p []byte) {
@@ -179,54 +215,48 @@ func (r *runner) wakeBy(t time.Time) {
 func (r *runner) end(status int) {
 	if !r.ended {
 		r.ended, r.result.Status = true, status
-		for _, c := range r.children {
-			c.HangUp()
+		for _, p := range r.processes {
+			p.hangUp()
 		}
-		close(r.done)
+		r.dismissClients()
+		r.done <- r.result
 	}
 }
 
-func (r *runner) readKeys(agent *child.Child) {
+func (r *runner) readKeys() {
 	for buf := make([]byte, readSize); ; {
 		n, err := r.Terminal.In.Read(buf)
 		if err != nil {
-			r.signal(syscall.SIGHUP, agent)
+			r.signal(syscall.SIGHUP)
 			return
 		}
 		if !r.do(func(s *session.Session) { s.Input(buf[:n]) }) {
-			agent.Send(buf[:n])
+			r.relay(func(p *process) { p.send(string(buf[:n])) })
 		}
 	}
 }
 
-func (r *runner) signal(sig syscall.Signal, agent *child.Child) {
+func (r *runner) signal(sig syscall.Signal) {
 	switch sig {
 	case syscall.SIGWINCH:
 		if !r.do(func(s *session.Session) { s.Resized(r.Terminal.Size()) }) {
-			agent.Resize(r.Terminal.Size())
+			r.relay(func(p *process) { p.resize(r.Terminal.Size()) })
 		}
 	case syscall.SIGTSTP:
 		r.do((*session.Session).Suspend)
 	default:
-		agent.Signal(sig)
-		time.AfterFunc(exitGrace, func() { agent.Signal(syscall.SIGKILL) })
+		if !r.do(func(s *session.Session) { s.Quit(signalled(sig)) }) {
+			r.relay(func(*process) { r.endRelay(signalled(sig)) })
+		}
 	}
 }
 
 func (r *runner) suspend() {
-	agent := r.children[session.Agent]
-	agent.Signal(syscall.SIGSTOP)
+	r.signalAgents(syscall.SIGSTOP)
 	r.Terminal.Restore()
 	tty.Stop()
+	r.signalAgents(syscall.SIGCONT)
 	if err := r.Terminal.Raw(); err != nil {
 		panic(fmt.Errorf("after Ctrl-Z: %w", err))
 	}
-	agent.Signal(syscall.SIGCONT)
-}
-
-func (r *runner) mode(id session.ChildID) session.Mode {
-	if c := r.children[id]; c != nil {
-		return session.Mode(c.Mode())
-	}
-	return session.Mode{}
 }

@@ -42,6 +42,8 @@ const (
 	Auto
 	OtherView
 	GiveKeyboard
+	Restore
+	Review
 	Help
 
 	actions
@@ -94,6 +96,8 @@ var table = [actions]struct {
 	Auto:         {"row_auto_queue", []keys.Chord{"a"}},
 	OtherView:    {"row_other_view", []keys.Chord{"o"}},
 	GiveKeyboard: {"row_type_to_command", []keys.Chord{"t"}},
+	Restore:      {"row_restore", []keys.Chord{"R"}},
+	Review:       {"row_review", []keys.Chord{"v"}},
 	Help:         {"row_help", []keys.Chord{"?"}},
 }
 

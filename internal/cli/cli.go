@@ -2,11 +2,18 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"lineup/queue/api"
 
 	"github.com/urfave/cli/v2"
 )
@@ -15,6 +22,7 @@ import (
 const (
 	failed   = 1
 	misused  = 2
+	pending  = 3
 	notFound = 127
 )
 
@@ -34,7 +42,7 @@ func Main(args []string) int {
 	if namesProgram(app, args[1:]) {
 		app.Commands = nil
 	}
-	err := app.Run(args)
+	err := app.Run(flagsFirst(app, args))
 	if err == nil {
 		return 0
 	}
@@ -45,16 +53,26 @@ func Main(args []string) int {
 	return end.status
 }
 
+// version is set when a release is built.
+var version string
+
 func newApp() *cli.App {
+	build, _ := debug.ReadBuildInfo() // every binary has it
 	app := &cli.App{
 		Name:      "lineup",
+		Version:   cmp.Or(version, build.Main.Version),
 		Usage:     "line up prompts and !commands behind a coding agent",
-		UsageText: "lineup [FLAGS] [--] AGENT [ARG...]\nlineup COMMAND [FLAGS]",
+		UsageText: "lineup [FLAGS] [--] AGENT [ARG...]   run an agent\nlineup [FLAGS]                       run your shell, wrapped\nlineup COMMAND [FLAGS] [ARG...]",
 		Description: "While the agent works, type more prompts, or ! and a shell command. They run one at a time,\n" +
 			`in order. Ctrl-\ opens the queue at any time; Up and then ? lists its keys.`,
-		Flags:           runFlags(),
-		Action:          runAgent,
-		Commands:        []*cli.Command{demoCommand(), demoAgentCommand(), lsCommand(), statusCommand()},
+		Flags:  runFlags(),
+		Action: runProgram,
+		Commands: []*cli.Command{
+			demoCommand(), initCommand(), addCommand(), loadCommand(), lsCommand(), statusCommand(), logCommand(),
+			rmCommand(), mvCommand(), editCommand(), plainCommand(api.Pause, "hold the queue until resume"), resumeCommand(),
+			plainCommand(api.Clear, "take every waiting row out; restore brings them back"), restoreCommand(), waitCommand(),
+			doctorCommand(), demoAgentCommand(), completeCommand(), manCommand(),
+		},
 		HideHelpCommand: true,
 		OnUsageError:    func(_ *cli.Context, err error, _ bool) error { return misuse(err) },
 		ExitErrHandler:  func(*cli.Context, error) {},
@@ -78,9 +96,43 @@ func namesProgram(app *cli.App, args []string) bool {
 	return err == nil && len(flags) > 0 && flags[len(flags)-1] == "--"
 }
 
-func noArguments(c *cli.Context) error {
-	if c.Args().Present() {
-		return misuse(fmt.Errorf("%s takes no argument such as %q", c.Command.Name, c.Args().First()))
+const many = math.MaxInt
+
+// arguments checks how many arguments a subcommand has.
+func arguments(least, most int) cli.BeforeFunc {
+	return func(c *cli.Context) error {
+		if c.NArg() < least || c.NArg() > most {
+			return misuse(fmt.Errorf("write %s", strings.TrimSpace(fmt.Sprintf("lineup %s [FLAGS] %s", c.Command.Name, c.Command.ArgsUsage))))
+		}
+		return nil
 	}
-	return nil
+}
+
+// flagsFirst moves a subcommand's own flags in front of its arguments, so that in
+// `lineup add text --front` the flag does not become part of the row.
+func flagsFirst(app *cli.App, args []string) []string {
+	if len(args) < 2 || app.Command(args[1]) == nil || app.Command(args[1]).Hidden {
+		return args
+	}
+	takesValue := map[string]bool{}
+	for _, f := range app.Command(args[1]).Flags {
+		_, toggles := f.(*cli.BoolFlag)
+		takesValue["--"+f.Names()[0]] = !toggles
+	}
+	flags, rest := slices.Clone(args[:2]), []string{}
+	for words := args[2:]; len(words) > 0; words = words[1:] {
+		name, _, joined := strings.Cut(words[0], "=")
+		value, known := takesValue[name]
+		switch {
+		case words[0] == "--":
+			return slices.Concat(flags, []string{"--"}, rest, words[1:])
+		case value && !joined && len(words) > 1:
+			flags, words = append(flags, words[:2]...), words[1:]
+		case known:
+			flags = append(flags, words[0])
+		default:
+			rest = append(rest, words[0])
+		}
+	}
+	return append(flags, rest...)
 }

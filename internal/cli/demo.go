@@ -3,10 +3,10 @@ package cli
 import (
 	"errors"
 	"os"
-	"os/exec"
 
 	"github.com/urfave/cli/v2"
 
+	"lineup/internal/config"
 	"lineup/internal/demo"
 	"lineup/wrap/agent"
 )
@@ -15,16 +15,24 @@ const demoAgent = "demo-agent"
 
 func demoCommand() *cli.Command {
 	return &cli.Command{
-		Name: "demo", Usage: "try lineup with a scripted agent; no account is needed", Flags: runFlags(), Before: noArguments,
+		Name: "demo", Usage: "try lineup with a scripted agent; no account is needed", Flags: queueFlags(), Before: arguments(0, 0),
 		Action: func(c *cli.Context) error {
 			if !terminal().Interactive() {
 				return errors.New("the demo needs a terminal: run it without a pipe or a redirection")
+			}
+			if isRemote(c) {
+				return misuse(errors.New("the demo runs on this machine only"))
+			}
+			settings, err := config.Load(text(c, "config"))
+			if err != nil {
+				return exit{misused, err}
 			}
 			self, err := os.Executable()
 			if err != nil {
 				return err
 			}
-			return converse(c, agent.Demo(), exec.Command(self, demoAgent))
+			command := agent.Demo().Command([]string{self, demoAgent})
+			return converse(c, settings, &command)
 		},
 	}
 }

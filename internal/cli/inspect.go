@@ -2,74 +2,129 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"lineup/internal/glyph"
 	"lineup/queue"
+	"lineup/queue/api"
 	"lineup/queue/control"
 )
 
-func toFlag() cli.Flag {
-	return &cli.StringFlag{Name: "to", Usage: "reach the lineup with this `ID` or agent name"}
+// printable is what can be printed for people or as JSON.
+type printable interface {
+	api.Status | []queue.Row | []queue.ID | []api.Entry | []api.Leftover
 }
 
-func jsonFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true}
-}
-
-// ask sends a request to the lineup that the subcommand is for.
-func ask(c *cli.Context, request control.Request) (control.Response, error) {
-	sockets := control.DefaultDir()
-	dir, _ := os.Getwd() // none matches no lineup's
-	id, err := sockets.Choose(control.Choice{To: c.String("to"), Inside: os.Getenv(control.EnvID), Dir: dir})
-	if err != nil {
-		return control.Response{}, err
+func show[T printable](c *cli.Context, value T, format func(io.Writer, T)) error {
+	if c.Bool("json") {
+		encoder := json.NewEncoder(c.App.Writer)
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
 	}
-	return sockets.Ask(id, request)
+	var out strings.Builder
+	format(&out, value)
+	_, err := io.WriteString(c.App.Writer, out.String())
+	return err
 }
 
-// inspection makes a subcommand that prints a part of the response.
-func inspection[T control.Status | []queue.Row](name, usage string, op control.Op, part func(control.Response) T, show func(T) string) *cli.Command {
+// fit cuts a line to the width of a terminal, if that is what file is.
+func fit(file *os.File, line string) string {
+	if cols, _, err := term.GetSize(int(file.Fd())); err == nil && cols > 0 {
+		return glyph.Cut(glyph.Inert(line), cols-1, "...")
+	}
+	return glyph.Inert(line)
+}
+
+// line adds one line to what show prints.
+func line(w io.Writer, text string) { _, _ = fmt.Fprintln(w, fit(os.Stdout, text)) }
+
+func rowLine(row queue.Row) string {
+	if row.Unknown {
+		return "(maybe sent) " + row.Line()
+	}
+	return row.Line()
+}
+
+func lsCommand() *cli.Command {
 	return &cli.Command{
-		Name: name, Usage: usage, Flags: []cli.Flag{jsonFlag(), toFlag()}, Before: noArguments,
+		Name: "ls", Usage: "list the waiting rows, head first", Flags: []cli.Flag{jsonFlag(), toFlag()}, Before: arguments(0, 0),
 		Action: func(c *cli.Context) error {
-			response, err := ask(c, control.Request{Op: op})
+			response, err := ask(c, api.Request{Op: api.List})
 			if err != nil {
 				return err
 			}
-			if !c.Bool("json") {
-				_, err = io.WriteString(c.App.Writer, show(part(response)))
-				return err
-			}
-			encoder := json.NewEncoder(c.App.Writer)
-			encoder.SetEscapeHTML(false)
-			return encoder.Encode(part(response))
+			return show(c, response.Rows, func(w io.Writer, rows []queue.Row) {
+				if head := response.Status.Offered; head != nil {
+					line(w, fmt.Sprintf("%4d  (in the input) %s", head.ID, rowLine(*head)))
+				}
+				for _, row := range rows {
+					line(w, fmt.Sprintf("%4d  %s", row.ID, rowLine(row)))
+				}
+			})
 		},
 	}
 }
 
-func lsCommand() *cli.Command {
-	return inspection("ls", "list the waiting rows, head first", control.List,
-		func(r control.Response) []queue.Row { return r.Rows },
-		func(rows []queue.Row) string {
-			var out strings.Builder
-			for _, row := range rows {
-				fmt.Fprintf(&out, "%4d  %s\n", row.ID, glyph.Inert(row.Line()))
-			}
-			return out.String()
-		})
+func statusLine(s api.Status) string {
+	if s.Offered != nil {
+		s.Queued++
+	}
+	return fmt.Sprintf("%s, %d queued: %s", s.State, s.Queued, strings.TrimPrefix(glyph.Inert(s.Reason), s.State.String()+": "))
 }
 
+func showStatus(w io.Writer, s api.Status) { line(w, statusLine(s)) }
+
 func statusCommand() *cli.Command {
-	return inspection("status", "say what the queue is doing, and what it waits for", control.Show,
-		func(r control.Response) control.Status { return r.Status },
-		func(s control.Status) string {
-			reason := strings.TrimPrefix(glyph.Inert(s.Reason), s.State.String()+": ")
-			return fmt.Sprintf("%s, %d queued: %s\n", s.State, s.Queued, reason)
-		})
+	return &cli.Command{
+		Name: "status", Usage: "say what the queue is doing, and what it waits for", Flags: []cli.Flag{jsonFlag(), toFlag()}, Before: arguments(0, 0),
+		Action: func(c *cli.Context) error {
+			response, err := ask(c, api.Request{Op: api.Show})
+			if err != nil {
+				return err
+			}
+			return show(c, response.Status, showStatus)
+		},
+	}
+}
+
+func waitCommand() *cli.Command {
+	return &cli.Command{
+		Name: "wait", Usage: "wait until the queue is done (status 0) or has stopped (1)", Flags: []cli.Flag{toFlag()}, Before: arguments(0, 0),
+		Action: func(c *cli.Context) error {
+			id, err := choose(c)
+			if err != nil {
+				return err
+			}
+			call, err := control.DefaultDir().Dial(id, api.Request{Op: api.Watch})
+			if err != nil {
+				return err
+			}
+			defer call.Close()
+			progress := func(string) {}
+			if term.IsTerminal(int(os.Stderr.Fd())) {
+				progress = func(line string) { fmt.Fprint(os.Stderr, "\r\x1b[K", fit(os.Stderr, line)) }
+			}
+			defer progress("")
+			for {
+				response, err := call.Next()
+				if err != nil {
+					return err
+				}
+				switch over, well := response.Status.Outcome(); {
+				case over && well:
+					return nil
+				case over:
+					return errors.New(statusLine(response.Status))
+				}
+				progress(statusLine(response.Status))
+			}
+		},
+	}
 }

@@ -2,11 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -14,24 +14,47 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"lineup/internal/config"
+	"lineup/internal/glyph"
 	"lineup/internal/spool"
-	"lineup/prompt"
-	"lineup/queue"
 	"lineup/queue/control"
-	"lineup/shellhooks"
+	"lineup/queue/store"
 	"lineup/wrap"
 	"lineup/wrap/agent"
-	"lineup/wrap/session"
+	"lineup/wrap/remote"
 	"lineup/wrap/tty"
 )
 
-func runFlags() []cli.Flag {
+func toggle(name, usage string) *cli.BoolFlag {
+	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+}
+
+func configFlag() cli.Flag {
+	return &cli.StringFlag{Name: "config", Usage: "read the settings from `FILE`", TakesFile: true}
+}
+
+func shellFlag() cli.Flag {
+	return &cli.StringFlag{Name: "shell", Usage: "run commands in the shell at `PATH`", DefaultText: "$SHELL", TakesFile: true}
+}
+
+// queueFlags are for any conversation, the demo's too.
+func queueFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.BoolFlag{Name: "no-auto-queue", Usage: "start with auto-queue off", DisableDefaultText: true},
-		&cli.StringFlag{Name: "shell", Usage: "run commands in the shell at `PATH`", DefaultText: "$SHELL", TakesFile: true},
-		&cli.StringFlag{Name: "config", Usage: "read the settings from `FILE`", TakesFile: true},
+		&cli.StringFlag{Name: "load", Usage: "start with the plan in `FILE` queued", TakesFile: true},
+		toggle("exit-when-done", "exit once the queue is done, with status 0, or has stopped, with 1"),
+		toggle("no-auto-queue", "start with auto-queue off"),
+		shellFlag(), configFlag(),
 		&cli.StringFlag{Name: "debug-log", Usage: "record lineup's decisions, without your text, in `FILE`", TakesFile: true},
 	}
+}
+
+func runFlags() []cli.Flag {
+	return append(queueFlags(),
+		&cli.StringFlag{Name: "agent", Usage: "treat the program as the agent called `NAME`"},
+		&cli.BoolFlag{Name: "login", Aliases: []string{"l"}, Usage: "make the shell a login shell", DisableDefaultText: true},
+		&cli.StringFlag{Name: "ssh", Usage: "run the agent and the shell on `HOST`"},
+		&cli.StringFlag{Name: "via", Usage: "run them through `COMMAND`, such as 'docker exec -it box'"},
+		&cli.StringFlag{Name: "dir", Usage: "run them in `DIR`", TakesFile: true},
+	)
 }
 
 // given returns the context in which a flag was given: before a subcommand's
@@ -47,100 +70,141 @@ func given(c *cli.Context, flag string) *cli.Context {
 
 func text(c *cli.Context, flag string) string { return given(c, flag).String(flag) }
 
+func on(c *cli.Context, flag string) bool { return given(c, flag).Bool(flag) }
+
 func terminal() *tty.Terminal { return &tty.Terminal{In: os.Stdin, Out: os.Stdout} }
 
-func runAgent(c *cli.Context) error {
+func editor() string { return cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi") }
+
+func isRemote(c *cli.Context) bool { return c.IsSet("ssh") || c.IsSet("via") }
+
+// runProgram is lineup without a subcommand.
+func runProgram(c *cli.Context) error {
 	args := c.Args().Slice()
-	if len(args) == 0 {
-		return misuse(errors.New("name the agent to run, or try `lineup demo`"))
+	settings, broken := config.Load(text(c, "config"))
+	var command *agent.Command
+	if len(args) > 0 {
+		found, err := recognise(c, settings.Catalog(), args)
+		if err != nil {
+			return err
+		}
+		command = &found
 	}
-	path, err := exec.LookPath(args[0])
-	if err != nil {
-		return exit{notFound, fmt.Errorf("cannot run %q (%w): install it, or give its path", args[0], errors.Unwrap(err))}
+	switch batch := !terminal().Interactive() || command != nil && !command.Interactive(); {
+	case batch && (c.IsSet("load") || c.IsSet("exit-when-done")), !terminal().Interactive() && (isRemote(c) || command == nil):
+		return exit{misused, errors.New("this needs a terminal and an interactive agent: run it in one, or in a detached tmux")}
+	case batch && !isRemote(c):
+		if dir := text(c, "dir"); dir != "" {
+			if err := os.Chdir(dir); err != nil {
+				return err
+			}
+		}
+		return fmt.Errorf("cannot run %s: %w", args[0], syscall.Exec(command.Args[0], args, os.Environ()))
+	case broken != nil:
+		return exit{misused, broken}
 	}
-	profile := agent.For(args[0])
-	if !terminal().Interactive() || !profile.Interactive(args[1:]) {
-		return fmt.Errorf("cannot run %s: %w", path, syscall.Exec(path, args, os.Environ()))
-	}
-	return converse(c, profile, &exec.Cmd{Path: path, Args: args})
+	return converse(c, settings, command)
 }
 
-// converse runs cmd as a conversation.
-func converse(c *cli.Context, profile agent.Profile, cmd *exec.Cmd) error {
-	options, err := sessionOptions(c)
+func recognise(c *cli.Context, catalog agent.Catalog, args []string) (agent.Command, error) {
+	args = slices.Clone(args)
+	if !isRemote(c) {
+		path, err := absolute(args[0])
+		if err != nil {
+			return agent.Command{}, exit{notFound, fmt.Errorf("cannot run %q (%w): install it, or give its path", args[0], err)}
+		}
+		args[0] = path
+	}
+	if name := text(c, "agent"); name != "" {
+		profile, err := catalog.Named(name)
+		if err != nil {
+			return agent.Command{}, exit{misused, err}
+		}
+		return profile.Command(args), nil
+	}
+	return catalog.Recognise(args), nil
+}
+
+// absolute finds a program.
+func absolute(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", errors.Unwrap(err)
+	}
+	return filepath.Abs(path)
+}
+
+// converse runs a session on the terminal. With no command, it wraps the shell.
+func converse(c *cli.Context, settings config.Config, command *agent.Command) error {
+	options, err := sessionOptions(c, settings, command)
 	if err != nil {
 		return exit{misused, err}
 	}
-	var trace *spool.Writer
+	o := wrap.Options{Terminal: terminal(), Session: options, Store: store.DefaultDir().Open(), Editor: editor(), Notifier: settings.NotifyCommand}
 	if path := text(c, "debug-log"); path != "" {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 		if err != nil {
 			return exit{misused, err}
 		}
-		trace, options.Trace = spool.New(file), true
-		defer trace.Wait()
+		o.Trace, o.Session.Trace = spool.New(file), true
+		defer o.Trace.Wait()
 	}
-	env := os.Environ()
-	server, err := control.DefaultDir().Listen(control.ID(os.Getpid()))
-	if err != nil {
+	if isRemote(c) {
+		link, err := openLink(c)
+		if err != nil {
+			return exit{misused, err}
+		}
+		defer link.Close()
+		o.Session.Link = &link.Link
+	}
+	if o.Control, err = control.DefaultDir().Listen(os.Getpid()); err != nil {
 		fmt.Fprintf(os.Stderr, "lineup: subcommands such as ls will not reach this one: %v\n", err)
 	} else {
-		defer server.Close()
-		env = append(env, control.EnvID+"="+server.ID().String())
+		defer o.Control.Close()
 	}
-	launch := profile.Launch(env)
-	cmd.Env = launch.Env
-	options.Profile, options.HideTitle, options.Dir = profile, launch.HideTitle, profile.Dir(options.ShellDir, cmd.Args[1:])
-	result, err := wrap.Run(wrap.Options{
-		Terminal: terminal(), Agent: cmd, Env: env, Session: options, Control: server, Trace: trace,
-		Editor: cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi"),
-	})
+	result, err := wrap.Run(o)
 	if err != nil {
 		return err
 	}
-	if result.Fault != nil {
-		fmt.Fprintf(os.Stderr, "lineup: internal error; please report it: %v\n", result.Fault)
-	}
-	if len(result.Unsent) > 0 {
-		fmt.Fprintf(os.Stderr, "lineup: %s exited before these were sent:\n", profile.Name)
-	}
-	for _, line := range result.Unsent {
-		fmt.Fprintln(os.Stderr, " ", strings.ReplaceAll(line, "\n", "\n    "))
-	}
+	fmt.Fprint(os.Stderr, farewell(result))
 	return exit{status: result.Status}
 }
 
-func sessionOptions(c *cli.Context) (session.Options, error) {
-	settings, err := config.Load(text(c, "config"))
-	if err != nil {
-		return session.Options{}, err
+func openLink(c *cli.Context) (*remote.Link, error) {
+	switch {
+	case !c.IsSet("via"):
+		return remote.SSH(c.String("ssh"))
+	case !c.IsSet("ssh"):
+		return remote.Via(c.String("via"))
 	}
-	shell, noShell := findShell(text(c, "shell"))
-	if noShell != nil && text(c, "shell") != "" {
-		return session.Options{}, noShell
-	}
-	dir, _ := os.Getwd() // without it, only completion and the choice of a lineup by directory are lost
-	return session.Options{
-		ShellDir: dir, Shell: shell, Nonce: rand.Text(),
-		Queue: queue.Options{
-			Word: settings.QueueWord, CommandsAtOnce: !settings.QueueCommands, NoShell: noShell,
-			Manual: !settings.AutoQueue || given(c, "no-auto-queue").Bool("no-auto-queue"),
-		},
-		Keymap: settings.Keys, Theme: theme(), MaxHeight: settings.PanelHeight, HidePanel: !settings.Panel,
-		JobControl: tty.JobControl(),
-	}, nil
+	return nil, errors.New("give --ssh or --via, not both")
 }
 
-func findShell(name string) (shellhooks.Shell, error) {
-	name = cmp.Or(name, os.Getenv("SHELL"), shellhooks.Default)
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return shellhooks.Shell{}, fmt.Errorf("cannot run the shell %q (%w): give --shell the path of one", name, errors.Unwrap(err))
+// farewell lists what was not sent: the start of it or, if it is not saved, all.
+func farewell(result wrap.Result) string {
+	const maxLines, maxWidth = 10, 76
+	var out strings.Builder
+	if result.Fault != nil {
+		fmt.Fprintf(&out, "lineup: internal error; please report it: %v\n", result.Fault)
 	}
-	return shellhooks.For(path)
-}
-
-func theme() prompt.Theme {
-	locale := strings.ToLower(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")))
-	return prompt.Theme{NoColor: os.Getenv("NO_COLOR") != "", ASCII: !strings.Contains(strings.ReplaceAll(locale, "-", ""), "utf8")}
+	if result.Stopped != "" {
+		fmt.Fprintf(&out, "lineup: %s\n", glyph.Inert(result.Stopped))
+	}
+	switch lines := result.Unsent; {
+	case len(lines) == 0:
+	case result.Unsaved != nil:
+		fmt.Fprintf(&out, "lineup: these were neither sent nor saved (%v):\n", result.Unsaved)
+		for _, line := range lines {
+			fmt.Fprintln(&out, " ", strings.ReplaceAll(glyph.Plain(line), "\n", "\n    "))
+		}
+	default:
+		out.WriteString("lineup: these were not sent; in the next conversation here, `lineup restore` brings them back:\n")
+		for _, line := range lines[:min(len(lines), maxLines)] {
+			fmt.Fprintln(&out, " ", glyph.Cut(glyph.Inert(line), maxWidth, "..."))
+		}
+		if len(lines) > maxLines {
+			fmt.Fprintf(&out, "  and %d more\n", len(lines)-maxLines)
+		}
+	}
+	return out.String()
 }

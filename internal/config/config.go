@@ -6,12 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"lineup/intercept/keymap"
 	"lineup/internal/textfile"
 	"lineup/queue"
+	"lineup/wrap/agent"
+	"lineup/wrap/session"
 )
 
 // Config holds the settings.
@@ -21,12 +25,31 @@ type Config struct {
 	QueueCommands bool
 	Panel         bool
 	PanelHeight   int
-	Keys          *keymap.Map
+	Log           bool
+	Notify        session.Notifier
+	NotifyCommand []string
+	// Lift rules out trusting the terminal's scroll regions.
+	Lift bool
+	Keys *keymap.Map
+	// Agents are those that the user describes, by name.
+	Agents map[string]*agent.Patterns
 }
 
 // Default returns the settings of a user who has no file.
 func Default() Config {
-	return Config{AutoQueue: true, QueueWord: queue.Word, QueueCommands: true, Panel: true, PanelHeight: 12, Keys: keymap.Default()}
+	return Config{
+		AutoQueue: true, QueueWord: queue.Word, QueueCommands: true, Panel: true, PanelHeight: 12, Log: true, Notify: session.Auto,
+		Keys: keymap.Default(), Agents: map[string]*agent.Patterns{},
+	}
+}
+
+// Catalog returns the agents that lineup knows with these settings.
+func (c Config) Catalog() agent.Catalog {
+	var described []agent.Profile
+	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
+		described = append(described, c.Agents[name].Profile(name))
+	}
+	return agent.NewCatalog(described...)
 }
 
 // Path returns where the file is looked for.

@@ -6,14 +6,13 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"lineup/intercept/keymap"
-	"lineup/intercept/keys"
+	"lineup/wrap/agent"
 )
 
 // A mistake is what is wrong with a file, and where.
@@ -28,11 +27,15 @@ type setter func(value *unstable.Node) error
 // setters returns what can be set, by its dotted name.
 func (c *Config) setters() map[string]setter {
 	all := map[string]setter{
-		"auto_queue":     boolean(&c.AutoQueue),
-		"queue_commands": boolean(&c.QueueCommands),
-		"panel":          boolean(&c.Panel),
-		"panel_height":   integer(&c.PanelHeight, 2, 100),
-		"queue_word":     c.setWord,
+		"auto_queue":      boolean(&c.AutoQueue),
+		"queue_commands":  boolean(&c.QueueCommands),
+		"panel":           boolean(&c.Panel),
+		"panel_height":    integer(&c.PanelHeight, 2, 100),
+		"queue_word":      c.setWord,
+		"log":             boolean(&c.Log),
+		"notify":          c.setNotify,
+		"notify_command":  c.setNotifyCommand,
+		"safe_scrollback": boolean(&c.Lift),
 	}
 	for _, action := range keymap.Actions() {
 		all["keys."+action.String()] = chords(&c.Keys[action])
@@ -50,12 +53,16 @@ func parse(text string) (Config, *mistake) {
 		return Config{}, &mistake{1, err.Error()}
 	}
 	c := Default()
-	r := reader{setters: c.setters(), lines: map[string]int{}}
+	r := reader{config: &c, setters: c.setters(), lines: map[string]int{}}
 	r.parser.Reset([]byte(text))
 	for table := ""; r.parser.NextExpression(); {
 		if e := r.parser.Expression(); e.Kind != unstable.KeyValue {
-			table, _ = r.name("", e)
-			table += "."
+			name, line := r.name("", e)
+			if table = name + "."; !strings.HasPrefix(name, "agents.") {
+				continue
+			} else if m := r.describe(table, line); m != nil {
+				return Config{}, m
+			}
 		} else if m := r.set(table, e); m != nil {
 			return Config{}, m
 		}
@@ -67,10 +74,16 @@ func parse(text string) (Config, *mistake) {
 			}
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
+		if c.Agents[name].Ready == nil {
+			return Config{}, &mistake{r.lines["agents."+name], name + ` needs a pattern for its prompt: add ready = '>>> ', for example`}
+		}
+	}
 	return c, nil
 }
 
 type reader struct {
+	config  *Config
 	parser  unstable.Parser
 	setters map[string]setter
 	lines   map[string]int // where each setting is
@@ -84,8 +97,29 @@ func (r *reader) name(prefix string, e *unstable.Node) (name string, line int) {
 	return prefix + strings.Join(parts, "."), line
 }
 
+// describe makes room for the settings of an agent, if a dotted name is one of them.
+func (r *reader) describe(dotted string, line int) *mistake {
+	rest, isAgent := strings.CutPrefix(dotted, "agents.")
+	end := strings.LastIndexByte(rest, '.')
+	if !isAgent || end < 0 || r.config.Agents[rest[:end]] != nil {
+		return nil
+	}
+	name, p := rest[:end], &agent.Patterns{}
+	if !regexp.MustCompile(`^\w[\w.-]*$`).MatchString(name) { // it becomes a function in the shell
+		return &mistake{line, fmt.Sprintf("%q cannot name an agent: use the program's name, in letters, digits, dots and dashes", name)}
+	}
+	r.config.Agents[name], r.lines["agents."+name] = p, line
+	for key, to := range map[string]**regexp.Regexp{"ready": &p.Ready, "busy": &p.Busy, "dialog": &p.Dialog, "error": &p.Error} {
+		r.setters["agents."+name+"."+key] = pattern(to)
+	}
+	return nil
+}
+
 func (r *reader) set(prefix string, e *unstable.Node) *mistake {
 	name, line := r.name(prefix, e)
+	if m := r.describe(name, line); m != nil {
+		return m
+	}
 	set, known := r.setters[name]
 	switch {
 	case known:
@@ -103,56 +137,4 @@ func (r *reader) set(prefix string, e *unstable.Node) *mistake {
 		return &mistake{line, fmt.Sprintf("there is no setting %q: %s", name, suggest(name, slices.Sorted(maps.Keys(r.setters))))}
 	}
 	return nil
-}
-
-func boolean(to *bool) setter {
-	return func(value *unstable.Node) error {
-		if value.Kind != unstable.Bool {
-			return errors.New("write true or false, without quotes")
-		}
-		*to = string(value.Data) == "true"
-		return nil
-	}
-}
-
-func integer(to *int, least, most int) setter {
-	return func(value *unstable.Node) error {
-		n, err := strconv.ParseInt(string(value.Data), 0, 0)
-		if *to = int(n); value.Kind != unstable.Integer || err != nil || *to < least || *to > most {
-			return fmt.Errorf("write a whole number from %d to %d, without quotes", least, most)
-		}
-		return nil
-	}
-}
-
-func (c *Config) setWord(value *unstable.Node) error {
-	if c.QueueWord = string(value.Data); value.Kind == unstable.Bool && c.QueueWord == "false" {
-		c.QueueWord = ""
-	} else if value.Kind != unstable.String || !regexp.MustCompile(`^(/[\pL\d_-]+)?$`).MatchString(c.QueueWord) {
-		return errors.New(`write a slash and one word, as in "/later", or false for none`)
-	}
-	return nil
-}
-
-func chords(to *[]keys.Chord) setter {
-	return func(value *unstable.Node) error {
-		values := []*unstable.Node{value}
-		if *to = nil; value.Kind == unstable.Array {
-			values = nil
-			for each := value.Children(); each.Next(); {
-				values = append(values, each.Node())
-			}
-		}
-		for _, v := range values {
-			if v.Kind != unstable.String {
-				return errors.New(`write a key in quotes, as in "ctrl+q", or a list of them, or [] for none`)
-			}
-			chord, err := keys.ParseChord(string(v.Data))
-			if err != nil {
-				return err
-			}
-			*to = append(*to, chord)
-		}
-		return nil
-	}
 }

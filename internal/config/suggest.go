@@ -15,7 +15,8 @@ func suggest(name string, known []string) string {
 		return smetrics.WagnerFischer(strings.ToLower(last(name)), last(other), 1, 1, 1)
 	}
 	best := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
-	table, key, nested := strings.Cut(best, ".")
+	key := last(best)
+	table, nested := strings.CutSuffix(best, "."+key)
 	switch {
 	case distance(best) > 3:
 		prefix := strings.TrimSuffix(name, last(name))

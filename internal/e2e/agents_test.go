@@ -60,7 +60,8 @@ func gemini() agent {
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.gemini/settings.json", `{"security": {"auth": {"selectedType": "gemini-api-key"}},
 				"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}, "privacy": {"usageStatisticsEnabled": false},
-				"telemetry": {"enabled": false}, "model": {"name": "gemini-2.5-pro"}, "tools": {"allowed": ["run_shell_command(await)"]}}`)
+				"telemetry": {"enabled": false}, "model": {"name": "gemini-2.5-pro"}}`)
+			w.write(w.home+"/.gemini/policies/test.toml", "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'await'\ndecision = 'allow'\npriority = 100\n")
 			w.write(w.home+"/.gemini/trustedFolders.json", fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, w.work))
 			return []string{"GOOGLE_GEMINI_BASE_URL=" + w.url, "GEMINI_API_KEY=made-up"}
 		},

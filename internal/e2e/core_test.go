@@ -7,7 +7,7 @@ import (
 
 	"lineup/internal/e2e/mock"
 	"lineup/queue"
-	"lineup/queue/control"
+	"lineup/queue/api"
 )
 
 func TestRowsRunInOrderEachOnce(t *testing.T) {
@@ -31,7 +31,7 @@ func TestRowsRunInOrderEachOnce(t *testing.T) {
 // correct checks that the head is in the input, and that a correction resumes from it.
 func correct(w *world, first string) {
 	w.t.Helper()
-	w.await("paused with a command offered", func(s control.Status) bool {
+	w.await("paused with a command offered", func(s api.Status) bool {
 		return s.State == queue.Paused && s.Offered != nil && s.Offered.Line() == "!note head"
 	})
 	w.see("paused", "1   last", "! note head")

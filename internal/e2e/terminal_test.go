@@ -60,7 +60,7 @@ func TestASignalLeavesTheTerminalInOrder(t *testing.T) {
 			w.enter("work [slow 60]", "never sent")
 			w.press(`C-\`)
 			w.see("1 queued", "Esc back")
-			must(t, syscall.Kill(w.state(queue.Busy).ID.Process(), signal))
+			must(t, syscall.Kill(w.state(queue.Busy).ID.Process, signal))
 			w.see("never sent", outerPrompt)
 			restored(w)
 		})
@@ -79,10 +79,9 @@ func TestBadInputGetsAClearMessage(t *testing.T) {
 		"echo piped | lineup cat":     {"\npiped\nstatus 0"},
 	} {
 		w.enter(line + "; echo status $?")
-		w.see(want[len(want)-1] + "\n" + outerPrompt)
-		w.until("the message", func() bool {
-			return inOrder(strings.ReplaceAll(w.scrollback(), "\n\n", "\n")+"\n", want[:len(want)-1]...)
-		})
+		w.see(append(want, outerPrompt)...)
+		w.enter("clear")
+		w.miss("status")
 	}
 }
 

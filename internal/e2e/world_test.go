@@ -15,7 +15,7 @@ import (
 	"lineup/internal/e2e/mock"
 	"lineup/internal/need"
 	"lineup/queue"
-	"lineup/queue/control"
+	"lineup/queue/api"
 )
 
 // outerPrompt is the prompt of the shell that lineup is started from.
@@ -184,19 +184,19 @@ func (w *world) lineup(args ...string) string {
 }
 
 // await waits for a status, and returns it.
-func (w *world) await(what string, holds func(control.Status) bool) (status control.Status) {
+func (w *world) await(what string, holds func(api.Status) bool) (status api.Status) {
 	w.t.Helper()
 	w.until("the status to be "+what, func() bool {
 		out, err := w.cli("status", "--json").Output()
-		status = control.Status{}
+		status = api.Status{}
 		return err == nil && json.Unmarshal(out, &status) == nil && holds(status)
 	})
 	return status
 }
 
-func (w *world) state(state queue.State) control.Status {
+func (w *world) state(state queue.State) api.Status {
 	w.t.Helper()
-	return w.await(state.String(), func(s control.Status) bool { return s.State == state })
+	return w.await(state.String(), func(s api.Status) bool { return s.State == state })
 }
 
 func (w *world) idle() {
@@ -206,7 +206,7 @@ func (w *world) idle() {
 
 func (w *world) reason(text string) {
 	w.t.Helper()
-	w.await(strconv.Quote(text), func(s control.Status) bool { return strings.Contains(s.Reason, text) })
+	w.await(strconv.Quote(text), func(s api.Status) bool { return strings.Contains(s.Reason, text) })
 }
 
 // queued waits until exactly these lines wait.

@@ -2,18 +2,32 @@
 package textfile
 
 import (
+	"fmt"
+	"io"
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// Read returns a file's text. It is UTF-8, unless a byte order mark says UTF-16.
+// MaxBytes is the most text that is read.
+const MaxBytes = 16 << 20
+
+// Read returns a file's text.
 func Read(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	defer func() { _ = file.Close() }() // it was only read
+	return Decode(file, path)
+}
+
+// Decode returns the text in r. It is UTF-8, unless a byte order mark says UTF-16.
+func Decode(r io.Reader, name string) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxBytes+1))
+	if len(data) > MaxBytes {
+		return "", fmt.Errorf("%s holds more than 16 MiB: split it", name)
+	}
 	return string(data), err
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"strings"
 	"time"
 
 	"lineup/internal/deadline"
@@ -9,7 +10,7 @@ import (
 )
 
 const (
-	// Both agents report a state just before they draw it, and a turn that is
+	// Agents report a state just before they draw it, and a turn that is
 	// done may then show a menu. The screen is not believed until that frame.
 	redrawWait = 200 * time.Millisecond
 	// A frame that arrives in pieces looks for a moment as if it had no editor.
@@ -18,7 +19,7 @@ const (
 	frameWait = time.Second
 	// An agent that has not reported by now, or by this long after its editor
 	// appeared, is taken to be one that does not.
-	startWait, reportWait = 15 * time.Second, 3 * time.Second
+	startWait, reportWait = 30 * time.Second, 10 * time.Second
 )
 
 // An Agent follows one running agent. It is told what the agent writes and what
@@ -34,8 +35,11 @@ type Agent struct {
 	typing   typing
 	delivery delivery
 
-	editor              Editor
-	background, ignored int // jobs left running, and how many the user has gone on past
+	watch watch
+	jobs  jobs
+
+	editor      Editor
+	draft, hint string // the last that the editor showed of the user's text, and of its own
 
 	started, editorSeen     time.Time
 	absentSince, emptySince time.Time
@@ -64,22 +68,30 @@ func (a *Agent) ExpectRedraw() { a.redrawDue, a.drawing = a.clock.Now(), false }
 
 // Drew reads the screen after a batch of output.
 func (a *Agent) Drew() {
-	now := a.clock.Now()
-	if !a.drawing || !a.profile.Known() {
-		return
-	}
 	if a.screen.Modes().On(screen.Synchronized) {
 		if a.frameSince.IsZero() {
-			a.frameSince = now
+			a.frameSince = a.clock.Now()
 		}
 		return
 	}
-	a.drawing, a.frameSince, a.redrawDue = false, time.Time{}, time.Time{}
-	a.typing.drawn = true
-	wasEmpty := a.editor.empty()
-	if a.editor = a.profile.ReadEditor(a.screen); !wasEmpty {
+	if a.drawing {
+		a.drawing, a.frameSince, a.redrawDue, a.typing.drawn = false, time.Time{}, time.Time{}, true
+		if a.profile.Known() {
+			a.readEditor()
+		}
+	}
+	a.look()
+}
+
+func (a *Agent) view() view { return view{a.screen, a.editor, a.records.tasks} }
+
+func (a *Agent) readEditor() {
+	now := a.clock.Now()
+	if !a.editor.empty() {
 		a.emptySince = now
 	}
+	a.editor = a.profile.readEditor(a.screen)
+	a.dropHint()
 	switch {
 	case !a.editor.Showing && a.absentSince.IsZero():
 		a.absentSince = now
@@ -87,16 +99,29 @@ func (a *Agent) Drew() {
 		if a.absentSince = (time.Time{}); a.editorSeen.IsZero() {
 			a.editorSeen = now
 		}
-		if a.profile.Background != nil {
-			a.background = a.profile.Background(a.screen, a.editor)
-			a.ignored = min(a.ignored, a.background)
-		}
+		a.readJobs()
+	}
+}
+
+// dropHint empties an editor that shows only a suggestion of the agent's own,
+// where no style tells so. That is text after the caret which nobody has typed.
+func (a *Agent) dropHint() {
+	e, t := &a.editor, &a.typing
+	if e.Lines == nil {
+		return
+	}
+	text := strings.Join(e.Lines, "\n")
+	if e.AtStart && text != a.draft && (text == a.hint || !t.lost && t.text.Len() == 0 && !a.Delivering()) {
+		a.hint, e.Lines = text, nil
+	} else if !e.AtStart {
+		a.draft = text
 	}
 }
 
 // Advance acts on what has been seen. It returns the events for the queue, in
 // order, and the bytes to write to the agent.
 func (a *Agent) Advance() ([]queue.Event, []byte) {
+	a.advanceWatch()
 	a.advanceTyping()
 	a.advanceDelivery()
 	a.advanceTurn()
@@ -114,11 +139,13 @@ func (a *Agent) State() queue.Agent {
 		return queue.Starting
 	case a.records.main.state == cleared:
 		return queue.Silent
-	case a.turn.running && a.turn.slash == "/compact":
+	case a.turn.running && a.records.main.state == lingering:
+		return queue.Background
+	case a.turn.running && compacts(a.turn.slash):
 		return queue.Compacting
 	case a.turn.running || !a.turn.submitted.IsZero():
 		return queue.Working
-	case a.background > a.ignored:
+	case a.jobsRunning():
 		return queue.Background
 	}
 	return queue.Ready
@@ -132,10 +159,12 @@ func (a *Agent) starting() bool {
 // Editor returns what the agent's editor holds.
 func (a *Agent) Editor() queue.Editor {
 	switch {
-	case !a.profile.Known():
+	case !a.profile.Known() && (a.typing.lost || a.State() == queue.Silent || !a.screen.Modes().On(screen.BracketedPaste)):
 		return queue.Unreadable
 	case a.typing.unechoed || a.redrawing():
 		return queue.Unsettled
+	case !a.profile.Known(): // nothing has been typed since it last took a prompt
+		return queue.Empty
 	case !a.editor.Showing:
 		return queue.Absent
 	case a.editor.empty():
@@ -173,14 +202,3 @@ func (a *Agent) DialogSince() time.Time {
 	}
 	return time.Time{}
 }
-
-// Activity returns the agent's own words for work that it runs in the background.
-func (a *Agent) Activity() string {
-	if a.records.main.state == working && a.records.anyTask(working) {
-		return a.records.main.message
-	}
-	return ""
-}
-
-// GoOn stops the jobs now running in the background from holding rows back.
-func (a *Agent) GoOn() { a.ignored = a.background }

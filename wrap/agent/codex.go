@@ -1,27 +1,33 @@
 package agent
 
 import (
-	"strconv"
+	_ "embed" // the census
 	"strings"
 	"time"
 
 	"lineup/wrap/screen"
 )
 
+// codexCensus is needed because Codex reports done while its subagents run, and
+// shows nothing of them. A hook would take it off its shared daemon.
+//
+//go:embed codex.sh
+var codexCensus string
+
 func codex() Profile {
 	return Profile{
-		Name:       "codex",
-		BatchFlags: []string{"-h", "-V"},
-		BatchCommands: []string{
+		Name: "codex", Package: "@openai/codex", Tested: "0.177.4", oldest: []int{0, 163},
+		Signals:    "its own OSC 7501 reports; its session files, for subagents",
+		batchFlags: []string{"-h", "-V"},
+		batchCommands: []string{
 			"app-server", "archive", "completion", "debug", "delete", "doctor", "e", "exec", "exec-server", "features", "help",
 			"login", "logout", "mcp", "migrate-nfs-db", "migrate-rollouts", "plugin", "queue", "remote-control", "review",
 			"sandbox", "unarchive", "update",
 		},
-		DirFlags:   []string{"-C", "--cd"},
-		ReadEditor: codexEditor,
-		Type:       func(text string) (string, string) { return pasteThenEnter(padded(text)) },
-		Background: codexBackground,
-		BurstGap:   150 * time.Millisecond,
+		dirFlags: []string{"-C", "--cd"}, daemon: "app-server", toolVariable: "CODEX_THREAD_ID",
+		readEditor: codexEditor, burstGap: 150 * time.Millisecond,
+		background: func(v view) int { return v.countBefore(" background terminal", v.editor.Top-3, v.editor.Top) },
+		census:     &census{codexSpawned, codexCensus},
 	}
 }
 
@@ -29,19 +35,16 @@ func codex() Profile {
 // tells its colours, between blank rows. Menus use the same marker, but hide
 // the cursor.
 func codexEditor(s *screen.Screen) Editor {
-	top := s.Cursor().Y
-	for top > 0 && isContinuation(s.Text(top)) {
-		top--
-	}
+	top, end := indentedRows(s, "  ")
 	first := s.Text(top)
-	if !s.Modes().On(screen.CursorVisible) || !strings.HasPrefix(first, "›") && !strings.HasPrefix(first, "!") {
+	if !s.Modes().On(screen.CursorVisible) || !hasAnyPrefix(first, "›", "!") {
 		return Editor{}
 	}
-	end := ruleBelow(s)
 	if !isRule(s.Text(end)) {
 		end = codexFooter(s)
 	}
-	e := readEditor(s, top, end)
+	e := box{top: top, end: end, left: 2}.read(s)
+	e.Shell = strings.HasPrefix(first, "!")
 	for i, line := range e.Lines {
 		if bare := strings.TrimRight(line, "↑↓"); bare != line {
 			e.Lines[i], e.Scrolled = bare, true
@@ -65,13 +68,8 @@ func codexFooter(s *screen.Screen) int {
 	return last + 1
 }
 
-// codexBackground reads "2 background terminals running" from above the editor.
-func codexBackground(s *screen.Screen, e Editor) int {
-	for y := e.Top - 1; y >= e.Top-3; y-- {
-		if count, rest, ok := strings.Cut(s.Text(y), " background terminal"); ok && strings.Contains(rest, " running") {
-			n, _ := strconv.Atoi(strings.TrimSpace(count)) // anything else is not that line
-			return n
-		}
-	}
-	return 0
+// codexSpawned looks for the main agent's label in the footer, which is there once
+// it has had a subagent, or for the news of one.
+func codexSpawned(v view) bool {
+	return v.shows("Main [", v.editor.Top, everyRow) || v.shows("• Spawned ", 0, v.editor.Top)
 }

@@ -16,10 +16,12 @@ const (
 // A delivery types one prompt. Enter is sent only once the text shows in the
 // editor with no dialog open, because in a dialog Enter would answer it.
 type delivery struct {
-	row    queue.Row
-	stage  stage
-	submit string
-	since  time.Time
+	row     queue.Row
+	stage   stage
+	submit  string
+	since   time.Time
+	shownAt time.Time
+	blind   bool // the user has vouched for an editor that cannot be read
 }
 
 type stage uint8
@@ -31,13 +33,22 @@ const (
 	doubted // reported as undelivered, but a slow agent may still take it
 )
 
+// Takes reports whether a prompt may be typed now.
+func (a *Agent) Takes(row queue.Row) bool {
+	editor, state := a.Editor(), a.State()
+	return (editor == queue.Empty || editor == queue.Unreadable && row.Pace == queue.Forced) &&
+		state != queue.Blocked && (row.Pace != queue.InTurn || state == queue.Ready)
+}
+
 // Deliver starts to type a prompt. An event from Advance says how that ended.
 func (a *Agent) Deliver(row queue.Row) {
-	paste, submit := a.profile.Type(row.Text)
-	a.delivery = delivery{row: row, stage: pasted, submit: submit, since: a.clock.Now()}
-	if !a.profile.Known() && !a.screen.Modes().On(screen.BracketedPaste) {
+	paste, submit := pasteThenEnter(row.Text)
+	if !a.screen.Modes().On(screen.BracketedPaste) {
 		paste = unbracketed(row.Text)
+	} else if a.profile.keys != nil {
+		paste, submit = a.profile.keys(row.Text)
 	}
+	a.delivery = delivery{row: row, stage: pasted, submit: submit, since: a.clock.Now(), blind: a.Editor() == queue.Unreadable}
 	a.keys = append(a.keys, paste...)
 }
 
@@ -61,17 +72,26 @@ func (a *Agent) afterPaste() {
 	d := &a.delivery
 	overtaken := a.records.blocked() || a.turn.running && d.row.Pace == queue.InTurn
 	switch {
-	case !a.profile.Known():
-		a.keys = append(a.keys, d.submit...)
+	case d.blind:
+		a.keys, a.typing.entered = append(a.keys, d.submit...), true
+		a.submitted(d.row.Text)
 		a.acknowledge()
 	case !a.showsDelivery():
 		if a.records.blocked() || a.overdue() {
 			a.giveUp(notDelivering)
 		}
+	case overtaken && !a.profile.Known():
+		a.giveUp(notDelivering)
 	case overtaken:
 		a.Erase(d.row.Text + " ")
 		a.events, a.delivery = append(a.events, queue.Undelivered{Retracted: true}), delivery{}
 	default:
+		if d.shownAt.IsZero() {
+			d.shownAt = a.clock.Now()
+		}
+		if !a.clock.Over(d.shownAt, a.profile.pasteGap) {
+			return
+		}
 		a.keys = append(a.keys, d.submit...)
 		d.stage, d.since = entered, a.clock.Now()
 		a.submitted(d.row.Text)
@@ -79,6 +99,9 @@ func (a *Agent) afterPaste() {
 }
 
 func (a *Agent) showsDelivery() bool {
+	if !a.profile.Known() {
+		return echoes(a.screen, a.delivery.row.Text)
+	}
 	return a.Editor() == queue.Draft && !a.editor.Shell && a.editor.showsPartOf(a.delivery.row.Text)
 }
 
@@ -87,14 +110,15 @@ func (a *Agent) showsDelivery() bool {
 func (a *Agent) afterEnter() {
 	slash := slashWord(a.delivery.row.Text) != ""
 	switch editor := a.Editor(); {
-	case editor == queue.Empty && (slash || a.turn.submitted.IsZero() || a.State() == queue.Silent),
+	case !a.profile.Known() && !a.overdue():
+	case a.profile.Known() && editor == queue.Empty && (slash || a.turn.submitted.IsZero() || a.State() == queue.Silent),
 		editor == queue.Absent && slash:
 		a.acknowledge()
 		if !a.turn.submitted.IsZero() {
 			a.turn.submitted = a.clock.Now()
 		}
 	case a.overdue():
-		if a.showsDelivery() {
+		if a.profile.Known() && a.showsDelivery() {
 			a.Erase(a.delivery.row.Text + " ") // the row is kept, so this copy must not be
 		}
 		a.turn.submitted = time.Time{}
@@ -112,6 +136,9 @@ func (a *Agent) turnStarted() {
 		a.awaitEmpty()
 		a.typing.entered = true
 	}
+	if t := &a.typing; !a.profile.Known() && t.entered {
+		*t = typing{}
+	}
 }
 
 func (a *Agent) acknowledge() {
@@ -119,6 +146,7 @@ func (a *Agent) acknowledge() {
 }
 
 func (a *Agent) giveUp(next stage) {
+	a.typing.lost = true
 	a.events, a.delivery.stage = append(a.events, queue.Undelivered{}), next
 }
 

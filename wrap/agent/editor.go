@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,20 +10,18 @@ import (
 	"lineup/wrap/screen"
 )
 
-// markerWidth is the cells before the text on every row of an editor.
-const markerWidth = 2
-
 // An Editor is the agent's own editor as the screen shows it. The zero value
 // says that it is not showing.
 type Editor struct {
 	Showing  bool
 	Shell    bool     // it is in the agent's own shell mode
-	Scrolled bool     // it holds more than it shows
-	Top      int      // its first row on the screen
+	Scrolled bool     // it may hold more than it shows
+	AtStart  bool     // the caret is before the first character
+	Top, End int      // its first row on the screen, and the row after its last
 	Lines    []string // without markers and placeholder; nil if it is empty
 }
 
-func (e Editor) empty() bool { return e.Showing && e.Lines == nil }
+func (e Editor) empty() bool { return e.Showing && e.Lines == nil && !e.Shell }
 
 func (e Editor) same(other Editor) bool {
 	return e.Showing == other.Showing && e.Shell == other.Shell && slices.Equal(e.Lines, other.Lines)
@@ -30,54 +29,49 @@ func (e Editor) same(other Editor) bool {
 
 func isRule(row string) bool { return strings.HasPrefix(row, "──") }
 
-func isContinuation(row string) bool { return row == "" || strings.HasPrefix(row, "  ") }
-
-// ruleBelow returns the first row below the cursor that an editor cannot hold.
-func ruleBelow(s *screen.Screen) int {
-	y, last := s.Cursor().Y+1, s.Cursor().Y+s.RowsBelowCursor()
-	for y <= last && isContinuation(s.Text(y)) {
-		y++
+// indentedRows returns the rows around the cursor that continue one which starts
+// with a marker: its row, and the row after the last.
+func indentedRows(s *screen.Screen, indent string) (top, end int) {
+	continues := func(y int) bool { return s.Text(y) == "" || strings.HasPrefix(s.Text(y), indent) }
+	top, end = s.Cursor().Y, s.Cursor().Y+1
+	for top > 0 && continues(top) && !isRule(s.Text(top-1)) {
+		top--
 	}
-	return y
+	for last := s.Cursor().Y + s.RowsBelowCursor(); end <= last && continues(end); {
+		end++
+	}
+	return top, end
 }
 
-// lastAbove returns the nearest row above y that is neither blank nor a hint at the
-// right edge.
-func lastAbove(s *screen.Screen, y int) string {
-	for y--; y > 0 && (s.Text(y) == "" || strings.HasPrefix(s.Text(y), "        ")); {
-		y--
-	}
-	return s.Text(y)
+// A box is the cells that hold an editor's text. With no right, it runs to the edge.
+type box struct {
+	top, end, left, right int
+	// placeholder starts what an empty editor shows, where that is not dim.
+	placeholder string
 }
 
-// readEditor reads the rows from top up to end as an editor that has the cursor.
-func readEditor(s *screen.Screen, top, end int) Editor {
+// read reads the box, if it has the cursor.
+func (b box) read(s *screen.Screen) Editor {
 	cursor := s.Cursor()
-	if cursor.X < markerWidth {
+	if cursor.X < b.left {
 		return Editor{}
 	}
-	e := Editor{Showing: true, Top: top, Shell: strings.HasPrefix(s.Text(top), "!")}
+	if b.right == 0 {
+		b.right, _ = s.Size()
+	}
+	e := Editor{Showing: true, Top: b.top, End: b.end, AtStart: cursor.X == b.left && cursor.Y == b.top}
 	// A placeholder or a suggestion is dim, but for the one character under the caret.
 	solid := 0
-	for y := top; y < end; y++ {
-		line := afterMarker(s.Text(y))
-		e.Lines = append(e.Lines, line)
-		solid += utf8.RuneCountInString(strings.TrimSpace(afterMarker(s.SolidText(y))))
+	for y := b.top; y < b.end; y++ {
+		e.Lines = append(e.Lines, strings.TrimRight(s.Span(y, b.left, b.right), " \u200b")) // which some use as a caret
+		solid += utf8.RuneCountInString(strings.TrimSpace(s.SolidSpan(y, b.left, b.right)))
 	}
-	suggested := solid == 1 && utf8.RuneCountInString(e.Lines[0]) > 1 && s.Text(top) != s.SolidText(top)
-	blank := solid == 0 && (len(e.Lines) == 1 || e.Lines[0] != "") || suggested
-	if blank && !e.Shell && cursor.X == markerWidth && cursor.Y == top {
+	first := strings.TrimSpace(e.Lines[0])
+	suggested := solid == 1 && utf8.RuneCountInString(first) > 1 || b.placeholder != "" && strings.HasPrefix(first, b.placeholder)
+	if e.AtStart && (solid == 0 && (len(e.Lines) == 1 || first != "") || suggested) {
 		e.Lines = nil
 	}
 	return e
-}
-
-func afterMarker(row string) string {
-	for range markerWidth {
-		_, n := utf8.DecodeRuneInString(row)
-		row = row[n:]
-	}
-	return row
 }
 
 // letters reduces text to what survives wrapping and any agent's tidying.
@@ -92,20 +86,9 @@ func letters(text string) string {
 
 // parts returns what the editor shows around the labels that stand for long
 // pastes and images, such as "[Pasted text #1]".
-func (e Editor) parts() []string {
-	var parts []string
-	for rest := strings.Join(e.Lines, " "); ; {
-		at := strings.Index(rest, "[Pasted ")
-		if image := strings.Index(rest, "[Image #"); at < 0 || image >= 0 && image < at {
-			at = image
-		}
-		if at < 0 {
-			return append(parts, rest)
-		}
-		parts = append(parts, rest[:at])
-		_, rest, _ = strings.Cut(rest[at:], "]")
-	}
-}
+func (e Editor) parts() []string { return label.Split(strings.Join(e.Lines, " "), -1) }
+
+var label = regexp.MustCompile(`\[([Pp]aste|Image|Saved pasted)[^\]]*(\]|$)`)
 
 // showsPartOf reports whether the editor holds a draft with nothing foreign to text.
 func (e Editor) showsPartOf(text string) bool {
@@ -129,6 +112,16 @@ func (e Editor) shows(text string) bool {
 		return e.showsPartOf(text)
 	}
 	return e.Lines != nil && letters(parts[0]) == letters(text) && marks(parts[0]) == marks(text)
+}
+
+// echoes reports whether the end of text, or a label for it, is before the cursor.
+func echoes(s *screen.Screen, text string) bool {
+	const enough = 16
+	cursor := s.Cursor()
+	row := s.Span(cursor.Y, 0, cursor.X)
+	end := []rune(letters(text))
+	end = end[max(0, len(end)-enough):]
+	return len(end) > 0 && strings.HasSuffix(letters(s.Text(cursor.Y-1)+row), string(end)) || label.MatchString(row)
 }
 
 // marks counts ASCII punctuation, which letters leaves out.

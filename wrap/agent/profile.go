@@ -6,130 +6,93 @@
 package agent
 
 import (
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	"lineup/intercept/keys"
+	"lineup/internal/program"
 	"lineup/wrap/screen"
 )
 
-// A Profile describes one agent.
+// A Profile describes one agent. Only Name is required.
 type Profile struct {
 	// Name is the program's, and what the panel calls it.
 	Name string
-	// BatchFlags and BatchCommands make the program run without its interface.
-	BatchFlags, BatchCommands []string
-	// DirFlags give the program another directory to work in.
-	DirFlags []string
-	// Prepare, if set, adapts the environment for this launch only.
-	Prepare func(env []string) Launch
-	// ReadEditor finds the editor on the screen. It is nil for unknown programs.
-	ReadEditor func(*screen.Screen) Editor
-	// Type returns the bytes that put text in the editor without submitting it,
-	// and those to send once it shows there.
-	Type func(text string) (paste, submit string)
-	// Background, if set, counts the jobs that the agent has left running
-	// although it reports that it is done.
-	Background func(*screen.Screen, Editor) int
-	// Finished, if set, reports whether the last thing above the editor is the line
-	// that closes a clean turn.
-	Finished func(*screen.Screen, Editor) bool
-	// BurstGap is how long after a burst of keys Enter is taken for a newline.
-	BurstGap time.Duration
+	// Package is its name on npm, and Tested the version that the tests run.
+	Package, Tested string
+	// oldest, if set, is the first version that reports its state.
+	oldest []int
+	// Signals says where its state is read, for lineup doctor.
+	Signals string
+
+	// batchFlags and batchCommands make the program run without its interface.
+	batchFlags, batchCommands []string
+	// dirFlags give the program another directory to work in.
+	dirFlags []string
+	// daemon is the subcommand of a shared process that runs its tools, and
+	// toolVariable marks their environment.
+	daemon, toolVariable string
+	// prepare adds to a launch what the agent needs to report its state.
+	prepare func(*Launch)
+
+	// readEditor finds the editor on the screen. It is nil for unknown programs.
+	readEditor func(*screen.Screen) Editor
+	// keys returns the bytes that put text in the editor without submitting it, and
+	// those to send once it shows there. The default is a padded paste, then Enter.
+	keys func(text string) (paste, submit string)
+	// Enter is taken for a newline within burstGap of fast typing, or within
+	// pasteGap of a paste.
+	burstGap, pasteGap time.Duration
+
+	// revise says what one of the agent's reports really means.
+	revise func(report) state
+	// readState stands in for reports. It returns cleared where it cannot tell, and
+	// idle at the end of any turn; readOutcome then says how that ended.
+	readState, readOutcome func(view) state
+	// finished reports whether the screen proves that a turn has come and gone.
+	finished func(view) bool
+	// background counts jobs that are running although the agent says it is done.
+	background func(view) int
+	// census counts such jobs that the screen does not show.
+	census *census
+}
+
+// A view is what a profile has to go by.
+type view struct {
+	*screen.Screen
+	editor Editor
+	tasks  map[string]state
+}
+
+// A census is a shell script whose exit status is a number of jobs.
+type census struct {
+	// needed reports whether there may be any.
+	needed func(view) bool
+	// script gets the minutes since the launch as $1.
+	script string
 }
 
 // A Launch is how an agent is started.
 type Launch struct {
-	Env []string
+	program.Program
 	// HideTitle is set if the user has asked the agent to leave the title alone.
 	HideTitle bool
 }
 
-// For returns the profile for a program, given by name or path.
-func For(program string) Profile {
-	name := filepath.Base(program)
-	for _, p := range []Profile{claude(), codex()} {
-		if p.Name == name {
-			return p
-		}
-	}
-	return Profile{Name: name, Type: pasteThenEnter}
-}
-
 // Known reports whether lineup can read this program's screen.
-func (p Profile) Known() bool { return p.ReadEditor != nil }
+func (p Profile) Known() bool { return p.readEditor != nil }
 
-// Launch returns how to start the agent, given the user's environment.
-func (p Profile) Launch(env []string) Launch {
-	if p.Prepare == nil {
-		return Launch{Env: env}
+// TooOld reports whether a version such as 1.2.3 is known not to report its state.
+func (p Profile) TooOld(version string) bool {
+	var numbers []int
+	for part := range strings.SplitSeq(version, ".") {
+		n, _ := strconv.Atoi(part) // what is no number is the lowest
+		numbers = append(numbers, n)
 	}
-	return p.Prepare(env)
+	return version != "" && slices.Compare(numbers, p.oldest) < 0
 }
 
-// Interactive reports whether these arguments start a conversation.
-func (p Profile) Interactive(args []string) bool {
-	if end := slices.Index(args, "--"); end >= 0 {
-		args = args[:end]
-	}
-	for i, arg := range args {
-		if arg == "--help" || arg == "--version" || slices.Contains(p.BatchFlags, arg) {
-			return false
-		}
-		// After a flag, the word may be that flag's value. Wrapping a subcommand
-		// by mistake is harmless; not wrapping a conversation is not.
-		if slices.Contains(p.BatchCommands, arg) && (i == 0 || !strings.HasPrefix(args[i-1], "-")) {
-			return false
-		}
-	}
-	return true
+func builtIn() []Profile {
+	return []Profile{claude(), codex(), gemini(), qwen(), opencode(), pi(), copilot()}
 }
-
-// Dir returns where the agent works, if these arguments start it in dir.
-func (p Profile) Dir(dir string, args []string) string {
-	for i, arg := range args {
-		flag, value, joined := strings.Cut(arg, "=")
-		if !slices.Contains(p.DirFlags, flag) {
-			continue
-		}
-		if !joined && i+1 < len(args) {
-			value = args[i+1]
-		}
-		if filepath.IsAbs(value) {
-			return value
-		}
-		return filepath.Join(dir, value)
-	}
-	return dir
-}
-
-func paste(text string) string { return keys.PasteStart + text + keys.PasteEnd }
-
-func pasteThenEnter(text string) (string, string) { return paste(text), "\r" }
-
-// padded keeps an editor from acting on the ends of a prompt: a leading ! would
-// run it in a shell, and a final @word or backslash would take the Enter.
-func padded(text string) string {
-	if strings.HasPrefix(text, "!") {
-		text = " " + text
-	}
-	return text + " "
-}
-
-// slashWord returns the command that text starts with, if any. A path is not one.
-func slashWord(text string) string {
-	word := strings.TrimSpace(text)
-	if end := strings.IndexAny(word, " \t\n"); end >= 0 {
-		word = word[:end]
-	}
-	if strings.LastIndexByte(word, '/') != 0 {
-		return ""
-	}
-	return word
-}
-
-// unbracketed returns text for a program that would take each line, and each
-// tab, for a key.
-func unbracketed(text string) string { return strings.NewReplacer("\n", " ", "\t", " ").Replace(text) }

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/base64"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +31,12 @@ const (
 	blocked
 	done
 	failed
+
+	lingering // the turn is over, but the agent waits for work that it started
+	unclear   // the turn is over, and the screen does not say how
 )
+
+func (s state) busy() bool { return s == working || s == blocked || s == lingering }
 
 type report struct {
 	state   state
@@ -93,13 +99,19 @@ func (rs *records) update(r report) {
 	}
 }
 
-func (rs *records) anyTask(s state) bool {
-	for _, task := range rs.tasks {
-		if task == s {
-			return true
-		}
-	}
-	return false
+// forget drops the tasks in a state.
+func (rs *records) forget(s state) {
+	maps.DeleteFunc(rs.tasks, func(_ string, task state) bool { return task == s })
 }
 
-func (rs *records) blocked() bool { return rs.main.state == blocked || rs.anyTask(blocked) }
+// count returns how many tasks are in a state.
+func (rs *records) count(s state) (n int) {
+	for _, task := range rs.tasks {
+		if task == s {
+			n++
+		}
+	}
+	return n
+}
+
+func (rs *records) blocked() bool { return rs.main.state == blocked || rs.count(blocked) > 0 }

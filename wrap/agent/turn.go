@@ -22,6 +22,7 @@ type turn struct {
 	slash     string    // the command that began it, if one did
 	cancelled time.Time // when the user last pressed a key that cancels
 	asked     bool      // it raised a dialog
+	scrolled  bool      // the user has scrolled the agent's own transcript
 }
 
 // Report takes the text of an OSC 7501 other than the probe.
@@ -30,6 +31,13 @@ func (a *Agent) Report(body []byte) {
 	if !ok {
 		return
 	}
+	if r.id == "" && a.profile.revise != nil {
+		r.state = a.profile.revise(r)
+	}
+	a.take(r)
+}
+
+func (a *Agent) take(r report) {
 	was, wasBlocked := a.records.main.state, a.records.blocked()
 	a.records.update(r)
 	if a.records.blocked() && !wasBlocked {
@@ -44,14 +52,18 @@ func (a *Agent) Report(body []byte) {
 		a.startTurn()
 	case blocked:
 		a.turn.asked = true
-	case idle, done, failed:
+	case lingering:
+		if r == a.jobs.passed && a.turn.running {
+			a.endTurn(queue.Clean)
+		}
+	case idle, done, failed, unclear:
 		if r.state != idle && r.state != was && !a.turn.submitted.IsZero() {
 			a.startTurn() // it was over before the agent could report it
 		}
-		if a.turn.running {
+		if a.jobs.passed = (report{}); a.turn.running {
 			a.endTurn(a.outcome(r.state))
 		}
-		if was == working || was == blocked || was == cleared {
+		if a.watch.state == cleared && (was.busy() || was == cleared) {
 			a.ExpectRedraw()
 		}
 	case cleared:
@@ -65,30 +77,25 @@ func (a *Agent) startTurn() {
 	}
 }
 
-// unreportedTurn reports whether a whole turn has passed between two of the
-// agent's frames, so that its state went from done to done.
-func (a *Agent) unreportedTurn() bool {
-	return a.profile.Finished != nil && a.records.main.state == done && a.Editor() == queue.Empty &&
-		a.profile.Finished(a.screen, a.editor) && a.clock.Over(a.emptySince, slashWait)
-}
-
 func (a *Agent) outcome(end state) queue.TurnEnded {
 	t := a.turn
 	switch {
 	case end == failed:
 		return queue.Failed
-	case !t.cancelled.IsZero() && (end == idle || a.clock.Now().Sub(t.cancelled) < cancelWindow):
+	case !t.cancelled.IsZero() && (end != done || a.clock.Now().Sub(t.cancelled) < cancelWindow):
 		return queue.Cancelled
-	case end == done && t.slash != "/compact":
+	case end == done && !compacts(t.slash):
 		return queue.Clean
 	case end == done || t.slash != "" && !t.asked:
 		return queue.Local
+	case end == unclear:
+		return queue.Unclear
 	}
 	return queue.Cancelled
 }
 
 func (a *Agent) endTurn(how queue.TurnEnded) {
-	a.turn = turn{}
+	a.turn, a.jobs.censusDue = turn{}, true
 	a.events = append(a.events, how)
 }
 
@@ -96,6 +103,7 @@ func (a *Agent) endTurn(how queue.TurnEnded) {
 func (a *Agent) submitted(text string) {
 	if !a.turn.running {
 		a.turn = turn{submitted: a.clock.Now(), slash: slashWord(text)}
+		a.records.forget(done)
 	}
 }
 
@@ -105,7 +113,7 @@ func (a *Agent) advanceTurn() {
 	case t.submitted.IsZero():
 	case t.slash == "" && a.unreportedTurn():
 		a.startTurn()
-		a.endTurn(queue.Clean)
+		a.endTurn(a.outcome(a.readOutcome()))
 	case a.Delivering():
 	case a.typing.unechoed:
 		t.submitted = a.clock.Now()
@@ -118,4 +126,12 @@ func (a *Agent) advanceTurn() {
 		t.submitted = time.Time{} // its word stays, in case a turn does start late
 		a.events = append(a.events, queue.Local)
 	}
+}
+
+// unreportedTurn reports whether a whole turn has passed between two of the
+// agent's frames, so that its state has not changed.
+func (a *Agent) unreportedTurn() bool {
+	was := a.records.main.state
+	return a.profile.finished != nil && was != cleared && (was == done || a.watch.state == idle) &&
+		a.Editor() == queue.Empty && a.profile.finished(a.view()) && a.clock.Over(a.emptySince, slashWait)
 }

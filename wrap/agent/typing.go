@@ -36,11 +36,18 @@ type typing struct {
 
 // Typed notes a key of the user's that is being sent to the agent.
 func (a *Agent) Typed(k keys.Key) {
-	if !a.profile.Known() || !k.IsText() && k.Kind != keys.Press {
+	if a.screen.Alternate() && (k.Pointer.Action == keys.WheelUp || k.Chord == "pgup") {
+		a.turn.scrolled = true
+	}
+	if !k.IsText() && k.Kind != keys.Press {
 		return
 	}
 	a.abandonDelivery()
 	t, now := &a.typing, a.clock.Now()
+	if !a.profile.Known() {
+		t.lost, t.entered = t.lost || !a.records.blocked(), k.Chord == "enter"
+		return
+	}
 	editing := a.editor.Showing || a.DialogSince().IsZero()
 	t.burst = k.Kind == keys.Text && now.Sub(t.at) < burstInterval || t.burst && k.Kind == keys.Text && t.unechoed
 	switch {
@@ -78,7 +85,7 @@ func (a *Agent) entered() {
 	if !exact {
 		text = ""
 	}
-	a.events = append(a.events, queue.Typed(text))
+	a.events = append(a.events, queue.Entered(text))
 	a.awaitEmpty()
 	a.typing.entered = true
 }
@@ -128,7 +135,7 @@ func (a *Agent) Typing() bool { return a.typing.unechoed && !a.typing.lost && a.
 // goes: the agent has caught up, and will not take it for part of a paste.
 func (a *Agent) TakesEnter() bool {
 	t := &a.typing
-	return !t.unechoed && (!t.burst || a.clock.Over(t.echoedAt, a.profile.BurstGap))
+	return !t.unechoed && (!t.burst || a.clock.Over(t.echoedAt, a.profile.burstGap))
 }
 
 // Draft returns the text in the agent's editor, and whether that is exactly
@@ -140,7 +147,7 @@ func (a *Agent) Draft() (text string, exact bool) {
 	}
 	shown := strings.Join(e.Lines, "\n")
 	switch {
-	case e.Shell || strings.Contains(shown, "[Image #"):
+	case e.Shell || strings.Contains(shown, "[Image"):
 		return shown, false
 	case typed != "" && e.shows(typed) && (!a.typing.lost || len(e.Lines) > 1 && len(e.parts()) == 1 && !e.Scrolled):
 		return typed, true

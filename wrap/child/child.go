@@ -21,8 +21,10 @@ type Child struct {
 	input  *spool.Writer // it fails only once the child has gone, which Wait reports
 }
 
-// Start runs cmd on a new terminal of the given size.
-func Start(cmd *exec.Cmd, cols, rows int) (*Child, error) {
+// Start runs a program on a new terminal of the given size.
+func Start(args, env []string, dir string, cols, rows int) (*Child, error) {
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Env, cmd.Dir = env, dir
 	master, err := pty.StartWithSize(cmd, winsize(cols, rows))
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", cmd.Args[0], err)
@@ -33,6 +35,9 @@ func Start(cmd *exec.Cmd, cols, rows int) (*Child, error) {
 func winsize(cols, rows int) *pty.Winsize {
 	return &pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)}
 }
+
+// ID returns the ID of the process, its group and its session.
+func (c *Child) ID() int { return c.cmd.Process.Pid }
 
 // Read blocks for the child's output. It fails once nothing holds the terminal.
 func (c *Child) Read(p []byte) (int, error) { return c.master.Read(p) }

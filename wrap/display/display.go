@@ -37,6 +37,7 @@ type Display struct {
 	shown      *screen.Screen
 	modes      screen.Modes // as the terminal has them
 	out        []byte
+	told       string // until the terminal is outside any string
 
 	frame     Frame
 	painted   []string // the panel's rows on the terminal; nil if unknown
@@ -62,6 +63,9 @@ func (d *Display) Shown() *screen.Screen { return d.shown }
 // Draw sets what the panel shows from the next Flush on.
 func (d *Display) Draw(f Frame) { d.frame = f }
 
+// Tell sends the terminal a sequence that draws nothing.
+func (d *Display) Tell(sequence string) { d.told += sequence }
+
 // Busy reports whether the terminal is inside a child's string. Until it is
 // not, the panel stays as it is, and Layout and Show must wait.
 func (d *Display) Busy() bool { return d.inString }
@@ -72,6 +76,9 @@ func (d *Display) Flush() []byte {
 	if !d.inString && d.shown != nil {
 		d.paintPanel()
 		d.askPosition()
+	}
+	if !d.inString {
+		d.out, d.told = append(d.out, d.told...), ""
 	}
 	out := d.out
 	d.out = d.out[:0]

@@ -117,7 +117,7 @@ func (d *Display) hiddenOutput(s *screen.Screen, t *vt.Token) (answer string) {
 	forUser := t.Kind == vt.Control && t.Final == '\a'
 	if t.Kind == vt.OSC && !bytes.HasSuffix(t.Data, []byte("?")) {
 		number, _ := t.Command()
-		forUser = slices.Contains([]string{"9", "52", "777", "7501"}, number)
+		forUser = slices.Contains([]string{"9", "52", "777"}, number)
 	}
 	if forUser && !d.inString {
 		d.out = append(d.out, t.Raw...)

@@ -86,20 +86,37 @@ func (d *Display) Show(s *screen.Screen) {
 	}
 	d.hide()
 	d.shown, d.painted, d.clobbered = s, nil, true
-	d.scrollAway()
-	if rows, cut := s.TakeBacklog(); len(rows) > 0 {
-		if cut {
-			d.write("[lineup: earlier output was not kept]\r\n")
-		}
-		if d.out = append(d.out, rows...); rows[len(rows)-1] != '\n' {
-			d.write("\r\n")
-		}
-		d.scrollAway()
+	rows, cut := s.TakeBacklog()
+	if cut {
+		d.write("[lineup: earlier output was not kept]\r\n")
 	}
-	d.out = s.AppendEnter(d.out)
+	d.out = append(d.out, rows...)
+	if s.Movable() {
+		d.splice()
+		return
+	}
+	if len(rows) > 0 && rows[len(rows)-1] != '\n' {
+		d.write("\r\n")
+	}
+	d.scrollAway()
+	d.out = s.AppendEnter(s.AppendMain(d.out))
 	d.setMargins()
 	d.place()
 	d.queries.adrift = false
+}
+
+// splice prints the visible child's rows where the cursor is, under whatever the
+// terminal shows, and makes room for the panel below them.
+func (d *Display) splice() {
+	s := d.shown
+	d.out = s.AppendMainHere(d.out, d.height)
+	d.out, d.queries.adrift = s.AppendEnter(d.out), true
+	if s.Alternate() {
+		d.setMargins()
+		d.place()
+	} else {
+		d.regain()
+	}
 }
 
 // scrollAway moves every row above the cursor into the scrollback, however

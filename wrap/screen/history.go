@@ -26,6 +26,10 @@ func (s *Screen) Settle() {
 	s.history.settled, s.history.absolute = s.mainCursor().Y, false
 }
 
+// Movable reports whether the main buffer's rows may be shown further down than
+// they were drawn.
+func (s *Screen) Movable() bool { return !s.history.absolute && !s.mainCursor().origin }
+
 // RowsSinceSettled returns how far the main buffer's cursor is below the
 // settled rows. It is negative if the cursor is among them.
 func (s *Screen) RowsSinceSettled() int { return s.mainCursor().Y - s.history.settled }

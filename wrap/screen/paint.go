@@ -1,19 +1,43 @@
 package screen
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 const (
 	resetPen  = "\x1b[0m"
 	closeLink = "\x1b]8;;\x1b\\"
 )
 
-// AppendEnter appends what paints both buffers on a blank terminal in its
-// default state, and leaves it on the buffer in use. The cursor is not placed.
+// AppendMain appends what paints the main buffer on a blank terminal, and puts the
+// cursor in its place there.
+func (s *Screen) AppendMain(out []byte) []byte {
+	return fmt.Appendf(s.appendBuffer(out, &s.main), "\x1b[%d;%dH", s.mainCursor().Y+1, s.mainCursor().X+1)
+}
+
+// AppendMainHere is AppendMain from the cursor's row down, which leaves at least
+// room blank rows below.
+func (s *Screen) AppendMainHere(out []byte, room int) []byte {
+	cur := s.mainCursor()
+	last := s.main.lastRow(cur.Y)
+	for y, l := range s.main.lines[:last+1] {
+		if out = s.appendLine(out, l); y < last && (!l.flowsOn(s.cols) || len(s.main.lines[y+1].cells) == 0) {
+			out = append(out, "\r\n"...)
+		}
+	}
+	if up := last - cur.Y + room; up > 0 {
+		out = fmt.Appendf(out, "%s\x1b[%dA", strings.Repeat("\n", room), up)
+	}
+	return fmt.Appendf(out, "\x1b[%dG", cur.X+1)
+}
+
+// AppendEnter appends, after the main buffer, the rest of what the child has shown
+// and set. It leaves the terminal on the buffer in use.
 func (s *Screen) AppendEnter(out []byte) []byte {
-	out = s.main.kitty.appendPush(s.appendBuffer(out, &s.main))
+	out = s.main.kitty.appendPush(out)
 	if s.Alternate() {
-		out = fmt.Appendf(out, "\x1b[%d;%dH\x1b[?1049h", s.mainCur.Y+1, s.mainCur.X+1)
-		out = s.alt.kitty.appendPush(s.appendBuffer(out, &s.alt))
+		out = s.alt.kitty.appendPush(s.appendBuffer(append(out, "\x1b[?1049h"...), &s.alt))
 	}
 	if s.title != "" {
 		out = fmt.Appendf(out, "\x1b]2;%s\a", s.title)

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"bytes"
 	"unicode/utf8"
 
 	"lineup/internal/glyph"
@@ -134,23 +135,29 @@ func (s *Screen) appendChar(out []byte, r rune) []byte {
 }
 
 // Text returns row y without its trailing spaces. A row off the screen is empty.
-func (s *Screen) Text(y int) string { return s.text(y, 0) }
+func (s *Screen) Text(y int) string { return s.text(y, 0, s.cols, 0) }
 
-// SolidText is Text with dim characters, such as a placeholder's, left out.
-func (s *Screen) SolidText(y int) string { return s.text(y, dim) }
+// Span is Text for the columns from from up to to.
+func (s *Screen) Span(y, from, to int) string { return s.text(y, from, to, 0) }
 
-func (s *Screen) text(y int, without attrs) string {
+// SolidSpan is Span with dim characters, such as a placeholder's, left out.
+func (s *Screen) SolidSpan(y, from, to int) string { return s.text(y, from, to, dim) }
+
+// Wrapped reports whether row y runs on into the next.
+func (s *Screen) Wrapped(y int) bool { return y >= 0 && y < s.rows && s.buf.lines[y].flowsOn(s.cols) }
+
+// Title returns the window title that the child has set.
+func (s *Screen) Title() string { return s.title }
+
+func (s *Screen) text(y, from, to int, without attrs) string {
 	if y < 0 || y >= s.rows {
 		return ""
 	}
-	out := make([]byte, 0, 512)
-	for _, c := range s.buf.lines[y].cells {
-		if c.pen.attrs&without == 0 {
-			out = s.appendChar(out, c.r)
+	out, cells := make([]byte, 0, 512), s.buf.lines[y].cells
+	for x := max(from, 0); x < min(to, len(cells)); x++ {
+		if cells[x].pen.attrs&without == 0 {
+			out = s.appendChar(out, cells[x].r)
 		}
 	}
-	for len(out) > 0 && out[len(out)-1] == ' ' {
-		out = out[:len(out)-1]
-	}
-	return string(out)
+	return string(bytes.TrimRight(out, " "))
 }

@@ -3,7 +3,9 @@ package session
 import (
 	"time"
 
+	"lineup/internal/program"
 	"lineup/queue"
+	"lineup/queue/api"
 )
 
 // Effects are the work that an event leaves to be done, in this order.
@@ -17,6 +19,24 @@ type Effects struct {
 // An Action is one of the types below.
 type Action interface{ action() }
 
+// Start runs a program on a terminal of ChildSize. Exited must follow, sooner or
+// later, even if it does not start.
+type Start struct {
+	ID      ChildID
+	Program program.Program
+	Role    Role
+}
+
+// A Role is what a child is.
+type Role uint8
+
+// The roles.
+const (
+	Helper Role = iota
+	Agent
+	Shell
+)
+
 // Send writes to a child.
 type Send struct {
 	To    ChildID
@@ -25,10 +45,6 @@ type Send struct {
 
 // Resize gives every child ChildSize.
 type Resize struct{}
-
-// StartShell starts the user's shell with its hooks. Exited must follow, sooner
-// or later, even if it does not start.
-type StartShell struct{ ID ChildID }
 
 // HangUp ends a child.
 type HangUp struct{ ID ChildID }
@@ -43,21 +59,40 @@ type StartEditor struct {
 // List reads a directory. Listed must follow.
 type List struct{ Dir string }
 
-// Suspend stops the agent and lineup. Continued must follow.
-type Suspend struct{}
+// Store hands work to the store. Saved must follow, with the Serial.
+type Store struct {
+	Serial int
+	Job    api.Job
+}
+
+// Reply answers a request. Last is set if no more answers to it will follow.
+type Reply struct {
+	Ticket   Ticket
+	Response api.Response
+	Last     bool
+}
+
+// Notify runs the user's notification command on some text.
+type Notify string
 
 // Trace adds a line to the debug log.
 type Trace string
 
+// Suspend stops the agents on this machine, and lineup. Continued must follow.
+type Suspend struct{}
+
 // Exit ends lineup.
 type Exit struct{ Status int }
 
+func (Start) action()       {}
 func (Send) action()        {}
 func (Resize) action()      {}
-func (StartShell) action()  {}
 func (HangUp) action()      {}
 func (StartEditor) action() {}
 func (List) action()        {}
-func (Suspend) action()     {}
+func (Store) action()       {}
+func (Reply) action()       {}
+func (Notify) action()      {}
 func (Trace) action()       {}
+func (Suspend) action()     {}
 func (Exit) action()        {}

@@ -13,24 +13,47 @@ const replyWait = 200 * time.Millisecond
 type ending struct {
 	since  time.Time
 	status int
+	reason string
 }
 
 func (e ending) begun() bool { return !e.since.IsZero() }
 
-// finish leaves the terminal as the agent left it, with every block above.
+// Quit ends the session with a status, whatever its children are doing.
+func (s *Session) Quit(status int) { s.finish(status) }
+
+// finish leaves the terminal as the agent or the wrapped shell left it, with every
+// block above.
 func (s *Session) finish(status int) {
 	if s.end.begun() {
 		return
 	}
-	s.end = ending{s.clock.Now(), status}
-	if s.shell.busy {
-		s.forgetShell()
+	s.end.since, s.end.status = s.clock.Now(), status
+	s.reply()
+	for _, c := range s.convs {
+		if s.close(c); c.shell.owner == c && !c.shell.isHome(s) {
+			s.dropShell(c.shell)
+		}
 	}
-	if s.shell.unflushed {
-		s.flushBlocks()
+	last := s.convs[0].pane
+	if sh := s.convs[0].shell; sh.connecting {
+		last = sh.pane
 	}
-	s.display.Show(s.conv.screen)
+	s.flush()
+	s.display.Show(last.screen)
+	s.report("clear")
 	s.display.Close()
+}
+
+func (sh *shell) isHome(s *Session) bool { return s.convs[0].home && s.convs[0].shell == sh }
+
+// close leaves what a conversation has not sent with the store.
+func (s *Session) close(c *conversation) {
+	s.takeBack(c)
+	s.logEnded(c, queue.Prompt, "cut short", nil)
+	s.logEnded(c, queue.Command, "cut short", nil)
+	c.record.job.End, s.changed = true, true
+	s.saveConversation(c)
+	s.dismiss(c)
 }
 
 func (s *Session) awaitEnd() {
@@ -39,21 +62,41 @@ func (s *Session) awaitEnd() {
 	}
 }
 
-// Unsent returns every line that has not gone out, as it would be typed.
-func (s *Session) Unsent() (lines []string) {
-	c := s.conv
-	add := func(row queue.Row) { lines = append(lines, row.Line()) }
-	if c.agent.Delivering() && !c.agent.Entered() {
-		add(c.sending)
+// A Summary is what the user should be told once the session is over.
+type Summary struct {
+	// Stopped says why a queue that was to be waited for did not get to its end.
+	Stopped string
+	// Unsent holds every line that has not gone out, as it would be typed.
+	Unsent []string
+}
+
+// Summary sums the session up.
+func (s *Session) Summary() Summary {
+	summary := Summary{Stopped: s.end.reason}
+	for _, c := range s.convs {
+		for _, row := range c.queue.Waiting() {
+			summary.Unsent = append(summary.Unsent, row.Line())
+		}
+		if draft := c.panel.Draft(); draft != "" {
+			summary.Unsent = append(summary.Unsent, draft)
+		}
 	}
-	if head, lent := c.queue.Lent(); lent {
-		add(head)
+	return summary
+}
+
+// Foreground returns the child that matters most, if lineup can no longer serve all.
+func (s *Session) Foreground() ChildID {
+	if c := s.conv; c.launched {
+		return c.id
 	}
-	for _, row := range c.queue.Rows() {
-		add(row)
+	return s.conv.shell.id
+}
+
+// Salvage returns the actions that a panic has cut off, with the saving of whatever
+// has changed since.
+func (s *Session) Salvage() []Action {
+	for _, c := range s.convs {
+		s.close(c)
 	}
-	if draft := c.panel.Draft(); draft != "" {
-		lines = append(lines, draft)
-	}
-	return lines
+	return s.actions
 }

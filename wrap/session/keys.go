@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"lineup/intercept"
@@ -10,17 +11,24 @@ import (
 	"lineup/intercept/keys"
 	"lineup/prompt"
 	"lineup/queue"
+	"lineup/queue/api"
 	"lineup/wrap/screen"
 )
 
+// linkLost is the status with which ssh ends then, too.
+const linkLost = 255
+
 // keyboard holds what the user has typed and lineup has not yet routed.
 type keyboard struct {
-	reader    keys.Reader
-	backlog   []keys.Key
-	toProgram bool      // the last press went to the program, so its release does too
-	keptOpen  bool      // the input stayed open after Enter, because of a dialog
-	listingAt time.Time // keys wait while Tab's directory is read
-	childDrag bool      // a mouse button went down over the child
+	reader     keys.Reader
+	backlog    []keys.Key
+	toProgram  bool              // the last press went to the program, so its release does too
+	keptOpen   bool              // the input stayed open after Enter, because of a dialog
+	listingAt  time.Time         // keys wait while Tab's directory is read
+	verdict    intercept.Verdict // on the last key
+	keyAt      time.Time         // when the last key was routed
+	shellKeyAt time.Time         // when the last one came that went to the wrapped shell
+	childDrag  bool              // a mouse button went down over the child
 }
 
 // Input takes what the terminal has sent.
@@ -44,9 +52,14 @@ func (s *Session) take(all []keys.Key) {
 }
 
 func (s *Session) sendTo(shadow *screen.Screen, bytes string) {
-	for _, p := range s.panes() {
-		if p.screen == shadow && (p != s.shell.pane || !s.block().Handshake) {
-			s.send(p.id, bytes)
+	for _, c := range s.convs {
+		if sh := c.shell; sh.runner != nil && sh.screen == shadow && sh.runner.Muted() {
+			return // it would be read as part of the handshake
+		}
+	}
+	for _, p := range s.panes {
+		if p.screen == shadow {
+			s.send(p, bytes)
 		}
 	}
 }
@@ -57,6 +70,9 @@ func (s *Session) routeKey() bool {
 	if len(kb.backlog) == 0 || s.view.suspended || !s.clock.Over(kb.listingAt, listWait) {
 		return false
 	}
+	if runner := s.convs[0].shell.runner; runner != nil && runner.Answering() && !s.clock.Over(kb.backlog[0].At, listWait) {
+		return false // keys that were typed before this one are on their way back
+	}
 	k, used := kb.backlog[0], true
 	switch {
 	case k.Kind == keys.Mouse:
@@ -65,12 +81,19 @@ func (s *Session) routeKey() bool {
 		if kb.toProgram {
 			s.toProgram(k)
 		}
+	case s.link == cut && s.editor == nil && k.Chord == "ctrl+c" && s.conv.panel.Idle():
+		s.end.reason = "the link to " + s.options.Link.Name + " dropped"
+		s.finish(linkLost)
 	case s.editor != nil, s.tooSmall() && s.conv.panel.Idle() && k.Chord != "ctrl+z":
 		s.toProgram(k)
 	default:
-		verdict := s.router.Route(kb.backlog, s.scene())
+		verdict := s.conv.router.Route(kb.backlog, s.scene())
 		if verdict == intercept.Wait {
 			return false
+		}
+		if kb.keyAt = s.clock.Now(); verdict != kb.verdict {
+			kb.verdict = verdict
+			s.trace("keys", verdict.String)
 		}
 		kb.toProgram, s.changed = false, s.changed || verdict != intercept.ToProgram
 		s.changed = s.conv.panel.Seen() || s.changed
@@ -93,18 +116,21 @@ func (s *Session) scene() intercept.Scene {
 	scene := intercept.Scene{
 		Panel: s.panelScene(),
 		Queue: intercept.Queue{
-			Word: q.Options().Word, CapturesText: q.Auto() && q.Busy() || q.Captures(), CapturesLine: q.Captures(),
+			Words: c.words, CapturesText: q.Auto() && q.Busy() || q.Captures(), CapturesLine: q.Captures(),
 			CountingDown: q.CountingDown(),
 		},
-		Agent: intercept.Agent{
+		Prompt: s.usersShell(), Alone: len(s.convs) == 1,
+	}
+	if !c.home {
+		scene.Agent = intercept.Agent{
 			Editor: c.seen.Editor, Draft: func() string { text, _ := a.Draft(); return text },
 			Typing: a.Typing(), TakesEnter: a.TakesEnter(), Delivering: c.delivering(), Blank: a.Blank(),
 			DialogSince: a.DialogSince(), Blocked: c.seen.Agent == queue.Blocked,
-			Suspends: a.Profile().Known() || s.keyboard.backlog[0].Chord == "ctrl+z" && s.options.Mode(c.id).Signals,
-		},
+			Suspends: a.Profile().Known() || s.keyboard.backlog[0].Chord == "ctrl+z" && s.mode(c.pane).Signals,
+		}
 	}
-	if s.view.shell {
-		block := s.block()
+	if s.showsBlock() {
+		block := s.block(c.shell)
 		scene.Block = &block
 	}
 	return scene
@@ -117,11 +143,15 @@ func (s *Session) obey(verdict intercept.Verdict, k keys.Key) bool {
 	case intercept.ToProgram:
 		s.toProgram(k)
 	case intercept.TakeWord:
-		c.agent.Erase(c.queue.Options().Word)
-		c.panel.Insert(c.queue.Options().Word)
+		word, _ := c.agent.Draft()
+		c.agent.Erase(word)
+		c.panel.Insert(word)
 		fallthrough
 	case intercept.Capture, intercept.ToPanel:
 		s.view.typedAt = time.Time{}
+		if c.home && !c.panel.Deliberate() && c.panel.Idle() && k.IsText() && !strings.HasPrefix(k.Text, "!") {
+			c.panel.SetDraft(queue.Row{Kind: queue.Command}) // it was typed at a shell
+		}
 		c.panel.Open()
 		return s.grant(c.panel.Key(k), k)
 	case intercept.TakeDraft:
@@ -139,9 +169,13 @@ func (s *Session) obey(verdict intercept.Verdict, k keys.Key) bool {
 		c.note(queue.Hold{})
 	case intercept.SignalBlock:
 		k.Raw = map[keys.Chord]string{"ctrl+c": "\x03", "ctrl+z": "\x1a"}[k.Chord]
-		s.toCommand(k)
+		s.toShell(k)
 	case intercept.SuspendLineup:
-		s.Suspend()
+		if s.wrapsShell() {
+			s.show(s.convs[0])
+		} else {
+			s.Suspend()
+		}
 	case intercept.Drop, intercept.Wait:
 	}
 	return true
@@ -150,8 +184,8 @@ func (s *Session) obey(verdict intercept.Verdict, k keys.Key) bool {
 func (s *Session) toProgram(k keys.Key) {
 	s.keyboard.toProgram = true
 	switch to := s.viewed(); to {
-	case s.shell.pane:
-		s.toCommand(k)
+	case s.conv.shell.pane:
+		s.toShell(k)
 	case s.conv.pane:
 		if k.Chord == "enter" {
 			s.view.typedAt = time.Time{}
@@ -190,11 +224,12 @@ func (s *Session) grant(request prompt.Request, k keys.Key) bool {
 			c.panel.Close()
 		}
 	case prompt.Dismiss:
-		c.panel.Close()
-		s.leaveShell()
+		if c.panel.Close(); !c.shell.connecting {
+			s.leaveShell()
+		}
 	case prompt.PassKey:
-		if c.seen.Editor == queue.Absent || c.seen.Agent == queue.Blocked || c.agent.Delivering() {
-			c.panel.Tell(c.agent.Profile().Name + "'s editor cannot take a ! just now")
+		if c.home || !c.launched || c.seen.Editor == queue.Absent || c.seen.Agent == queue.Blocked || c.agent.Delivering() {
+			c.panel.Tell("no agent's editor can take a ! just now")
 			break
 		}
 		c.panel.Close()
@@ -203,10 +238,18 @@ func (s *Session) grant(request prompt.Request, k keys.Key) bool {
 	case prompt.OtherView:
 		s.switchView()
 	case prompt.GiveKeyboard:
-		if s.shell.busy {
-			s.view.shell, s.view.blockDue = true, false
-			s.router.Grant()
+		if c.shell.owner != nil {
+			s.view.shell, s.view.blockDue = !c.home, false
+			c.router.Grant()
 		}
+	case prompt.Choose:
+		if chosen := s.numbered(c.panel.Chosen()); chosen != nil {
+			s.show(chosen)
+		}
+	case prompt.Restore:
+		c.record.job.Recall = &api.Recall{}
+	case prompt.Approve, prompt.Refuse:
+		s.decide(c, request == prompt.Approve)
 	case prompt.External:
 		s.startEditor()
 	case prompt.Complete:

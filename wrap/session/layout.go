@@ -41,7 +41,15 @@ func (s *Session) tooSmall() bool {
 	return s.layout.window.cols < minCols || s.layout.window.rows < minRows
 }
 
+// leastHeight is nothing for a wrapped shell, until there is something to say.
 func (s *Session) leastHeight(rows int) int {
+	if c := s.conv; c.home && len(s.convs) == 1 && !c.panel.InUse() && !c.queue.Stopped() && c.shell.owner == nil {
+		return 0
+	}
+	return s.statusRows(rows)
+}
+
+func (s *Session) statusRows(rows int) int {
 	if s.options.HidePanel || rows < 3 { // a scroll region takes two rows
 		return 0
 	}
@@ -57,6 +65,9 @@ func (s *Session) draw() {
 		return
 	}
 	s.status, s.changed = status, false
+	if s.conv.panel.SetTabs(nil); len(s.convs) > 1 {
+		s.conv.panel.SetTabs(s.tabs())
+	}
 	l := &s.layout
 	if height := s.panelHeight(); height != l.height || l.window != l.drawn {
 		l.drawn, l.height = l.window, height
@@ -69,12 +80,14 @@ func (s *Session) draw() {
 }
 
 func (s *Session) resizeChildren() {
-	for _, p := range s.panes() {
+	for _, p := range s.panes {
 		if p.screen != s.display.Shown() {
 			p.screen.Resize(s.ChildSize())
 		}
 	}
-	s.conv.agent.ExpectRedraw()
+	for _, c := range s.convs {
+		c.agent.ExpectRedraw()
+	}
 	s.act(Resize{})
 }
 
@@ -87,7 +100,7 @@ func (s *Session) panelHeight() int {
 	most := max(2, min(s.options.MaxHeight, l.window.rows/2, l.window.rows-minChildRows))
 	want := panel.Height(s.status, l.window.cols)
 	want = min(want+(heightStep-(want-1)%heightStep)%heightStep, most)
-	if s.options.HidePanel && !panel.IsOpen() {
+	if least == 0 && !panel.IsOpen() {
 		want = least
 	}
 	if want >= l.height || l.height > most {

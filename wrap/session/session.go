@@ -3,8 +3,9 @@
 // The caller sets the time with At, reports what happened, and then carries out
 // the Effects. Every event ends the same way:
 //
-//	output ─▶ display ─▶ agent, shell ─▶ queue ─▶ rows fire
-//	keys ───▶ backlog ─▶ router ───────▶ panel or program
+//	output ───▶ display ─▶ agent, shell ─▶ queue ─▶ saved ─▶ rows are sent
+//	keys ─────▶ backlog ─▶ router ───────▶ panel or program
+//	requests ─▶ approval ────────────────▶ queue ─▶ saved ─▶ reply
 //	then the view is chosen, the panel laid out, and the frame drawn
 //
 // Keys are routed one at a time with all of that in between, so each sees what
@@ -12,76 +13,36 @@
 package session
 
 import (
+	"slices"
 	"time"
 
-	"lineup/intercept"
-	"lineup/intercept/keymap"
-	"lineup/intercept/keys"
 	"lineup/internal/deadline"
 	"lineup/prompt"
-	"lineup/queue"
-	"lineup/shellhooks"
-	"lineup/wrap/agent"
 	"lineup/wrap/display"
-	"lineup/wrap/screen"
-	"lineup/wrap/vt"
 )
-
-// Options are what a session starts with.
-type Options struct {
-	Profile   agent.Profile
-	HideTitle bool
-	// Dir is where the agent works, and ShellDir where a shell starts.
-	Dir, ShellDir string
-	Shell         shellhooks.Shell
-	// Nonce is a secret, which keeps output from passing for the shell's marks.
-	Nonce  string
-	Queue  queue.Options
-	Keymap *keymap.Map
-	Theme  prompt.Theme
-	// MaxHeight bounds the panel. With HidePanel, it shows only while it is open.
-	MaxHeight int
-	HidePanel bool
-	// JobControl is set if there is a shell to come back from Ctrl-Z with.
-	JobControl bool
-	// Trace asks for a debug log.
-	Trace bool
-	// Mode tells how a child's terminal treats keys. Nothing announces a change.
-	Mode func(ChildID) Mode
-}
-
-// A Mode is how a child's terminal treats keys.
-type Mode struct{ Hidden, Raw, Signals, Leader bool }
-
-// A ChildID names a process on a terminal of its own.
-type ChildID int
-
-// Agent is the child that a session starts with.
-const Agent ChildID = 1
-
-// A pane is one child's output and what that has drawn.
-type pane struct {
-	id       ChildID
-	screen   *screen.Screen
-	scanner  vt.Scanner
-	outputAt time.Time
-}
 
 // A Session is lineup's whole state.
 type Session struct {
 	options Options
 	clock   deadline.Clock
 	display *display.Display
-	router  *intercept.Router
 
-	conv   *conversation
-	shell  shell
-	editor *pane // the user's own, while it edits the input
-	lastID ChildID
+	// convs starts with the agent that lineup runs or, in a wrapped shell, with
+	// that shell's own queue. conv is the one on screen.
+	convs      []*conversation
+	conv       *conversation
+	lastNumber int
+	panes      []*pane
+	lastID     ChildID
+	editor     *pane // the user's own, while it edits the input
+	link       linkState
 
 	keyboard keyboard
 	view     view
 	layout   layout
+	storage  storage
+	clients  clients
+	outward  outward
 	status   prompt.Status
 	changed  bool // the panel may look different for some other reason than status
 	end      ending
@@ -89,15 +50,19 @@ type Session struct {
 	actions []Action
 }
 
-// New starts a session on a terminal of the given size. The agent is to be
-// started at ChildSize.
+// New starts a session on a terminal of the given size. Its first Effects start
+// the agent or the shell.
 func New(options Options, cols, rows int, now time.Time) *Session {
-	s := &Session{options: options, lastID: Agent, changed: true}
+	s := &Session{options: options, changed: true}
 	s.clock.Set(now)
-	s.router = intercept.NewRouter(options.Keymap, &s.clock)
-	s.layout = layout{window: size{cols, rows}, drawn: size{cols, rows}, height: s.leastHeight(rows)}
-	s.conv = s.newConversation(&pane{id: Agent, screen: screen.New(s.ChildSize())})
-	s.display = display.New(cols, rows, s.layout.height, s.conv.screen)
+	s.layout = layout{window: size{cols, rows}, drawn: size{cols, rows}}
+	if options.Agent != nil {
+		s.layout.height = s.statusRows(rows)
+	}
+	s.conv = s.begin()
+	first := s.viewed().screen
+	first.TakeBacklog()
+	s.display = display.New(cols, rows, s.layout.height, first)
 	return s
 }
 
@@ -107,100 +72,63 @@ func (s *Session) At(now time.Time) { s.clock.Set(now) }
 // Tick says that the time which Effects asked for has come.
 func (s *Session) Tick() { s.changed = true }
 
-// Output takes what a child has written.
-func (s *Session) Output(id ChildID, p []byte) {
-	switch {
-	case s.end.begun():
-	case id == s.conv.id:
-		s.relay(s.conv.pane, p, s.agentToken)
-		s.conv.agent.Drew()
-	case s.shell.pane != nil && id == s.shell.id:
-		s.relay(s.shell.pane, p, s.shellToken)
-	case s.editor != nil && id == s.editor.id:
-		s.relay(s.editor, p, func(*vt.Token) bool { return true })
-	}
-}
-
-// relay gives the display those of a child's tokens that are not for lineup alone.
-func (s *Session) relay(from *pane, p []byte, shows func(*vt.Token) bool) {
-	from.outputAt = s.clock.Now()
-	from.scanner.Feed(p)
-	for t := from.scanner.Next(); t != nil; t = from.scanner.Next() {
-		if !shows(t) {
-			continue
-		}
-		if answer := s.display.Output(from.screen, t, from.scanner.InString()); answer != "" {
-			s.send(from.id, answer)
-		}
-	}
-}
-
-// Exited says that a child has ended, after the last of its output.
-func (s *Session) Exited(id ChildID, status int) {
-	s.changed = true
-	if id == s.conv.id {
-		s.finish(status)
-	} else if s.shell.pane != nil && id == s.shell.id && !s.end.begun() {
-		s.shellExited(status)
-	}
-}
-
 // Effects acts on the events since the last call. The result is valid until the
 // next event.
 func (s *Session) Effects() Effects {
 	s.take(s.keyboard.reader.Expire(&s.clock))
-	if s.end.begun() {
-		s.awaitEnd()
-	} else if !s.view.suspended {
-		for s.advance(); s.routeKey(); {
+	if !s.end.begun() && !s.view.suspended {
+		for s.advance(); !s.end.begun() && s.routeKey(); {
 			s.advance()
 		}
-		s.draw()
+		s.settle()
+	}
+	if s.end.begun() {
+		s.awaitEnd()
 	}
 	actions := s.actions
 	s.actions = s.actions[:0]
 	return Effects{Terminal: s.display.Flush(), Actions: actions, Wake: s.clock.Wake()}
 }
 
+// settle shows the state once it is saved, and only then takes more requests, so
+// that however many come, what is shown is never ahead of the disk.
+func (s *Session) settle() {
+	if s.save(); s.end.begun() || !s.saved() {
+		return
+	}
+	s.draw()
+	s.reply()
+	s.announce()
+	if !s.end.begun() && s.serve() {
+		s.advance()
+		s.settle()
+	}
+}
+
 // advance lets every part catch up with the others.
 func (s *Session) advance() {
-	for s.advanceConversation() || s.advanceShell() {
-		s.changed = true
+	for moved := true; moved && !s.end.begun(); s.changed = s.changed || moved {
+		moved = false
+		for i := range len(s.convs) { // starting after the last to use the shell, so that they take turns
+			c := s.convs[(i+s.view.turn)%len(s.convs)]
+			if moved = s.advanceShell(c) || s.advanceConversation(c); moved {
+				break
+			}
+		}
 	}
-	s.conv.panel.Sync()
-	s.chooseView()
+	if !s.end.begun() {
+		s.conv.panel.Sync()
+		s.chooseView()
+	}
 }
 
 func (s *Session) act(a Action) { s.actions = append(s.actions, a) }
 
-func (s *Session) send(to ChildID, bytes string) {
-	if bytes != "" {
-		s.act(Send{to, bytes})
-	}
-}
+func (s *Session) wrapsShell() bool { return s.options.Agent == nil }
 
-// press sends a key as a terminal with the child's own modes would have.
-func (s *Session) press(to *pane, k keys.Key) {
-	if k.Kind == keys.Paste && !to.screen.Modes().On(screen.BracketedPaste) {
-		k.Raw = k.Text
+func (s *Session) numbered(number int) *conversation {
+	if i := slices.IndexFunc(s.convs, func(c *conversation) bool { return c.number == number }); i >= 0 {
+		return s.convs[i]
 	}
-	s.send(to.id, k.Raw)
-}
-
-// hiddenPane returns a pane for a child that starts off screen.
-func (s *Session) hiddenPane() *pane {
-	s.lastID++
-	p := &pane{id: s.lastID, screen: screen.New(s.ChildSize())}
-	p.screen.Hide()
-	return p
-}
-
-func (s *Session) panes() []*pane {
-	all := []*pane{s.conv.pane}
-	for _, p := range []*pane{s.shell.pane, s.editor} {
-		if p != nil {
-			all = append(all, p)
-		}
-	}
-	return all
+	return nil
 }

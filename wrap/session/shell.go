@@ -1,12 +1,16 @@
 package session
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"lineup/intercept"
 	"lineup/intercept/keys"
+	"lineup/internal/program"
 	"lineup/queue"
+	"lineup/queue/api"
 	"lineup/shellhooks"
 	"lineup/wrap/vt"
 )
@@ -17,106 +21,181 @@ const (
 	startGrace = 2 * time.Second
 	// modeInterval is how often a silent command is checked for asking.
 	modeInterval = 500 * time.Millisecond
+	// leaveAll ends whatever a program that has gone was in the middle of.
+	leaveAll = "\x18\x1b[?1049l\x1b[!p\x1b[?2004l"
 )
 
-// shell is the user's shell. Its pane is nil until it is first needed, and
+// A shell is the user's shell. Its pane is nil until it is first needed, and
 // outlives it, so that a shell's last words can still be shown.
 type shell struct {
 	*pane
-	runner      *shellhooks.Runner // nil unless the shell is alive
-	startedAt   time.Time
-	busy        bool // a command of ours is on its way, or running
-	interrupted bool // the last key that it got was Ctrl-C
-	unflushed   bool // a block that nobody has seen is not yet in the scrollback
-	mode        Mode
+	dir           string
+	env, agentEnv []string           // what it starts with, and what the last agent beside it did
+	runner        *shellhooks.Runner // nil unless the shell is alive
+	startedAt     time.Time
+	connecting    bool // the agent waits to be told this shell's environment
+
+	owner   *conversation // whose command is on its way, or running
+	engaged bool          // the user is running one of their own
+	lastKey keys.Chord    // that the command got
+	output  tail
+	mode    Mode
 }
 
-func (s *Session) startShell() {
-	sh := &s.shell
+func (s *Session) newShell(dir string, env []string) *shell {
+	return &shell{dir: dir, env: env, agentEnv: env}
+}
+
+func (s *Session) startShell(sh *shell) {
 	if sh.pane == nil {
-		sh.pane = s.hiddenPane()
-	} else {
-		s.lastID++
-		sh.id = s.lastID
+		sh.pane = s.newPane()
+		sh.token = func(t *vt.Token) bool { return s.shellToken(sh, t) }
+		sh.exited = func(status int) { s.shellExited(sh, status) }
 	}
-	sh.runner, sh.startedAt = s.options.Shell.NewRunner(s.options.Nonce, &s.clock), s.clock.Now()
-	s.act(StartShell{sh.id})
+	o := s.options
+	hooks := shellhooks.Hooks{Nonce: o.Nonce, Report: sh.connecting, Login: sh.env == nil && (o.Login || o.Link != nil)}
+	if s.wrapsShell() && sh.env == nil {
+		hooks.Agents = o.Agents.Names()
+	}
+	sh.runner, sh.startedAt = shellhooks.NewRunner(o.Nonce, &s.clock), s.clock.Now()
+	s.start(sh.pane, Shell, func(login string) program.Program {
+		shell, err := shellhooks.For(cmp.Or(o.Shell, login, shellhooks.Default))
+		if err != nil {
+			return program.Program{Args: []string{"sh", "-c", `echo "lineup: $0"; exit 2`, err.Error()}}
+		}
+		p := shell.Program(hooks)
+		p.Dir, p.Env = sh.dir, sh.env
+		if o.Link == nil && sh.env == nil {
+			p.Env = append(slices.Clip(o.Env), api.EnvID+"="+api.ID{Process: o.Process}.String())
+		}
+		return p
+	})
 }
 
-func (s *Session) run(command string) {
-	sh := &s.shell
+// shellName returns what to call a shell, which may not have started.
+func (s *Session) shellName() string {
+	if shell, err := shellhooks.For(s.options.Shell); err == nil {
+		return shell.Name
+	}
+	return "the shell"
+}
+
+// shellTaken reports whether a command would have to wait for the shell.
+func (s *Session) shellTaken(sh *shell) bool {
+	if sh.owner != nil || sh.connecting || s.link == cut {
+		return true
+	}
+	for _, c := range s.convs {
+		if _, running := c.queue.Running(); running && c.shell == sh {
+			return true
+		}
+	}
+	return sh.runner != nil && (!sh.runner.Free() || sh.screen.Alternate())
+}
+
+func (s *Session) run(c *conversation, command string) {
+	sh := c.shell
 	if sh.runner == nil {
-		s.startShell()
+		s.startShell(sh)
 	}
 	sh.runner.Run(command)
-	sh.busy, sh.interrupted, s.view.blockDue = true, false, true
+	sh.owner, sh.lastKey, sh.output = c, "", tail{}
+	s.view.blockDue = s.view.blockDue || c == s.conv && !c.home
 }
 
-func (s *Session) shellToken(t *vt.Token) (shows bool) {
-	runner := s.shell.runner
+func (s *Session) shellToken(sh *shell, t *vt.Token) (shows bool) {
+	runner := sh.runner
 	if t.Kind == vt.OSC {
 		number, body := t.Command()
-		if number == shellhooks.MarkCommand && runner != nil && runner.Mark(body) {
-			s.endBlock("")
+		if number != shellhooks.MarkCommand {
+			return true
 		}
-		return number != shellhooks.MarkCommand
+		switch runner.Mark(body) {
+		case shellhooks.EndOfBlock:
+			s.endBlock(sh, "")
+		case shellhooks.BeforePrompt:
+			sh.screen.Settle()
+		case shellhooks.NoBoundary:
+		}
+		return false
 	}
-	return runner == nil || !runner.Muted() || t.Kind == vt.CSI && (t.Private != 0 || t.Intermediate != 0)
+	if runner.Stage() == shellhooks.Running && !sh.screen.Alternate() {
+		sh.output.add(t)
+	}
+	return !runner.Muted() || t.Kind == vt.CSI && (t.Private != 0 || t.Intermediate != 0)
 }
 
 // endBlock hands the shell's rows so far over to the terminal, after reset.
-func (s *Session) endBlock(reset string) {
-	sh := &s.shell
-	own := pane{id: sh.id, screen: sh.screen} // the shell's scanner is in use
-	all := func(*vt.Token) bool { return true }
-	if s.relay(&own, []byte(reset), all); sh.screen.Cursor().X > 0 {
-		s.relay(&own, []byte("\r\n"), all)
+func (s *Session) endBlock(sh *shell, reset string) {
+	if s.print(sh.pane, reset); sh.screen.Cursor().X > 0 {
+		s.print(sh.pane, "\r\n")
 	}
-	sh.screen.Settle()
-	sh.unflushed = s.display.Shown() != sh.screen
+	s.release(sh.pane)
 }
 
-// advanceShell reports whether a command has ended.
-func (s *Session) advanceShell() bool {
-	sh := &s.shell
-	if rows := s.conv.queue.Rows(); sh.pane == nil && len(rows) > 0 && rows[len(rows)-1].Kind == queue.Command {
-		s.startShell() // so that it is at its prompt when the row fires
+// advanceShell reports whether a command has ended or an agent begun.
+func (s *Session) advanceShell(c *conversation) (moved bool) {
+	sh := c.shell
+	if rows := c.queue.Rows(); sh.pane == nil && len(rows) > 0 && rows[len(rows)-1].Kind == queue.Command && s.link != cut {
+		s.startShell(sh) // so that it is at its prompt when the row fires
 	}
-	var result *shellhooks.Result
-	if sh.runner != nil {
-		var keys []byte
-		keys, result = sh.runner.Advance()
-		s.send(sh.id, string(keys))
+	if runner := sh.runner; runner != nil {
+		if call := runner.Call(); call != nil {
+			s.answerCall(sh, call)
+			moved = true
+		}
+		if unread := runner.Unread(); unread != "" {
+			s.retype(unread)
+		}
+		keys, result := runner.Advance()
+		if s.send(sh.pane, string(keys)); result != nil {
+			s.commandEnded(sh, s.judge(sh, *result), result.Status)
+			moved = true
+		}
+		s.followUser(sh, runner.Stage() == shellhooks.Engaged)
 	}
-	if result != nil {
-		s.commandEnded(s.judge(*result))
-	}
-	if sh.mode = (Mode{}); sh.busy {
-		sh.mode = s.options.Mode(sh.id)
+	if sh.mode = (Mode{}); sh.owner != nil || sh.connecting {
+		sh.mode = s.mode(sh.pane)
 		s.clock.Over(s.clock.Now(), modeInterval)
 	}
-	s.router.Watch(s.block())
-	return result != nil
+	c.router.Watch(s.block(sh))
+	return moved
+}
+
+// followUser treats the end of the user's own command as that of a queued one, for
+// the rows that wait behind it.
+func (s *Session) followUser(sh *shell, engaged bool) {
+	if home := s.convs[0]; sh.engaged && !engaged && home.home && sh.owner == nil && len(home.queue.Rows()) > 0 {
+		if how, ok := map[keys.Chord]queue.Ending{"ctrl+c": queue.Interrupted, "ctrl+z": queue.Suspended}[sh.lastKey]; ok {
+			home.interruptedAt = s.clock.Now()
+			home.note(queue.CommandEnded{How: how})
+		}
+	}
+	sh.engaged = engaged
 }
 
 // judge says what a result means for the queue, and tells the user if the
 // command did not run.
-func (s *Session) judge(result shellhooks.Result) queue.CommandEnded {
-	name, panel := s.options.Shell.Name, s.conv.panel
-	row, _ := s.conv.queue.Running()
+func (s *Session) judge(sh *shell, result shellhooks.Result) queue.Ending {
+	name, panel := sh.runner.Name(), sh.owner.panel
+	row, _ := sh.owner.queue.Running()
 	switch result.Outcome {
 	case shellhooks.Stopped:
 		return queue.Suspended
 	case shellhooks.Unheard:
-		panel.Warn(name + " did not take the command, so it is back in the queue; resuming starts a new shell")
-		s.dropShell()
+		if sh.isHome(s) {
+			panel.Warn(name + " did not take the command, so it is back in the queue: get to a plain prompt, then resume")
+		} else {
+			panel.Warn(name + " did not take the command, so it is back in the queue; resuming starts a new shell")
+			s.dropShell(sh)
+		}
 		return queue.NeverRan
 	case shellhooks.Invalid:
 		panel.Warn(fmt.Sprintf("%s ran nothing: a syntax error, or only a comment, in %.200s", name, row.Text))
 	case shellhooks.Incomplete:
 		panel.Warn(fmt.Sprintf("%s ran nothing: a quote or a block is left open in %.200s", name, row.Text))
 	case shellhooks.Exited:
-		if s.shell.interrupted {
+		if sh.lastKey == "ctrl+c" {
 			return queue.Interrupted
 		}
 		s.view.lastStatus = result.Status
@@ -124,78 +203,98 @@ func (s *Session) judge(result shellhooks.Result) queue.CommandEnded {
 	return queue.Finished
 }
 
-func (s *Session) commandEnded(how queue.CommandEnded) {
-	s.shell.busy, s.conv.interruptedAt = false, s.clock.Now()
-	s.conv.note(how)
+func (s *Session) commandEnded(sh *shell, how queue.Ending, status int) {
+	c := sh.owner
+	e := queue.CommandEnded{How: how, Result: sh.output.result(status)}
+	sh.owner, sh.lastKey, c.interruptedAt, c.attention.ran = nil, "", s.clock.Now(), true
+	s.view.turn = slices.Index(s.convs, c) + 1
+	s.traceEvent(c, e)
+	s.logEnded(c, queue.Command, how.String(), &status)
+	c.note(e)
 }
 
-// dropShell gives up on a shell that does not answer.
-func (s *Session) dropShell() {
-	s.act(HangUp{s.shell.id})
-	s.forgetShell()
+// dropShell gives up on a shell.
+func (s *Session) dropShell(sh *shell) {
+	s.hangUp(sh.pane)
+	sh.runner = nil
+	s.endBlock(sh, leaveAll)
 }
 
-func (s *Session) forgetShell() {
-	const reset = "\x18\x1b[?1049l\x1b[!p\x1b[?2004l" // whatever it was in the middle of
-	s.shell.runner, s.shell.id, s.shell.scanner = nil, 0, vt.Scanner{}
-	s.endBlock(reset)
-}
-
-func (s *Session) shellExited(status int) {
-	sh, name := &s.shell, s.options.Shell.Name
-	stage := sh.runner.Stage()
-	s.forgetShell()
-	how := queue.ShellExited
-	if stage == shellhooks.Starting {
-		s.conv.panel.Warn(fmt.Sprintf("%s exited with status %d before its first prompt: check its startup files, or use --shell", name, status))
-	} else {
-		s.conv.panel.Warn(fmt.Sprintf("%s exited with status %d: the next command gets a new shell, without this one's directory and variables", name, status))
+func (s *Session) shellExited(sh *shell, status int) {
+	if sh.connecting || sh.isHome(s) {
+		if sh.owner != nil && sh.runner.Stage() >= shellhooks.Loaded {
+			s.commandEnded(sh, queue.ShellExited, status)
+		}
+		s.finish(status)
+		return
 	}
-	if stage < shellhooks.Loaded && sh.busy {
+	c := s.convs[slices.IndexFunc(s.convs, func(c *conversation) bool { return c.shell == sh })]
+	stage, how := sh.runner.Stage(), queue.ShellExited
+	if s.dropShell(sh); stage == shellhooks.Starting {
+		c.panel.Warn(fmt.Sprintf("%s exited with status %d before its first prompt: check its startup files, or use --shell", s.shellName(), status))
+	} else {
+		c.panel.Warn(fmt.Sprintf("%s exited with status %d: the next command gets a new shell, without this one's directory and variables", s.shellName(), status))
+	}
+	if stage < shellhooks.Loaded && sh.owner != nil {
 		how = queue.NeverRan
 	}
-	if sh.busy || stage != shellhooks.Starting {
-		s.commandEnded(how)
+	if sh.owner != nil {
+		s.commandEnded(sh, how, status)
+	} else if stage != shellhooks.Starting {
+		c.note(queue.CommandEnded{How: how})
 	}
 }
 
-// starting reports whether a command waits for the shell's first prompt.
-func (sh *shell) starting() bool { return sh.busy && sh.runner.Stage() == shellhooks.Starting }
+// starting reports whether something waits for the shell's first prompt.
+func (sh *shell) starting() bool {
+	return sh.connecting || sh.owner != nil && sh.runner.Stage() == shellhooks.Starting
+}
 
-func (s *Session) block() intercept.Block {
-	sh := &s.shell
-	if !sh.busy {
+func (s *Session) block(sh *shell) intercept.Block {
+	if sh.owner == nil && !sh.connecting {
 		return intercept.Block{}
 	}
-	if stage := sh.runner.Stage(); stage != shellhooks.Running && stage != shellhooks.Starting {
+	if stage := sh.runner.Stage(); stage != shellhooks.Running && stage != shellhooks.Starting && stage != shellhooks.Engaged {
 		return intercept.Block{Handshake: true}
 	}
-	password := sh.mode.Hidden && !sh.mode.Raw
-	if sh.starting() && !password && !s.clock.Over(sh.startedAt, startGrace) {
+	password, remote := sh.mode.Hidden && !sh.mode.Raw, s.options.Link != nil
+	if sh.starting() && !password && !remote && !s.clock.Over(sh.startedAt, startGrace) {
 		return intercept.Block{Running: true}
 	}
 	return intercept.Block{
-		Running: true, Hidden: sh.mode.Hidden, Raw: sh.mode.Raw,
+		Running: true, Hidden: sh.mode.Hidden, Raw: sh.mode.Raw, Blind: remote,
 		Alternate: sh.screen.Alternate(), MidLine: sh.screen.Cursor().X > 0, OutputAt: sh.outputAt,
 	}
 }
 
-// toCommand gives a key to the command, if there is one to read it.
-func (s *Session) toCommand(k keys.Key) {
-	sh := &s.shell
+// toShell gives a key to the command, if there is one to read it, or to the user's
+// own prompt.
+func (s *Session) toShell(k keys.Key) {
+	sh, pressed := s.conv.shell, k.Kind != keys.Release && k.Kind != keys.Mouse
 	switch {
-	case !s.block().Running:
-	case sh.starting() && k.Chord == "ctrl+c":
-		s.dropShell()
-		s.commandEnded(queue.NeverRan)
-	default:
-		if k.Kind != keys.Release && k.Kind != keys.Mouse {
-			sh.interrupted = k.Chord == "ctrl+c"
+	case s.usersShell():
+		if pressed && sh.runner != nil {
+			sh.runner.Typed(k.Chord == "enter" || k.Chord == "ctrl+j" || k.Chord == "ctrl+c" || k.Chord == "ctrl+z")
+			s.keyboard.shellKeyAt = k.At
 		}
-		s.press(sh.pane, k)
+	case !s.block(sh).Running:
+		return
+	case sh.starting() && k.Chord == "ctrl+c" && !sh.connecting && !s.conv.home:
+		s.dropShell(sh)
+		s.commandEnded(sh, queue.NeverRan, shellhooks.NoStatus)
+		return
 	}
+	if pressed {
+		sh.lastKey = k.Chord
+	}
+	s.press(sh.pane, k)
 }
 
+// usersShell reports whether the wrapped shell is on screen, with nothing of ours in it.
+func (s *Session) usersShell() bool { return s.conv.home && s.conv.shell.owner == nil }
+
+func (s *Session) showsBlock() bool { return s.view.shell || s.conv.home && !s.usersShell() }
+
 func (s *Session) commandHasKeyboard() bool {
-	return s.view.shell && s.router.CommandHasKeyboard(s.panelScene())
+	return s.showsBlock() && s.conv.router.CommandHasKeyboard(s.panelScene())
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"slices"
 	"time"
 
 	"lineup/queue"
@@ -11,11 +12,13 @@ const typingPause = 2 * time.Second
 
 // view says which child should be on screen.
 type view struct {
-	shell      bool
+	shell      bool      // the agent's shell, and not the agent
 	blockDue   bool      // a command has fired, and its block is yet to be shown
 	typedAt    time.Time // when the user last typed into the agent's editor
 	lastStatus int       // of the block on screen
 	suspended  bool
+	turn       int     // which conversation is next for a shared shell
+	unflushed  []*pane // with finished rows that are not yet in the scrollback
 }
 
 // viewed returns the child that has the keyboard when the panel does not.
@@ -24,7 +27,7 @@ func (s *Session) viewed() *pane {
 	case s.editor != nil:
 		return s.editor
 	case s.view.shell:
-		return s.shell.pane
+		return s.conv.shell.pane
 	}
 	return s.conv.pane
 }
@@ -34,20 +37,21 @@ func (s *Session) chooseView() {
 	if v.blockDue && s.editor == nil && s.clock.Over(v.typedAt, typingPause) {
 		v.shell, v.blockDue, v.lastStatus, s.changed = true, false, 0, true
 	}
-	if v.shell && s.tooSmall() && !s.shell.busy {
+	if v.shell && s.tooSmall() && c.shell.owner == nil && !c.shell.connecting {
 		s.leaveShell()
 	}
-	if v.shell {
+	switch {
+	case v.shell:
 		c.panel.Open()
-	} else if s.keyboard.keptOpen && c.seen.Editor != queue.Unsettled && c.agent.DialogSince().IsZero() {
+	case s.keyboard.keptOpen && c.seen.Editor != queue.Unsettled && c.agent.DialogSince().IsZero():
 		s.keyboard.keptOpen = false
 		s.closeIdlePanel()
 	}
 	if s.display.Busy() || v.suspended {
 		return
 	}
-	if s.shell.unflushed && !v.blockDue && s.editor == nil {
-		s.flushBlocks()
+	if !v.blockDue && s.editor == nil {
+		s.flush()
 	}
 	if viewed := s.viewed(); viewed.screen != s.display.Shown() {
 		s.display.Show(viewed.screen)
@@ -55,10 +59,29 @@ func (s *Session) chooseView() {
 	}
 }
 
-// flushBlocks shows the shell, from where its blocks go to the scrollback.
-func (s *Session) flushBlocks() {
-	s.display.Show(s.shell.screen)
-	s.shell.unflushed = false
+// release declares the rows above a pane's cursor finished. They are bound for the
+// terminal's scrollback, even if the pane is off screen.
+func (s *Session) release(p *pane) {
+	if p.screen.Settle(); s.display.Shown() != p.screen && !slices.Contains(s.view.unflushed, p) {
+		s.view.unflushed = append(s.view.unflushed, p)
+	}
+}
+
+// retire releases a pane that will not be used again.
+func (s *Session) retire(p *pane) {
+	s.release(p)
+	s.dropPane(p)
+}
+
+// flush shows each pane that has released rows, which leaves them with the terminal.
+func (s *Session) flush() {
+	for _, p := range s.view.unflushed {
+		if cols, rows := s.ChildSize(); p.screen != s.display.Shown() {
+			p.screen.Resize(cols, rows) // a retired one has missed any change
+		}
+		s.display.Show(p.screen)
+	}
+	s.view.unflushed = nil
 }
 
 func (s *Session) leaveShell() {
@@ -73,13 +96,25 @@ func (s *Session) closeIdlePanel() {
 	}
 }
 
+// show brings a conversation on screen.
+func (s *Session) show(c *conversation) {
+	s.conv.panel.Close()
+	s.conv, s.changed, s.keyboard.keptOpen = c, true, false
+	s.view.shell, s.view.blockDue, s.view.typedAt = !c.home && c.shell.owner == c, false, time.Time{}
+}
+
+// switchView goes between an agent and its shell or, in a wrapped shell, round the
+// conversations.
 func (s *Session) switchView() {
-	switch {
+	switch c := s.conv; {
+	case c.shell.connecting:
+	case s.wrapsShell() && (s.view.shell || c.home || c.shell.owner != c):
+		s.show(s.convs[(slices.Index(s.convs, c)+1)%len(s.convs)])
 	case s.view.shell:
-		s.conv.panel.Close()
+		c.panel.Close()
 		s.leaveShell()
-	case s.shell.pane == nil:
-		s.conv.panel.Tell("there is no shell yet: start a line with ! to run a command")
+	case c.shell.pane == nil:
+		c.panel.Tell("there is no shell yet: start a line with ! to run a command")
 	default:
 		s.view.shell, s.view.blockDue = true, false
 	}
@@ -94,6 +129,7 @@ func (s *Session) Suspend() {
 	}
 	if !s.view.suspended && !s.end.begun() {
 		s.view.suspended = true
+		s.report("clear")
 		s.display.Suspend()
 		s.act(Suspend{})
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
@@ -61,4 +62,24 @@ func Stop() {
 	if unix.Kill(0, unix.SIGSTOP) == nil {
 		<-continued
 	}
+}
+
+// Ask sends queries and returns the replies, once the terminal has got through them.
+func (t *Terminal) Ask(queries string) (replies string, err error) {
+	const patience = 2000 // ms
+	if err := t.Raw(); err != nil {
+		return "", err
+	}
+	defer t.Restore()
+	_, err = t.Out.WriteString(queries + "\x1b[c") // which every terminal answers
+	for buf, last := make([]byte, 1024), regexp.MustCompile(`\[\?[\d;]*c`); err == nil && !last.MatchString(replies); {
+		n, failed := unix.Poll([]unix.PollFd{{Fd: int32(t.In.Fd()), Events: unix.POLLIN}}, patience)
+		if n > 0 {
+			n, err = t.In.Read(buf)
+			replies += string(buf[:n])
+		} else if failed == nil {
+			break
+		}
+	}
+	return replies, err
 }

@@ -65,7 +65,7 @@ var (
 	// injected is what agents put around the user's words.
 	injected = regexp.MustCompile(`(?s)<` + injectedTag + `.*?</` + injectedTag)
 	// aside starts the agent's own requests that reuse the conversation's tools.
-	aside = regexp.MustCompile(`^(\[SUGGESTION MODE|CRITICAL: Respond|You are the component|\[Request interrupted)`)
+	aside = regexp.MustCompile(`^(\[SUGGESTION MODE|CRITICAL: Respond|You are the component|Please create a detailed summary|\[Request interrupted)`)
 )
 
 // prompt returns the user's words that the request asks an answer to. It is

@@ -1,12 +1,8 @@
 # shellcheck shell=bash
-# lineup's hooks for bash 3.2 and later, given to bash as its rc file.
-# The marks and the handshake are described in marks.go.
-
-command rm -rf -- "${BASH_SOURCE[0]%/*}"
-# shellcheck disable=SC1090
-if [[ -r ~/.bashrc ]]; then source ~/.bashrc; fi
+# lineup's hooks for bash 3.2 and later. The marks are described in marks.go.
 
 __lineup_nonce=@NONCE@ __lineup_token='' __lineup_text='' __lineup_undo='' __lineup_running='' __lineup_done=''
+__lineup_draft='' __lineup_point=0 __lineup_owed='' __lineup_greeted=''
 
 function __lineup_mark {
   builtin printf '\033]7373;%s;%s\a' "$__lineup_nonce" "$1" >/dev/tty
@@ -45,7 +41,7 @@ function __lineup_as_block {
 
 # The readline widget behind the trigger key, which then accepts the line.
 function __lineup_load {
-  READLINE_LINE=''
+  __lineup_draft=$READLINE_LINE __lineup_point=$READLINE_POINT READLINE_LINE=''
   __lineup_receive || return 0
   if [[ $__lineup_text == *$'\n'* ]]; then
     __lineup_as_block
@@ -59,14 +55,17 @@ function __lineup_load {
 
 # The trigger's last widget, which readline gets to when it next reads a key. It
 # ends a command after which our prompt hook did not run, unless the reader is
-# the command's own `read -e`. It repeats the ready mark too: after an open quote
-# in eval, bash 5.2.15 shows a stale prompt.
+# the command's own `read -e`. It puts the user's draft back, and repeats the ready
+# mark: after an open quote in eval, bash 5.2.15 shows a stale prompt.
 function __lineup_recover {
   local status=$?
   if [[ $__lineup_running && ($__lineup_prompted == 1 || ${PROMPT_COMMAND[*]-} != *__lineup_prompt*) ]]; then
     __lineup_prompt
   fi
-  [[ $__lineup_running ]] || __lineup_mark "ready;$__lineup_done;$status;key"
+  __lineup_owed=$__lineup_running
+  [[ -z $__lineup_running ]] || return 0
+  if [[ $__lineup_draft ]]; then READLINE_LINE=$__lineup_draft READLINE_POINT=$__lineup_point __lineup_draft=''; fi
+  __lineup_mark "ready;$__lineup_done;$status;key"
 }
 
 # The start of the line that lineup types where it has no widget.
@@ -100,6 +99,13 @@ function __lineup_prompt {
   # shellcheck disable=SC2319 # it is the user's command that is meant
   local status=$? trigger=line
   if [[ $__lineup_running ]]; then __lineup_end; fi
+  if [[ -z $__lineup_greeted ]]; then
+    __lineup_greeted=1
+    __lineup_adopt @NAMES@
+    __lineup_mark 'hello;bash'
+    @REPORT@
+  fi
+  if [[ $__lineup_owed && $__lineup_draft ]]; then __lineup_mark recover; fi
   if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && [[ -o emacs || -o vi ]]; then
     trigger=key
     __lineup_bind
@@ -157,6 +163,43 @@ function __lineup_after {
   local status=$?
   __lineup_install
   return "$status"
+}
+
+@AGENTS@
+
+# Prints what lineup needs to start an agent, and to tell whether that is all of the
+# command line. The history has the line, unless it was told to ignore it.
+function __lineup_call {
+  local line definition
+  line=$(HISTTIMEFORMAT='' builtin history 1)
+  line=${line#*[0-9][ *] }
+  definition=$(alias -- "${line%% *}" 2>/dev/null) && eval "definition=${definition#*=}"
+  builtin printf '%s\0' "$line" guessed "$definition" "${FUNCNAME[*]:2}" "$(declare -f -- "${FUNCNAME[2]-}")" "$PWD" $# "$@"
+  command env -0
+}
+
+# Reads lineup's answer, and hands back whatever the user had typed ahead of it.
+function __lineup_await {
+  local line='' all=''
+  until [[ $line == *$'\036'* ]]; do
+    IFS= builtin read -r -s line </dev/tty || [[ -t 0 ]] || return
+    all+=$line$'\n'
+  done
+  __lineup_answer=${line##*$'\036'}
+  __lineup_mark "answered;$(builtin printf %s "$all" | command base64)"
+}
+
+# Asks lineup to start an agent, and waits for as long as lineup says.
+function __lineup_agent {
+  local __lineup_path __lineup_answer=wait
+  if [[ -t 0 && -t 1 && $BASH_SUBSHELL == 0 ]] && __lineup_path=$(type -P -- "$1"); then
+    __lineup_call "$__lineup_path" "${@:2}" | command base64 | command fold -w 1000 |
+      while IFS= builtin read -r part || [[ $part ]]; do __lineup_mark "part;$part"; done
+    __lineup_mark launch
+    while [[ $__lineup_answer == wait ]]; do __lineup_await || return; done
+    if [[ $__lineup_answer ]]; then return "$__lineup_answer"; fi
+  fi
+  command "$@"
 }
 
 __lineup_install

@@ -1,0 +1,165 @@
+// Package api holds what a running lineup and its subcommands say to each other.
+// Status, Entry and queue.Row are also what the subcommands print as JSON.
+package api
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"lineup/queue"
+)
+
+// The variables that lineup gives its children.
+const (
+	// EnvID holds the ID that subcommands reach from there.
+	EnvID = "LINEUP_ID"
+	// EnvAgent holds it too, but only for an agent and its tools.
+	EnvAgent = "LINEUP_AGENT"
+)
+
+// An ID names a conversation: the process ID of its lineup and, in a wrapped
+// shell, its number there, as in "4242.1".
+type ID struct{ Process, Number int }
+
+func (id ID) String() string {
+	if id.Number == 0 {
+		return strconv.Itoa(id.Process)
+	}
+	return fmt.Sprintf("%d.%d", id.Process, id.Number)
+}
+
+// MarshalText writes the ID as String does.
+func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+// UnmarshalText reads what MarshalText writes.
+func (id *ID) UnmarshalText(text []byte) (err error) {
+	process, number, dotted := strings.Cut(string(text), ".")
+	if id.Process, err = strconv.Atoi(process); err == nil && dotted {
+		id.Number, err = strconv.Atoi(number)
+	}
+	return err
+}
+
+// An Op is what a request asks for.
+type Op string
+
+// The operations that change nothing.
+const (
+	Survey Op = "survey" // the status of every conversation
+	Show   Op = "status"
+	List   Op = "ls"
+	Watch  Op = "watch" // a response whenever the status changes
+	Hooks  Op = "hooks" // what a shell that was started by exec needs
+)
+
+// The operations that change a queue.
+const (
+	Add     Op = "add"
+	Remove  Op = "rm"
+	Move    Op = "mv"
+	Lock    Op = "lock" // for as long as the connection lasts
+	Edit    Op = "edit"
+	Pause   Op = "pause"
+	Resume  Op = "resume"
+	Clear   Op = "clear"
+	Restore Op = "restore"
+)
+
+// A Request is what a subcommand sends.
+type Request struct {
+	Op Op  `json:"op"`
+	To int `json:"to"` // the conversation's number
+
+	Rows  []queue.Row `json:"rows,omitempty"`
+	Front bool        `json:"front,omitempty"`
+
+	IDs      []queue.ID `json:"ids,omitempty"`
+	Position int        `json:"position,omitempty"` // counted from 1
+	Text     string     `json:"text,omitempty"`     // of an edit, or the name of a leftover
+
+	At     time.Time `json:"at,omitzero"`
+	Retry  bool      `json:"retry,omitempty"`
+	Skip   bool      `json:"skip,omitempty"`
+	Resend bool      `json:"resend,omitempty"`
+}
+
+// A Response is the answer to a Request.
+type Response struct {
+	Error string `json:"error,omitempty"`
+	// Refused, counted from 1, is which of the request's rows the error is about.
+	Refused int `json:"refused,omitempty"`
+	// Pending is set if the request waits for the user's approval.
+	Pending bool `json:"pending,omitempty"`
+	// Warning says what went wrong although the request was carried out.
+	Warning string `json:"warning,omitempty"`
+
+	Status Status   `json:"status"`
+	All    []Status `json:"all,omitempty"`
+	// Inside is the conversation that a subcommand in the shell means, if that is clear.
+	Inside ID          `json:"inside"`
+	Rows   []queue.Row `json:"rows,omitzero"`
+	Added  []queue.ID  `json:"added,omitempty"`
+
+	Nonce string `json:"nonce,omitempty"`
+	Shell int    `json:"shell,omitempty"` // the process that the nonce is for
+}
+
+// Status describes one conversation.
+type Status struct {
+	ID        ID          `json:"id"`
+	Agent     string      `json:"agent"` // empty for a wrapped shell's own queue
+	Dir       string      `json:"dir"`
+	State     queue.State `json:"state"`
+	Reason    string      `json:"reason"`
+	Queued    int         `json:"queued"`
+	AutoQueue bool        `json:"auto_queue"`
+	// Failed is set if the last turn did not end cleanly, even if no row waits.
+	Failed bool `json:"failed"`
+	// Offered is the head while it is in the input; Running is the command.
+	Offered *queue.Row `json:"offered"`
+	Running *queue.Row `json:"running"`
+	// Approvals counts the agent's requests that wait for the user.
+	Approvals int       `json:"approvals"`
+	ResumeAt  time.Time `json:"resume_at,omitzero"`
+}
+
+// Outcome reports whether the queue has come to rest, and if so whether all went well.
+func (s Status) Outcome() (over, well bool) {
+	return s.State != queue.Busy && s.ResumeAt.IsZero(), s.State == queue.Idle && !s.Failed
+}
+
+// An Event is the kind of a log's entry.
+type Event string
+
+// The events.
+const (
+	Sent    Event = "sent"
+	Ended   Event = "ended"
+	Stopped Event = "stopped"
+)
+
+// An Entry is one line of the log.
+type Entry struct {
+	Time         time.Time  `json:"time"`
+	Event        Event      `json:"event"`
+	Conversation ID         `json:"conversation"`
+	Agent        string     `json:"agent"`
+	Dir          string     `json:"dir"`
+	Row          *queue.Row `json:"row,omitempty"`
+	// Outcome is how a row ended, or why the queue stopped.
+	Outcome string  `json:"outcome,omitempty"`
+	Status  *int    `json:"status,omitempty"`
+	Seconds float64 `json:"seconds,omitempty"`
+}
+
+// A Leftover is rows that a conversation did not get to.
+type Leftover struct {
+	Name  string      `json:"name"`
+	Agent string      `json:"agent"`
+	Dir   string      `json:"dir"`
+	Time  time.Time   `json:"time"`
+	Rows  []queue.Row `json:"rows"`
+	Draft string      `json:"draft"`
+}
