@@ -13,14 +13,37 @@ type agent struct {
 	name, flags string
 	// setUp points it at the model, and returns its environment.
 	setUp func(*world) []string
-	// cancel, approve and deny are keys. dialog is text of a permission dialog.
-	cancel, approve, deny []string
-	dialog                string
+	// escapes is how often Esc is pressed to cancel.
+	escapes int
+	// dialog, trust and menu are text of its permission dialog, of its dialog for a new
+	// directory and of its menu of models.
+	dialog, trust, menu string
+	// compact and fresh are slash commands.
+	compact, fresh string
+	unknownCommand fate
+}
+
+// A fate is what an agent does with a slash command that it does not have.
+type fate uint8
+
+const (
+	dropped fate = iota
+	refused      // it stays in the editor
+	passed       // it goes to the model
+)
+
+// interrupt cancels the turn.
+func (a agent) interrupt(w *world) {
+	for range a.escapes {
+		w.press("Escape")
+		w.outlast(0.1, "two presses not to be one", func() bool { return true })
+	}
 }
 
 func claude() agent {
 	return agent{
-		name: "claude", cancel: []string{"Escape"}, approve: []string{"Enter"}, deny: []string{"Escape"}, dialog: "Do you want to proceed?",
+		name: "claude", dialog: "Do you want to proceed?",
+		escapes: 1, trust: "trust this folder", menu: "Select model", compact: "/compact", fresh: "/clear",
 		setUp: func(w *world) []string {
 			const key = "mock-key-01234567890"
 			w.write(w.home+"/.claude.json", fmt.Sprintf(`{"hasCompletedOnboarding": true, "theme": "dark", "hasSeenAutoDefaultNudge": true,
@@ -37,7 +60,8 @@ func claude() agent {
 func codex() agent {
 	return agent{
 		name: "codex", flags: " --no-daemon", // the daemon copies 400 MB into HOME and outlives the test
-		cancel: []string{"Escape"}, approve: []string{"Enter"}, deny: []string{"Escape"}, dialog: "Would you like to run",
+		dialog:  "Would you like to run",
+		escapes: 1, trust: "rust this", menu: "Select Model", compact: "/compact", fresh: "/clear", unknownCommand: refused,
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.codex/config.toml", fmt.Sprintf(`model = "mock"
 				model_provider = "mock"
@@ -56,7 +80,8 @@ func codex() agent {
 
 func gemini() agent {
 	return agent{
-		name: "gemini", cancel: []string{"Escape"}, approve: []string{"Enter"}, deny: []string{"Escape"}, dialog: "Allow execution",
+		name: "gemini", dialog: "Allow execution",
+		escapes: 1, trust: "Do you trust", menu: "Esc to close", compact: "/compress", fresh: "/clear", unknownCommand: passed,
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.gemini/settings.json", `{"security": {"auth": {"selectedType": "gemini-api-key"}},
 				"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}, "privacy": {"usageStatisticsEnabled": false},
@@ -68,13 +93,16 @@ func gemini() agent {
 	}
 }
 
+const qwenSettings = `{"security": {"auth": {"selectedType": "anthropic"}}, "general": {"enableAutoUpdate": false},
+	"privacy": {"usageStatisticsEnabled": false}, "telemetry": {"enabled": false}, "memory": {"enableManagedAutoMemory": false},
+	"tools": {"approvalMode": "default"}, "permissions": {"allow": ["Bash(await *)"]}}`
+
 func qwen() agent {
 	return agent{
-		name: "qwen", cancel: []string{"Escape"}, approve: []string{"Enter"}, deny: []string{"Escape"}, dialog: "Allow execution",
+		name: "qwen", dialog: "Allow execution",
+		escapes: 1, trust: "Do you trust", menu: "Esc to close", compact: "/compress", fresh: "/clear",
 		setUp: func(w *world) []string {
-			w.write(w.home+"/.qwen/settings.json", `{"security": {"auth": {"selectedType": "anthropic"}}, "general": {"enableAutoUpdate": false},
-				"privacy": {"usageStatisticsEnabled": false}, "telemetry": {"enabled": false}, "memory": {"enableManagedAutoMemory": false},
-				"tools": {"approvalMode": "default"}, "permissions": {"allow": ["Bash(await *)"]}}`)
+			w.write(w.home+"/.qwen/settings.json", qwenSettings)
 			return []string{"ANTHROPIC_BASE_URL=" + w.url, "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_MODEL=mock"}
 		},
 	}
@@ -82,7 +110,8 @@ func qwen() agent {
 
 func opencode() agent {
 	return agent{
-		name: "opencode", cancel: []string{"Escape", "Escape"}, approve: []string{"Enter"}, deny: []string{"Escape"}, dialog: "Permission required",
+		name: "opencode", dialog: "Permission required",
+		escapes: 2, menu: "Select model", compact: "/compact", fresh: "/new", unknownCommand: refused,
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.config/opencode/opencode.json", fmt.Sprintf(`{"model": "mock/mock", "autoupdate": false, "share": "disabled",
 				"enabled_providers": ["mock"], "permission": {"bash": {"*": "allow", "touch *": "ask"}},
@@ -98,7 +127,8 @@ func opencode() agent {
 
 func pi() agent {
 	return agent{
-		name: "pi", cancel: []string{"Escape"},
+		name:    "pi",
+		escapes: 1, trust: "rust", menu: "Enter to select", compact: "/compact", fresh: "/new", unknownCommand: passed,
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.pi/agent/models.json", fmt.Sprintf(`{"providers": {"mock": {"baseUrl": "%s/v1", "api": "openai-completions",
 				"apiKey": "made-up", "models": [{"id": "mock"}]}}}`, w.url))
@@ -111,7 +141,8 @@ func pi() agent {
 func copilot() agent {
 	return agent{
 		name: "copilot", flags: " --allow-tool='shell(await)'",
-		cancel: []string{"Escape", "Escape"}, approve: []string{"Enter"}, deny: []string{"Escape"}, dialog: "Do you want to",
+		dialog:  "Do you want to",
+		escapes: 2, trust: "Do you trust", menu: "Search models", compact: "/compact", fresh: "/new",
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.copilot/config.json", fmt.Sprintf(`{"trustedFolders": [%q]}`, w.work))
 			return []string{
@@ -134,10 +165,12 @@ func (a agent) install(w *world) *world {
 
 func (a agent) line() string { return a.name + a.flags }
 
+func (a agent) wrapped() string { return "lineup --debug-log ../trace " + a.line() }
+
 // start returns a world in which the agent is ready under lineup.
 func (a agent) start(t *testing.T, shell string) *world {
 	t.Helper()
-	return a.install(newWorld(t, shell)).open().launch("lineup --debug-log ../trace " + a.line())
+	return a.install(newWorld(t, shell)).open().launch(a.wrapped())
 }
 
 // eachAgent runs a test with each agent.

@@ -57,7 +57,7 @@ func TestEscPausesUntilACleanTurn(t *testing.T) {
 		w.enter("!note head", "last")
 		w.queued("!note head", "last")
 		w.see(mock.Streaming)
-		w.press(a.cancel...)
+		a.interrupt(w)
 		correct(w, turn("one [hold]"))
 	})
 }
@@ -79,7 +79,7 @@ func TestADialogGetsNoKeysMeantForTheQueue(t *testing.T) {
 		}
 		w.press("Escape")
 		w.miss("Esc to answer")
-		w.answer(a.dialog, a.approve...)
+		w.answer(a.dialog, "Enter")
 		w.expect(turn(first), turn("two"), turn("half a sentence 1 y"))
 		if !w.exists("approved") {
 			t.Fatal("the user's answer did not reach the dialog")

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"lineup/internal/need"
@@ -71,4 +72,17 @@ func must(t *testing.T, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// documented returns the example in the docs that starts with a line.
+func documented(t *testing.T, page, first string) string {
+	t.Helper()
+	text, err := os.ReadFile("../../docs/" + page)
+	must(t, err)
+	_, rest, found := strings.Cut(string(text), first+"\n")
+	if !found {
+		t.Fatalf("docs/%s has no %s", page, first)
+	}
+	example, _, _ := strings.Cut(rest, "```")
+	return first + "\n" + example
 }

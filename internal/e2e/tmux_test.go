@@ -99,6 +99,18 @@ func (m *terminal) until(what string, holds func() bool) {
 	}
 }
 
+// outlast polls a condition that must go on holding for some seconds.
+func (m *terminal) outlast(seconds float64, what string, holds func() bool) {
+	m.t.Helper()
+	began := time.Now()
+	m.until(what, func() bool {
+		if !holds() {
+			m.t.Fatalf("expected %s", what)
+		}
+		return time.Since(began).Seconds() > seconds
+	})
+}
+
 // see waits until the screen shows all the texts, in order.
 func (m *terminal) see(texts ...string) {
 	m.t.Helper()

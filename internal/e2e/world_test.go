@@ -16,6 +16,7 @@ import (
 	"lineup/internal/need"
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/control"
 )
 
 // outerPrompt is the prompt of the shell that lineup is started from.
@@ -54,7 +55,7 @@ func newWorld(t *testing.T, shell string) *world {
 	w.write(w.home+"/.bashrc", "PS1='inner$ '\n")
 	w.write(w.home+"/.zshrc", "PS1='inner$ '\n")
 	w.write(w.home+"/.config/fish/config.fish", "set fish_greeting\nfunction fish_prompt; echo 'inner$ '; end\n")
-	w.model = &mock.Model{Start: func(text string) { w.note("> " + text) }, End: func(text string) { w.note("< " + text) }}
+	w.model = &mock.Model{Start: func(text string) { w.note("> " + strings.TrimPrefix(text, "\u2060")) }, End: func(text string) { w.note("< " + strings.TrimPrefix(text, "\u2060")) }}
 	server := httptest.NewServer(w.model)
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -73,6 +74,26 @@ func (w *world) write(path, text string) {
 	must(w.t, os.WriteFile(path, []byte(text), 0o700))
 }
 
+func (w *world) read(path string) string {
+	w.t.Helper()
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(w.work, path)
+	}
+	text, err := os.ReadFile(path)
+	must(w.t, err)
+	return string(text)
+}
+
+// shell returns what a command prints, whatever its status.
+func (w *world) shell(command string) string {
+	cmd := exec.Command("sh", "-c", command)
+	cmd.Env, cmd.Dir = w.env, w.work
+	out, _ := cmd.Output()
+	return string(out)
+}
+
+func (w *world) sockets() control.Dir { return control.Dir(w.root + "/run/lineup") }
+
 func (w *world) script(name, body string) { w.write(w.root+"/bin/"+name, "#!/bin/sh\n"+body+"\n") }
 
 func (w *world) configure(toml string) { w.write(w.home+"/.config/lineup/config.toml", toml) }
@@ -85,9 +106,7 @@ func (w *world) exists(name string) bool {
 // pid reads a process ID that a script has saved.
 func (w *world) pid(name string) int {
 	w.t.Helper()
-	text, err := os.ReadFile(filepath.Join(w.work, name))
-	must(w.t, err)
-	n, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	n, err := strconv.Atoi(strings.TrimSpace(w.read(name)))
 	must(w.t, err)
 	return n
 }
@@ -112,7 +131,7 @@ func (w *world) close() {
 	}
 	if w.t.Failed() {
 		trace, _ := os.ReadFile(w.root + "/trace") // not every test asks for one
-		w.t.Logf("the debug log ends:\n%s\nthe journal:\n%.2000s\nthe screen:\n%s", trace[max(0, len(trace)-2000):], strings.Join(w.journal(), "\n"), w.screen())
+		w.t.Logf("the debug log ends:\n%s\nthe journal:\n%.2000s\nthe screen:\n%s", trace[max(0, len(trace)-1200):], strings.Join(w.journal(), "\n"), w.screen())
 	}
 	_ = w.command("kill-server").Run() // the test may have done so
 }
@@ -133,9 +152,7 @@ func (w *world) note(line string) {
 }
 
 func (w *world) journal() []string {
-	text, err := os.ReadFile(w.root + "/journal")
-	must(w.t, err)
-	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
+	return strings.FieldsFunc(w.read("../journal"), func(r rune) bool { return r == '\n' })
 }
 
 // turn is what a whole turn leaves in the journal.

@@ -40,9 +40,9 @@ func ownLineage() map[int]bool {
 func Descends(from int) bool { return ownLineage()[from] }
 
 // Lineage returns a process and its ancestors, up to the first that this process is
-// or descends from. It returns nothing if the process cannot be seen.
+// or descends from. It returns nothing if one of them cannot be seen.
 func Lineage(id int) (lineage []Process) {
-	for shared := ownLineage(); !shared[id]; {
+	for shared := ownLineage(); !shared[id] || lineage == nil; {
 		p, err := readProcess(id)
 		if err != nil {
 			return nil // an ancestor has just gone, and took the trail with it

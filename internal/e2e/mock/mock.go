@@ -3,7 +3,7 @@
 //
 //	[hold]      stream until Release      [mute]     say nothing until Release
 //	[lines N]   a reply of N lines        [plan]     propose a plan
-//	[fail]      HTTP 400                  [limit]    HTTP 429, every time
+//	[fail]      HTTP 400                  [limit]    HTTP 429, until Lift
 //	[retry]     one 5xx, then success     [question] ask the user something
 //	[tool CMD]  run a command             [ask CMD]  the same, with approval
 //	[bg CMD]    the same, left running    [subagent] start one that holds
@@ -19,6 +19,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -42,6 +43,7 @@ type Model struct {
 	gates   []chan struct{}
 	retried map[string]bool
 	serial  int
+	lifted  atomic.Bool
 }
 
 // Holding reports whether an answer waits for Release.
@@ -60,6 +62,9 @@ func (m *Model) Release() {
 	}
 	m.gates = nil
 }
+
+// Lift ends the usage limit.
+func (m *Model) Lift() { m.lifted.Store(true) }
 
 func (m *Model) gate() <-chan struct{} {
 	m.mu.Lock()
@@ -122,7 +127,7 @@ func (m *Model) answer(r *http.Request, req request, script map[string]string, a
 	switch path := r.URL.Path; {
 	case has("fail"):
 		refuse(a, http.StatusBadRequest, "invalid_request_error")
-	case has("limit"):
+	case has("limit") && !m.lifted.Load():
 		refuse(a, http.StatusTooManyRequests, "rate_limit_error")
 	case req.Contents != nil:
 		a.gemini(strings.Contains(path, "stream"), req.tools())

@@ -18,6 +18,9 @@ func chooseCall(script, offered map[string]string) *call {
 	for word, argument := range script {
 		for _, c := range candidates(word, quote(argument)) {
 			if namespace, ok := offered[c.name]; ok {
+				if _, other := offered["view"]; other && c.name == "ask_user" { // two agents use this name
+					c.arguments = `{"message":"Which one?","requestedSchema":{"properties":{"pick":{"type":"string","enum":["Red","Blue"]}}}}`
+				}
 				return &call{c.name, namespace, c.arguments}
 			}
 		}
@@ -57,7 +60,7 @@ func candidates(word, command string) []candidate {
 			{"ask_user_question", `{"questions":[{"multiSelect":false,` + question + "}]}"},
 			{"question", `{"questions":[{` + question + "}]}"},
 			{"request_user_input", `{"questions":[{"id":"pick",` + question + "}]}"},
-			{"ask_user", `{"question":"Which one?","choices":["Red","Blue"],"questions":[{"type":"choice",` + question + "}]}"},
+			{"ask_user", `{"questions":[{"type":"choice",` + question + "}]}"},
 		}
 	}
 	return nil

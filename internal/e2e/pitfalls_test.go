@@ -1,0 +1,118 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"lineup/internal/e2e/mock"
+)
+
+// These are traps that other queues and wrappers have fallen into. The rest are
+// among the conformance scenarios and the session's tests.
+
+func TestVimNormalModeTakesOneSubmission(t *testing.T) {
+	t.Parallel()
+	w := claude().install(newWorld(t, "bash"))
+	w.write(w.home+"/.claude.json", strings.Replace(w.read(w.home+"/.claude.json"), "{", `{"editorMode": "vim", `, 1))
+	w.open().launch(claude().wrapped())
+	w.see("INSERT")
+	w.press("Escape")
+	w.miss("INSERT")
+	w.lineup("add", "dd one")
+	w.lineup("add", "two")
+	w.expect(turn("dd one"), turn("two"))
+}
+
+func TestASuggestionIsNotADraft(t *testing.T) {
+	eachAgent(t, allAgents(), func(t *testing.T, a agent) {
+		w := a.install(newWorld(t, "bash")).open().launch("NO_COLOR=1 " + a.wrapped()) // no style then tells them apart
+		for _, line := range []string{"one", "two", "three"} {
+			w.lineup("add", line)
+			w.lineup("wait")
+		}
+		w.expect(turn("one"), turn("two"), turn("three"))
+	})
+}
+
+func TestAPlanToApproveIsNotFiredOver(t *testing.T) {
+	t.Parallel()
+	w := codex().start(t, "bash")
+	w.enter("/plan")
+	w.see("Plan mode")
+	w.idle()
+	behind(w, "one [hold] [plan]")
+	w.model.Release()
+	w.see("Implement this plan?", "editor is not showing")
+	w.outlast(1, "the menu to be left alone", func() bool { return len(w.journal()) == 2 })
+	w.answer("Implement this plan?", "Escape")
+	drained(w, turn("one [hold] [plan]"))
+}
+
+func TestEnterReboundToNewlineHoldsWithTheReason(t *testing.T) {
+	t.Parallel()
+	w := claude().install(newWorld(t, "bash"))
+	w.write(w.home+"/.claude/keybindings.json", `{"bindings": [{"context": "Chat", "bindings": {"enter": "chat:newline"}}]}`)
+	w.open().launch(claude().wrapped()).lineup("add", "one")
+	w.reason("did not take the prompt")
+	w.queued("one")
+	w.expect()
+}
+
+func TestABlockingStopHookIsPartOfTheTurn(t *testing.T) {
+	t.Parallel()
+	w := claude().install(newWorld(t, "bash"))
+	w.script("hook", `[ -e blocked ] && exit; touch blocked; await go; echo '{"decision": "block", "reason": "go on"}'`)
+	w.write(w.home+"/.claude/settings.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "hook"}]}]}}`)
+	w.open().launch(claude().wrapped())
+	behind(w, "one [hold]")
+	w.model.Release()
+	w.until("the hook", func() bool { return w.exists("blocked") })
+	w.outlast(1, "the queue to wait for the hook", func() bool { return len(w.journal()) == 2 })
+	w.write("go", "")
+	w.until("the turn to go on before the rows", func() bool { return inOrder(w.read("../journal"), "go on", "head", "< last") })
+}
+
+func TestAGoalLoopIsOneTurn(t *testing.T) {
+	t.Parallel()
+	w := codex().start(t, "bash")
+	w.hold("/goal keep going [hold]")
+	w.enter("!note head")
+	for range 3 {
+		w.model.Release()
+		w.until("the next round", w.model.Holding)
+	}
+	w.queued("!note head")
+}
+
+func TestEscIsSeenInAnyKeyEncoding(t *testing.T) {
+	t.Parallel()
+	w := codex().start(t, "bash")
+	behind(w, "one [hold]")
+	w.see(mock.Streaming)
+	w.send("\x1b[27u")
+	w.reason("cancelled")
+}
+
+func TestShiftEnterIsTheAgentsOwn(t *testing.T) {
+	eachAgent(t, mainAgents(), func(t *testing.T, a agent) {
+		w := a.start(t, "bash")
+		w.send("one\x1b[13;2u")
+		w.enter("two")
+		w.expect(turn("one\ntwo"))
+	})
+}
+
+func TestTheUsersOwnPluginsAndHooksStillRun(t *testing.T) {
+	eachAgent(t, []agent{opencode(), copilot()}, func(t *testing.T, a agent) {
+		w := a.install(newWorld(t, "bash"))
+		w.write("mine/plugin.json", `{"name": "mine", "hooks": "hooks.json"}`)
+		w.write("mine/hooks.json", `{"version": 1, "hooks": {"agentStop": [{"type": "command", "bash": "touch `+w.work+`/ran"}]}}`)
+		w.write("mine/tui.json", `{"plugin": ["./mine.js"]}`)
+		w.write("mine/mine.js", `import fs from "node:fs"; export default {id: "mine", tui() { fs.writeFileSync("ran", "") }}`)
+		w.open().launch("OPENCODE_TUI_CONFIG=$PWD/mine/tui.json " + a.wrapped() + map[string]string{"copilot": " --plugin-dir mine"}[a.name])
+		order(w, a)
+		if !w.exists("ran") {
+			t.Error("the user's own did not run")
+		}
+	})
+}
