@@ -98,7 +98,7 @@ func (p *Panel) Height(s Status, cols int) int {
 func (p *Panel) Render(s Status, cols, height int) Frame {
 	p.width = cols
 	notice := p.noticeLines()
-	header := p.header(s, height > 3)
+	header := p.header(s, height > 4 || height > 3 && s.Alert)
 	if height == 1 && len(notice) > 0 {
 		header = part{lines: notice[:1]}
 	}

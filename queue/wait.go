@@ -86,7 +86,7 @@ func (q *Queue) State() State {
 	switch {
 	case q.holding() != Nothing:
 		return Held
-	case q.paused != Nothing:
+	case q.paused != Nothing && !q.Busy():
 		return Paused
 	case q.Busy():
 		return Busy

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/creack/pty"
+
 	"lineup/internal/deadline"
 	"lineup/internal/need"
 	"lineup/wrap/child"
@@ -76,7 +78,7 @@ func (v variant) start(t *testing.T, rc string, env ...string) *live {
 		}
 	}
 	args, env := p.Resolve(private, append(env, "HOME="+l.home, "PATH="+l.home+"/bin:"+os.Getenv("PATH"), "TERM=xterm", "LANG=C.UTF-8"))
-	if l.child, err = child.Start(args, env, l.home, 200, 24); err != nil {
+	if l.child, err = child.Start(args, env, l.home, pty.Winsize{Cols: 200, Rows: 24}); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {

@@ -8,6 +8,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/creack/pty"
+
 	"lineup/internal/program"
 	"lineup/wrap/child"
 	"lineup/wrap/session"
@@ -43,9 +45,9 @@ func (p *process) send(bytes string) {
 	}
 }
 
-func (p *process) resize(cols, rows int) {
+func (p *process) resize(size pty.Winsize) {
 	if p.started() {
-		p.child.Resize(cols, rows)
+		p.child.Resize(size)
 	}
 }
 
@@ -55,6 +57,13 @@ func (p *process) hangUp() {
 	} else if p != nil {
 		p.hungUp = true
 	}
+}
+
+func (r *runner) childSize() pty.Winsize {
+	if r.result.Fault != nil {
+		return r.Terminal.Part(r.Terminal.Size())
+	}
+	return r.Terminal.Part(r.session.ChildSize())
 }
 
 func (r *runner) mode(id session.ChildID) session.Mode {
@@ -92,7 +101,7 @@ func (r *runner) start(a session.Start) {
 func (r *runner) launch(a session.Start, ended func(status int, private string, err error)) {
 	p := &process{role: a.Role}
 	r.processes[a.ID] = p
-	cols, rows := r.session.ChildSize()
+	size := r.childSize()
 	r.working.Go(func() {
 		status := cannotStart
 		private, err := writeFiles(a.Program)
@@ -100,7 +109,7 @@ func (r *runner) launch(a session.Start, ended func(status int, private string, 
 		var c *child.Child
 		if err == nil {
 			args, env := a.Program.Resolve(private, os.Environ())
-			c, err = child.Start(args, env, a.Program.Dir, cols, rows)
+			c, err = child.Start(args, env, a.Program.Dir, size)
 		}
 		if err == nil {
 			r.attach(p, c, private)
@@ -135,7 +144,7 @@ func (r *runner) attach(p *process, c *child.Child, private string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	p.child, p.private = c, private
-	p.resize(r.session.ChildSize())
+	p.resize(r.childSize())
 	if p.send(p.early); p.hungUp {
 		p.hangUp()
 	}

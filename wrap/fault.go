@@ -30,7 +30,7 @@ func (r *runner) survive() {
 	r.dismissClients()
 	r.relayed = r.session.Foreground()
 	if p := r.processes[r.relayed]; p != nil {
-		p.resize(r.Terminal.Size())
+		p.resize(r.childSize())
 	} else {
 		r.endRelay(1)
 	}

@@ -6,6 +6,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/creack/pty"
+
 	"lineup/internal/deadline"
 	"lineup/shellhooks"
 	"lineup/wrap/child"
@@ -27,7 +29,7 @@ func TryShell(path string) (time.Duration, error) {
 		return 0, err
 	}
 	args, env := p.Resolve(private, os.Environ())
-	c, err := child.Start(args, env, "", 80, 24)
+	c, err := child.Start(args, env, "", pty.Winsize{Cols: 80, Rows: 24})
 	if err != nil {
 		return 0, err
 	}
@@ -54,6 +56,7 @@ func runOnce(c *child.Child, nonce string) shellhooks.Outcome {
 		if err != nil {
 			return shellhooks.Unheard
 		}
+		clock.Set(time.Now())
 		scanner.Feed(buf[:n])
 		for t := scanner.Next(); t != nil; t = scanner.Next() {
 			if number, body := t.Command(); number == shellhooks.MarkCommand {

@@ -161,7 +161,7 @@ func (r *runner) carryOut(effects session.Effects) (continued bool) {
 			r.start(a)
 		case session.Resize:
 			for _, p := range r.processes {
-				p.resize(r.session.ChildSize())
+				p.resize(r.childSize())
 			}
 		case session.HangUp:
 			r.processes[a.ID].hangUp()
@@ -240,7 +240,7 @@ func (r *runner) signal(sig syscall.Signal) {
 	switch sig {
 	case syscall.SIGWINCH:
 		if !r.do(func(s *session.Session) { s.Resized(r.Terminal.Size()) }) {
-			r.relay(func(p *process) { p.resize(r.Terminal.Size()) })
+			r.relay(func(p *process) { p.resize(r.childSize()) })
 		}
 	case syscall.SIGTSTP:
 		r.do((*session.Session).Suspend)

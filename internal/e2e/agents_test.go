@@ -3,9 +3,12 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
+	"time"
 
 	"lineup/internal/need"
+	"lineup/queue/api"
 )
 
 // An agent is a real coding agent, and how a user works it.
@@ -32,12 +35,17 @@ const (
 	passed       // it goes to the model
 )
 
-// interrupt cancels the turn.
+// interrupt cancels the turn. An agent may ignore Esc in a turn's first moments.
 func (a agent) interrupt(w *world) {
-	for range a.escapes {
-		w.press("Escape")
-		w.outlast(0.1, "two presses not to be one", func() bool { return true })
-	}
+	w.t.Helper()
+	var pressed time.Time
+	w.await("cancelled", func(s api.Status) bool {
+		if time.Since(pressed) > 5*time.Second && strings.Contains(s.Reason, "working") {
+			w.send(strings.Repeat("\x1b[27u", a.escapes-1) + "\x1b")
+			pressed = time.Now()
+		}
+		return strings.Contains(s.Reason, "cancelled")
+	})
 }
 
 func claude() agent {

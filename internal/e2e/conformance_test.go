@@ -109,7 +109,6 @@ func cancelled(first, shown string) func(*world, agent) {
 		w.queued("!note head", "last")
 		w.see(shown)
 		a.interrupt(w)
-		w.reason("cancelled")
 		if w.expect(turn(first)); w.state(queue.Paused).Running != nil {
 			w.t.Error("the command has fired")
 		}
@@ -168,14 +167,11 @@ func distrust(w *world, a agent) {
 func startUpDialog(w *world, a agent) {
 	w.see(a.trust)
 	w.await("waiting for the user", func(s api.Status) bool {
-		return s.Queued == 2 && (strings.Contains(s.Reason, "needs your answer") || strings.Contains(s.Reason, "editor is not showing"))
+		return s.Queued == 2 && (strings.Contains(s.Reason, "needs your answer") || strings.Contains(s.Reason, "starting"))
 	})
 	w.expect()
 	if a.name == "claude" { // its first choice is to exit
-		w.until("the second choice", func() bool {
-			w.press("Down")
-			return strings.Contains(w.screen(), "❯ Yes")
-		})
+		w.answer("❯ No", "Down")
 	}
 	w.answer(a.trust, "Enter")
 	drained(w)

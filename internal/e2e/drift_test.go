@@ -15,6 +15,7 @@ func TestAProgramThatSpeaksOSC7501NeedsNoProfile(t *testing.T) {
 	w.enter("!note command", "two [slow 0] [ask]", "three [slow 0] [fail]", "never")
 	w.see("May the demo", "needs your answer")
 	w.expect("command")
+	w.outlast(0.6, "the dialog to stay", func() bool { return strings.Contains(w.screen(), "May the demo") })
 	w.answer("May the demo", "y")
 	w.reason("turn failed")
 	w.see("> three", "never")
@@ -86,7 +87,7 @@ func TestTheDebugLogHoldsNoText(t *testing.T) {
 	w.until("all to be through", func() bool { return len(w.journal()) == 4 })
 	w.idle()
 	if log := w.read("../trace"); strings.Contains(log, "private") || strings.Contains(log, "msg") || strings.Contains(log, w.root) ||
-		!inOrder(log, "state=working", "turn, 2 queued", "turn ended: clean", "command 1", "status 0", "prompt 2") {
+		!inOrder(log, "state=working", "turn ended: clean", "2 queued", "command 1", "status 0", "prompt 2") {
 		t.Errorf("the debug log:\n%s", log)
 	}
 }

@@ -69,18 +69,15 @@ func TestABlockingStopHookIsPartOfTheTurn(t *testing.T) {
 	w.until("the hook", func() bool { return w.exists("blocked") })
 	w.outlast(1, "the queue to wait for the hook", func() bool { return len(w.journal()) == 2 })
 	w.write("go", "")
-	w.until("the turn to go on before the rows", func() bool { return inOrder(w.read("../journal"), "go on", "head", "< last") })
+	drained(w, turn("one [hold]"))
+	w.see("go on", mock.Reply, "last")
 }
 
 func TestAGoalLoopIsOneTurn(t *testing.T) {
 	t.Parallel()
 	w := codex().start(t, "bash")
-	w.hold("/goal keep going [hold]")
-	w.enter("!note head")
-	for range 3 {
-		w.model.Release()
-		w.until("the next round", w.model.Holding)
-	}
+	w.enter("/goal keep going", "!note head")
+	w.until("five rounds", func() bool { return len(w.journal()) > 10 })
 	w.queued("!note head")
 }
 

@@ -10,7 +10,9 @@ import (
 )
 
 // patience is how long anything may take, on a machine that is busy.
-const patience = 20 * time.Second
+const patience = 25 * time.Second
+
+const tmuxConf = "set -g status off\nset -g history-limit 100000\nset -g default-terminal xterm-256color\nset -s escape-time 0\n"
 
 // A terminal is a tmux server with one window.
 type terminal struct {

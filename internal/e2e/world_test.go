@@ -114,7 +114,7 @@ func (w *world) pid(name string) int {
 // open opens the terminal, with a plain shell in it.
 func (w *world) open() *world {
 	w.t.Helper()
-	w.write(w.root+"/tmux.conf", "set -g status off\nset -g history-limit 100000\nset -g default-terminal xterm-256color\nset -s escape-time 0\n")
+	w.write(w.root+"/tmux.conf", tmuxConf)
 	shell := w.env[slices.IndexFunc(w.env, func(e string) bool { return strings.HasPrefix(e, "SHELL=") })]
 	w.tmux("-f", w.root+"/tmux.conf", "new-session", "-d", "-x", "100", "-y", "30", "-c", w.work,
 		"env", shell, "bash", "-c", "exec bash --rcfile <(echo 'PS1=\""+outerPrompt+" \"')")
@@ -131,7 +131,7 @@ func (w *world) close() {
 	}
 	if w.t.Failed() {
 		trace, _ := os.ReadFile(w.root + "/trace") // not every test asks for one
-		w.t.Logf("the debug log ends:\n%s\nthe journal:\n%.2000s\nthe screen:\n%s", trace[max(0, len(trace)-1200):], strings.Join(w.journal(), "\n"), w.screen())
+		w.t.Logf("the debug log ends:\n%s\nthe journal:\n%.2000s\nthe screen:\n%s", trace[max(0, len(trace)-700):], strings.Join(w.journal(), "\n"), w.screen())
 	}
 	_ = w.command("kill-server").Run() // the test may have done so
 }

@@ -29,7 +29,7 @@ func (w *world) rc(shell, text string) {
 // wrap starts a wrapped shell.
 func (w *world) wrap() *world {
 	w.t.Helper()
-	w.open().enter("lineup --debug-log ../trace")
+	w.open().enter("lineup --debug-log ../trace; echo status $?")
 	w.see("inner$")
 	return w
 }
@@ -62,8 +62,6 @@ func TestAnAgentsNameStartsAConversationInAWrappedShell(t *testing.T) {
 		w.see("claude --resume", "inner$")
 		w.miss("auto-queue")
 		w.enter("exit 7")
-		w.see(outerPrompt)
-		w.enter("echo status $?")
 		w.see("status 7")
 		restored(w)
 	})
@@ -94,7 +92,7 @@ func TestTheRcLineKeepsTheHooksAcrossExecAndCompletes(t *testing.T) {
 	w.rc("zsh", `eval "$(lineup init zsh)"`)
 	w.rc("fish", "lineup init fish | source")
 	w.wrap()
-	for _, line := range []string{"!exec zsh", "!note $ZSH_NAME", "!exec fish", "!note (status current-command)", "!exec bash", "!note ${BASH##*/}"} {
+	for _, line := range []string{"!exec zsh", "!note $ZSH_NAME", "!exec fish", "!set -q fish_pid; and note fish", "!exec bash", "!note ${BASH##*/}"} {
 		w.lineup("add", line)
 	}
 	w.expect("zsh", "fish", "bash")
@@ -219,7 +217,8 @@ func TestAWrappedShellIsAsABareOne(t *testing.T) {
 			for i, line := range []string{"$SHELL", "lineup"} {
 				w := newWorld(t, rc[0])
 				w.rc(rc[0], rc[1])
-				w.write(w.home+"/.config/starship.toml", "format = '$status\\$ '\nadd_newline = false\nstatus = {disabled = false, format = '$status '}")
+				w.write(w.home+"/.config/starship.toml", "format = '$status$character'\nadd_newline = false\n"+
+					"status = {disabled = false, format = '$status '}\ncharacter.format = '\\$ '")
 				w.write(w.home+"/z/.zshrc", "bindkey -v; setopt nounset; PS1='[%?] ${ZDOTDIR##*/} $ '; setopt promptsubst")
 				w.open().enter("clear; " + map[bool]string{true: "ZDOTDIR=~/z "}[rc[1] == "exit"] + line)
 				w.miss(outerPrompt)

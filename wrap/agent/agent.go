@@ -41,6 +41,7 @@ type Agent struct {
 	editor      Editor
 	draft, hint string // the last that the editor showed of the user's text, and of its own
 
+	editorSince             time.Time // without a break
 	started, editorSeen     time.Time
 	absentSince, emptySince time.Time
 	dialogSince             time.Time
@@ -90,6 +91,9 @@ func (a *Agent) readEditor() {
 	if !a.editor.empty() {
 		a.emptySince = now
 	}
+	if !a.editor.Showing {
+		a.editorSince = now
+	}
 	a.editor = a.profile.readEditor(a.screen)
 	a.dropHint()
 	switch {
@@ -103,12 +107,15 @@ func (a *Agent) readEditor() {
 	}
 }
 
-// dropHint empties an editor that shows only a suggestion of the agent's own,
-// where no style tells so. That is text after the caret which nobody has typed.
+// dropHint leaves out a suggestion of the agent's own, or the usage of a slash
+// command, where no style tells so. That is text after the caret which nobody typed.
 func (a *Agent) dropHint() {
 	e, t := &a.editor, &a.typing
 	if e.Lines == nil {
 		return
+	}
+	if slashWord(e.Lines[0]) != "" && !e.AtStart && e.toCaret != nil && (a.Delivering() || !t.lost && t.text.Caret() == t.text.Len()) {
+		e.Lines = e.toCaret
 	}
 	text := strings.Join(e.Lines, "\n")
 	if e.AtStart && text != a.draft && (text == a.hint || !t.lost && t.text.Len() == 0 && !a.Delivering()) {
@@ -152,8 +159,8 @@ func (a *Agent) State() queue.Agent {
 }
 
 func (a *Agent) starting() bool {
-	return !a.reported && a.profile.Known() && !a.clock.Over(a.started, startWait) &&
-		(a.editorSeen.IsZero() || !a.clock.Over(a.editorSeen, reportWait))
+	return !a.reported && a.profile.Known() && (a.watch.state != cleared ||
+		!a.clock.Over(a.started, startWait) && (a.editorSeen.IsZero() || !a.clock.Over(a.editorSeen, reportWait)))
 }
 
 // Editor returns what the agent's editor holds.

@@ -45,7 +45,7 @@ func copilotEditor(s *screen.Screen) Editor {
 func copilotState(v view) state {
 	_, rows := v.Size()
 	switch footer := v.editor.End; {
-	case !v.editor.Showing && strings.HasPrefix(v.Text(rows-1), "╰"):
+	case !v.editor.Showing && (strings.HasPrefix(v.Text(rows-1), "╰") || v.shows("Copilot needs information", 0, rows)):
 		return blocked
 	case !v.editor.Showing:
 		return cleared

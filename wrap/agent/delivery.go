@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"strings"
 	"time"
 
 	"lineup/queue"
@@ -102,7 +103,9 @@ func (a *Agent) showsDelivery() bool {
 	if !a.profile.Known() {
 		return echoes(a.screen, a.delivery.row.Text)
 	}
-	return a.Editor() == queue.Draft && !a.editor.Shell && a.editor.showsPartOf(a.delivery.row.Text)
+	// A ! among the lines is the prompt's own, behind something that does not show.
+	shellMode := a.editor.Shell && (a.editor.Lines == nil || !strings.HasPrefix(a.editor.Lines[0], "!"))
+	return a.Editor() == queue.Draft && !shellMode && a.editor.showsPartOf(a.delivery.row.Text)
 }
 
 // afterEnter waits for a turn to start. Where none will be reported, the text

@@ -19,6 +19,8 @@ type Editor struct {
 	AtStart  bool     // the caret is before the first character
 	Top, End int      // its first row on the screen, and the row after its last
 	Lines    []string // without markers and placeholder; nil if it is empty
+	// toCaret is Lines, as far as the caret.
+	toCaret []string
 }
 
 func (e Editor) empty() bool { return e.Showing && e.Lines == nil && !e.Shell }
@@ -66,6 +68,7 @@ func (b box) read(s *screen.Screen) Editor {
 		e.Lines = append(e.Lines, strings.TrimRight(s.Span(y, b.left, b.right), " \u200b")) // which some use as a caret
 		solid += utf8.RuneCountInString(strings.TrimSpace(s.SolidSpan(y, b.left, b.right)))
 	}
+	e.toCaret = append(slices.Clone(e.Lines[:cursor.Y-b.top]), s.Span(cursor.Y, b.left, cursor.X))
 	first := strings.TrimSpace(e.Lines[0])
 	suggested := solid == 1 && utf8.RuneCountInString(first) > 1 || b.placeholder != "" && strings.HasPrefix(first, b.placeholder)
 	if e.AtStart && (solid == 0 && (len(e.Lines) == 1 || first != "") || suggested) {

@@ -31,7 +31,7 @@ func piEditor(s *screen.Screen) Editor {
 		return Editor{}
 	}
 	e := box{top: top, end: end}.read(s)
-	e.Shell, e.Scrolled = strings.HasPrefix(s.Text(top), "!") && !scrolled && !strings.Contains(s.Text(top), "\u2060"), scrolled
+	e.Shell, e.Scrolled = strings.HasPrefix(s.Text(top), "!") && !scrolled, scrolled
 	return e
 }
 

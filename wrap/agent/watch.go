@@ -6,6 +6,10 @@ import "time"
 // is believed. Some pause between two steps of a turn, or draw its end late.
 const restWait = 300 * time.Millisecond
 
+// firstWait is how long its editor must have shown before it is first called ready.
+// Some draw it before they read keys, or before they ask to trust the directory.
+const firstWait = time.Second
+
 // A watch turns what a profile reads from the screen into reports.
 type watch struct {
 	state state
@@ -24,7 +28,7 @@ func (a *Agent) look() {
 func (a *Agent) advanceWatch() {
 	switch seen, was := a.watch.state, a.records.main.state; {
 	case seen == cleared || seen == was:
-	case seen == working && !a.reported: // it is starting, not taking a turn
+	case seen != blocked && !a.reported && (seen == working || !a.editor.Showing || !a.clock.Over(a.editorSince, firstWait)):
 	case seen == working || seen == blocked || was == cleared:
 		a.take(report{state: seen})
 	case !was.busy() || !a.clock.Over(a.watch.since, restWait):

@@ -22,18 +22,14 @@ type Child struct {
 }
 
 // Start runs a program on a new terminal of the given size.
-func Start(args, env []string, dir string, cols, rows int) (*Child, error) {
+func Start(args, env []string, dir string, size pty.Winsize) (*Child, error) {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Env, cmd.Dir = env, dir
-	master, err := pty.StartWithSize(cmd, winsize(cols, rows))
+	master, err := pty.StartWithSize(cmd, &size)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", cmd.Args[0], err)
 	}
 	return &Child{cmd: cmd, master: master, input: spool.New(master)}, nil
-}
-
-func winsize(cols, rows int) *pty.Winsize {
-	return &pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)}
 }
 
 // ID returns the ID of the process, its group and its session.
@@ -47,8 +43,8 @@ func (c *Child) Read(p []byte) (int, error) { return c.master.Read(p) }
 func (c *Child) Send(p []byte) { c.input.Write(p) }
 
 // Resize changes the terminal's size, and the kernel tells the child.
-func (c *Child) Resize(cols, rows int) {
-	_ = pty.Setsize(c.master, winsize(cols, rows)) // as in write
+func (c *Child) Resize(size pty.Winsize) {
+	_ = pty.Setsize(c.master, &size) // it fails only once the child has gone
 }
 
 // A Mode is how the child's terminal treats keys.
@@ -81,7 +77,7 @@ func (c *Child) Mode() Mode {
 
 // Signal signals the child's process group.
 func (c *Child) Signal(sig syscall.Signal) {
-	_ = unix.Kill(-c.cmd.Process.Pid, sig) // as in write
+	_ = unix.Kill(-c.cmd.Process.Pid, sig) // as in Resize
 }
 
 // HangUp tells the child that its terminal has gone.

@@ -46,13 +46,17 @@ type Display struct {
 	clobbered bool     // the saved cursor is no longer the child's own
 	inString  bool     // the child is part-way through a long string
 
+	distrust, trusted bool // the terminal, to keep rows that leave a scroll region
+	lifted            bool
+
 	queries queries
 }
 
 // New starts sharing a terminal with a child that begins at the cursor.
-func New(cols, rows, height int, first *screen.Screen) *Display {
-	d := &Display{cols: cols, rows: rows, height: height, shown: first}
-	d.write("\r")
+// With distrust, the panel is lifted whatever the terminal says that it is.
+func New(cols, rows, height int, first *screen.Screen, distrust bool) *Display {
+	d := &Display{cols: cols, rows: rows, height: height, shown: first, distrust: distrust}
+	d.write("\r\x1b[>0q") // the answer comes before the one to askPosition
 	d.Layout(cols, rows, height)
 	return d
 }
@@ -74,6 +78,7 @@ func (d *Display) Busy() bool { return d.inString }
 // of any method.
 func (d *Display) Flush() []byte {
 	if !d.inString && d.shown != nil {
+		d.lower()
 		d.paintPanel()
 		d.askPosition()
 	}
@@ -105,6 +110,10 @@ func (d *Display) moveDown(n int) {
 // setMargins confines scrolling to the child's region. It moves the cursor.
 func (d *Display) setMargins() {
 	top, bottom := d.shown.Region()
+	if top == 0 && bottom == d.rows-1 {
+		d.write("\x1b[r") // some terminals take any other for a region
+		return
+	}
 	d.out = fmt.Appendf(d.out, "\x1b[%d;%dr", top+1, bottom+1)
 }
 

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"unicode/utf8"
@@ -19,7 +20,9 @@ func (d *Display) Output(s *screen.Screen, t *vt.Token, inString bool) (answer s
 	if d.inString = inString; d.borrowed {
 		d.giveBack()
 	}
-	d.queries.stale = true
+	if d.queries.stale = true; !d.trusted && d.liftFor(t) {
+		return ""
+	}
 	switch t.Kind {
 	case vt.Text:
 		d.text(t)
@@ -34,8 +37,15 @@ func (d *Display) Output(s *screen.Screen, t *vt.Token, inString bool) (answer s
 	case vt.OSC, vt.String, vt.Fragment:
 		d.query(t)
 		d.pass(t)
+		d.queries.adrift = d.queries.adrift || t.Kind == vt.Fragment || isImage(t)
 	}
 	return answer
+}
+
+// isImage reports whether t may draw a picture, which moves the cursor unseen.
+func isImage(t *vt.Token) bool {
+	sixel := t.Final == 'P' && bytes.HasPrefix(bytes.TrimLeft(t.Data, "0123456789;"), []byte("q"))
+	return sixel || t.Final == '_' && bytes.HasPrefix(t.Data, []byte("G")) || bytes.HasPrefix(t.Data, []byte("1337;File"))
 }
 
 func (d *Display) pass(t *vt.Token) {
@@ -212,7 +222,7 @@ func (d *Display) switchBuffer(t *vt.Token, alternate bool) {
 	// The panel or the window may have changed size since the main screen was seen.
 	d.out = d.shown.AppendNeutral(d.out)
 	d.dropMargins()
-	d.refit()
+	d.refit(false)
 }
 
 // regain takes the panel's rows back after a sequence that reset or replaced them.

@@ -32,8 +32,9 @@ type queries struct {
 	asker     *screen.Screen   // who last asked anything else
 	answers   [topics]string   // what the terminal has been heard to say
 
-	adrift bool // the shadow's rows may be offset from the terminal's
-	stale  bool // the cursor may have moved since lineup asked where it is
+	greeted bool // the terminal has got through lineup's first questions
+	adrift  bool // the shadow's rows may be offset from the terminal's
+	stale   bool // the cursor may have moved since lineup asked where it is
 }
 
 // askPosition asks where the cursor is if the shadow may have it wrong.
@@ -55,28 +56,35 @@ func (d *Display) AwaitsReply() bool { return slices.Contains(d.queries.position
 // what looks like the answer is F3 with a modifier.
 func (d *Display) AwaitsPosition() bool { return len(d.queries.positions) > 0 }
 
-// Reply takes an answer from the terminal, and returns the screen of the child
-// that it is for, or nil if it was for lineup.
-func (d *Display) Reply(raw string) *screen.Screen {
+// Reply takes an answer from the terminal, and returns it with the screen of the
+// child that it is for, or with nil if it was for lineup.
+func (d *Display) Reply(raw string) (*screen.Screen, string) {
 	var scanner vt.Scanner
 	scanner.Feed([]byte(raw))
 	t, q := scanner.Next(), &d.queries
-	if t == nil {
-		return q.asker
-	}
-	if t.Kind == vt.CSI && t.Function() == 'R' && d.AwaitsPosition() {
+	switch {
+	case t == nil:
+		return q.asker, raw
+	case t.Kind != vt.CSI:
+	case t.Function() == 'R' && d.AwaitsPosition():
 		asker := q.positions[0]
-		if q.positions = q.positions[1:]; asker == nil {
+		if q.positions, q.greeted = q.positions[1:], true; asker == nil {
 			d.align(t.Param(0, 1) - 1)
 		}
-		return asker
-	}
-	if t.Kind == vt.CSI && t.Function() == vt.DECDSR && t.Param(0, 0) == 997 {
+		return asker, raw
+	case t.Function() == vt.DECDSR && t.Param(0, 0) == 997:
 		q.answers[foreground], q.answers[background] = "", "" // the theme has changed
-		return d.shown
+		return d.shown, raw
+	case t.Function() == vt.XTWINOPS && t.Param(0, 0) == 4: // the size in pixels
+		return q.asker, fmt.Sprintf("\x1b[4;%d;%dt", t.Param(1, 0)*d.childRows()/d.rows, t.Param(2, 0))
 	}
-	q.answers[replyTopic(t)] = raw
-	return q.asker
+	about := replyTopic(t)
+	own := about == version && !q.greeted && q.answers[version] == ""
+	if q.answers[about] = raw; own {
+		d.trusted = !d.distrust && KeepsScrollback(string(t.Data[len(">|"):]))
+		return nil, raw
+	}
+	return q.asker, raw
 }
 
 func (d *Display) align(row int) {

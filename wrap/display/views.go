@@ -14,7 +14,7 @@ const eraseDown = "\r\x1b[K\x1b[C\x1b[J\r"
 // Layout changes the terminal's size or the panel's height, and resizes the
 // visible child's shadow to the rows that are left.
 func (d *Display) Layout(cols, rows, height int) {
-	if d.borrowed && (cols != d.cols || rows != d.rows) {
+	if d.lower(); d.borrowed && (cols != d.cols || rows != d.rows) {
 		// The terminal has moved the live cursor with its text, but not the saved one.
 		d.borrowed = false
 		cursor := d.shown.Cursor()
@@ -23,6 +23,7 @@ func (d *Display) Layout(cols, rows, height int) {
 		d.out = fmt.Appendf(d.out, "\x1b[%dG", cursor.X+1)
 	}
 	d.takeTerminal()
+	hadPanel := d.height > 0
 	d.cols, d.rows, d.height = cols, rows, height
 	d.shown.Resize(cols, d.childRows())
 	if d.shown.Alternate() {
@@ -30,13 +31,14 @@ func (d *Display) Layout(cols, rows, height int) {
 		d.setMargins()
 		d.place()
 	} else {
-		d.refit()
+		d.refit(hadPanel)
 	}
 }
 
 // takeTerminal leaves the cursor where the child has it, but with no margins
 // and in a state fit for painting. Flush puts the child's modes back.
 func (d *Display) takeTerminal() {
+	d.lower()
 	want := d.modes
 	want.Set(screen.Synchronized, true)
 	d.setModes(want)
@@ -57,9 +59,9 @@ func (d *Display) dropMargins() {
 // refit makes room for the panel below the child's last row on the main screen.
 // It moves only relative to the cursor, so it is right wherever a resize has
 // left that; askPosition then brings the shadow into line.
-func (d *Display) refit() {
+func (d *Display) refit(hadPanel bool) {
 	cursor, below := d.shown.Cursor(), d.shown.RowsBelowCursor()
-	if below+d.height > 0 {
+	if below+d.height > 0 || hadPanel {
 		// The column is kept by not moving it, unless rows must be printed again.
 		d.write("\x1bD\x1b[2K\x1b7" + eraseDown + "\x1b8")
 		for y := range below {
@@ -69,7 +71,7 @@ func (d *Display) refit() {
 			}
 		}
 		d.write(strings.Repeat("\x1bD", max(0, d.height-1)))
-		d.moveDown(-below - d.height)
+		d.moveDown(-max(1, below+d.height))
 		if below > 0 {
 			d.out = fmt.Appendf(d.out, "\x1b[%dG", cursor.X+1)
 		}
@@ -156,6 +158,7 @@ func (d *Display) Close() {
 	if d.inString {
 		d.write("\x1b\\")
 	}
+	d.lower()
 	d.blankPanel()
 	d.leave()
 	if below := s.RowsBelowCursor(); !s.Alternate() && (below > 0 || s.Cursor().X > 0) {

@@ -6,7 +6,7 @@ import (
 )
 
 // maxBacklog bounds what a hidden child's scrolled-off rows may take.
-const maxBacklog = 4 << 20
+const maxBacklog = 1 << 20
 
 // history tracks how the main buffer shares the real terminal's scrollback.
 type history struct {

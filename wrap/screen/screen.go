@@ -137,23 +137,24 @@ func (s *Screen) resizeTabs() {
 type table struct {
 	strings []string
 	numbers map[string]uint16
+	bytes   int
 }
 
 const (
 	maxTableEntries = 4096
-	maxTableString  = 2048
+	maxTableBytes   = 512 << 10
 )
 
 // number returns zero once the table is full: the text then loses a link or
 // its accents when it is painted again, and memory stays bounded.
 func (t *table) number(s string) uint16 {
-	if n, ok := t.numbers[s]; ok || len(t.strings) == maxTableEntries || len(s) > maxTableString {
+	if n, ok := t.numbers[s]; ok || len(t.strings) == maxTableEntries || t.bytes+len(s) > maxTableBytes {
 		return n
 	}
 	if t.numbers == nil {
 		t.numbers = map[string]uint16{}
 	}
-	t.strings = append(t.strings, s)
+	t.strings, t.bytes = append(t.strings, s), t.bytes+len(s)
 	t.numbers[s] = uint16(len(t.strings))
 	return t.numbers[s]
 }

@@ -40,7 +40,7 @@ func (s *Session) take(all []keys.Key) {
 	for _, k := range all {
 		switch {
 		case k.Kind == keys.Reply, k.Kind == keys.Position && s.display.AwaitsPosition():
-			s.sendTo(s.display.Reply(k.Raw), k.Raw)
+			s.sendTo(s.display.Reply(k.Raw))
 		case k.Kind == keys.Focus:
 			if shown := s.display.Shown(); shown != nil && shown.Modes().On(screen.FocusReports) {
 				s.sendTo(shown, k.Raw)

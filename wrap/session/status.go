@@ -68,7 +68,7 @@ func (s *Session) agentStatus(c *conversation, wait queue.Wait) prompt.Status {
 	name, waiting := c.name(), len(c.queue.Rows()) > 0
 	switch wait {
 	case queue.ForStart:
-		return prompt.Status{Text: name + " starting"}
+		return prompt.Status{Text: name + " starting", Key: only(waiting && !c.agent.Blank(), "answer it if it asks")}
 	case queue.ForDialog:
 		return prompt.Status{Text: name + " needs your answer", Key: only(c.panel.IsOpen(), "Esc to answer"), Alert: waiting || c.panel.IsOpen()}
 	case queue.ForTurn:

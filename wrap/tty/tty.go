@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"regexp"
 
+	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
@@ -44,6 +45,16 @@ func (t *Terminal) Size() (cols, rows int) {
 		return 80, 24
 	}
 	return cols, rows
+}
+
+// Part returns the size of so many of the terminal's cells, in pixels too, which
+// programs that show images need.
+func (t *Terminal) Part(cols, rows int) pty.Winsize {
+	part := pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)}
+	if whole, err := pty.GetsizeFull(t.Out); err == nil && whole.Rows > 0 {
+		part.X, part.Y = whole.X, whole.Y/whole.Rows*part.Rows
+	}
+	return part
 }
 
 // JobControl reports whether there is a shell to come back from Stop with. A

@@ -63,7 +63,7 @@ const injectedTag = `(system[-_]reminder|(session|hook|environment)_context|turn
 
 var (
 	// injected is what agents put around the user's words.
-	injected = regexp.MustCompile(`(?s)<` + injectedTag + `.*?</` + injectedTag)
+	injected = regexp.MustCompile(`(?s)<` + injectedTag + `.*?</` + injectedTag + `(\s*</` + injectedTag + `)*`)
 	// aside starts the agent's own requests that reuse the conversation's tools.
 	aside = regexp.MustCompile(`^(\[SUGGESTION MODE|CRITICAL: Respond|You are the component|Please create a detailed summary|\[Request interrupted)`)
 )

@@ -1,0 +1,176 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/creack/pty"
+
+	"lineup/internal/need"
+	"lineup/wrap/child"
+)
+
+// A judge is somebody else's terminal, running one command.
+type judge interface {
+	send(keys string)
+	resize(cols, rows int)
+	state() terminalState
+}
+
+// A terminalState has the scrollback and then the screen, with their colours.
+type terminalState struct {
+	Rows          []string
+	Title         string
+	History, X, Y int
+}
+
+func judges() map[string]func(w *world, command string, cols, rows int) judge {
+	return map[string]func(*world, string, int, int) judge{"tmux": newTmuxJudge, "xterm.js": newXtermJudge}
+}
+
+type tmuxJudge struct{ terminal }
+
+func newTmuxJudge(w *world, command string, cols, rows int) judge {
+	socket, err := os.MkdirTemp(w.root, "")
+	must(w.t, err)
+	j := &tmuxJudge{w.terminal}
+	j.socket = socket + "/s"
+	w.write(w.root+"/tmux.conf", tmuxConf)
+	j.tmux("-f", w.root+"/tmux.conf", "new-session", "-d", "-x", fmt.Sprint(cols), "-y", fmt.Sprint(rows), "-c", w.work, "sh", "-c", command)
+	w.t.Cleanup(func() { _ = j.command("kill-server").Run() })
+	return j
+}
+
+func (j *tmuxJudge) state() (s terminalState) {
+	head, rest, _ := strings.Cut(j.tmux("display-message", "-p", "#{history_size} #{cursor_x} #{cursor_y} #{pane_title}", ";",
+		"capture-pane", "-p", "-e", "-S", "-"), "\n")
+	_, _ = fmt.Sscan(head, &s.History, &s.X, &s.Y, &s.Title) // there may be no title
+	// tmux writes only the changes of colour, so each cell gets its own again.
+	look := tmuxLook{}
+	for row := range strings.Lines(rest) {
+		s.Rows = append(s.Rows, look.describe(strings.TrimSuffix(row, "\n")))
+	}
+	return s
+}
+
+// A tmuxLook holds the parameters in force: for each colour, and each attribute.
+type tmuxLook map[string]string
+
+func (look tmuxLook) describe(row string) string {
+	var text, blanks, last string
+	for row != "" {
+		if rest, ok := strings.CutPrefix(row, "\x1b["); ok {
+			var params string
+			params, row, _ = strings.Cut(rest, "m")
+			look.apply(params)
+			continue
+		}
+		cell := string([]rune(row[:min(4, len(row))])[0])
+		row = row[min(len(cell), len(row)):]
+		switch now := fmt.Sprint(map[string]string(look))[len("map"):]; {
+		case cell == " " && look["4-"]+look["4"]+look["7"] == "":
+			blanks += cell
+		case now != last && (now != "[]" || last != ""):
+			text, blanks, last = text+blanks+now+cell, "", now
+		default:
+			text, blanks = text+blanks+cell, ""
+		}
+	}
+	return text
+}
+
+func (look tmuxLook) apply(params string) {
+	switch first, _, _ := strings.Cut(params, ";"); {
+	case first == "39" || first == "49":
+		delete(look, first[:1]+"-")
+	case len(first) > 1:
+		look[map[bool]string{true: "4-", false: "3-"}[first[0] == '4' || len(first) == 3 && first[0] == '1']] = params
+	default:
+		for attribute := range strings.SplitSeq(params, ";") {
+			if look[attribute] = "on"; attribute == "0" {
+				clear(look)
+			}
+		}
+	}
+}
+
+type xtermJudge struct {
+	child  *child.Child
+	mu     sync.Mutex
+	input  io.Writer
+	states chan terminalState
+}
+
+func newXtermJudge(w *world, command string, cols, rows int) judge {
+	modules := need.Tools() + "/xterm/node_modules"
+	if _, err := os.Stat(modules); err != nil {
+		need.Missing(w.t, "@xterm/headless")
+	}
+	node := exec.Command(need.Program(w.t, "node"), "testdata/judge.js")
+	node.Env, node.Stderr = []string{"NODE_PATH=" + modules}, os.Stderr
+	input, err := node.StdinPipe()
+	must(w.t, err)
+	output, err := node.StdoutPipe()
+	must(w.t, err)
+	must(w.t, node.Start())
+	c, err := child.Start([]string{"/bin/sh", "-c", command}, w.env, w.work, pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)})
+	must(w.t, err)
+	w.t.Cleanup(func() {
+		c.Signal(syscall.SIGHUP)
+		c.Wait()
+		_, _, _ = c.Close(), input.Close(), node.Wait()
+	})
+	j := &xtermJudge{child: c, input: input, states: make(chan terminalState)}
+	j.resize(cols, rows)
+	go func() { _, _ = io.Copy(j, c) }() // until the test is over
+	go j.listen(output)
+	return j
+}
+
+type xtermOrder struct {
+	Output []byte `json:"output,omitempty"`
+	Cols   int    `json:"cols,omitempty"`
+	Rows   int    `json:"rows,omitempty"`
+}
+
+func (j *xtermJudge) order(o xtermOrder) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return json.NewEncoder(j.input).Encode(o)
+}
+
+func (j *xtermJudge) Write(p []byte) (int, error) { return len(p), j.order(xtermOrder{Output: p}) }
+
+func (j *xtermJudge) listen(output io.Reader) {
+	defer close(j.states)
+	for decoder := json.NewDecoder(output); ; {
+		var message struct {
+			Typed string
+			State *terminalState
+		}
+		if decoder.Decode(&message) != nil {
+			return
+		}
+		if j.send(message.Typed); message.State != nil {
+			j.states <- *message.State
+		}
+	}
+}
+
+func (j *xtermJudge) send(keys string) { j.child.Send([]byte(keys)) }
+
+func (j *xtermJudge) resize(cols, rows int) {
+	_ = j.order(xtermOrder{Cols: cols, Rows: rows}) // state then finds nothing
+	j.child.Resize(pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)})
+}
+
+func (j *xtermJudge) state() terminalState {
+	_ = j.order(xtermOrder{})
+	return <-j.states
+}

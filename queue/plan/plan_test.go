@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+const sample = `# A plan
+
+1. first
+   goes on
+     indented
+
+   after a gap
+- [x] done
+  - !skipped too
+* [ ] !make test
++ /gate --fix go vet
+![a picture](x.png)
+-not a bullet
+!cat <<E
+	text
+	E
+`
+
+func TestAPlanReadsTheSameHoweverItsLinesEnd(t *testing.T) {
+	want := []string{
+		"prompt first\ngoes on\n  indented\n\nafter a gap", "command make test", "prompt /gate --fix go vet", "prompt ![a picture](x.png)",
+		"prompt -not a bullet", "command cat <<E\ntext\nE",
+	}
+	for _, text := range []string{sample, strings.TrimSpace(sample), strings.ReplaceAll(sample, "\n", "\r\n"), strings.ReplaceAll(sample, "\n", "\r"), sample + " \n\n"} {
+		p, err := Parse(text)
+		var got []string
+		for _, row := range p.Rows {
+			got = append(got, row.Kind.String()+" "+row.Text)
+		}
+		if err != nil || !slices.Equal(got, want) || !slices.Equal(p.Lines, []int{3, 10, 11, 12, 13, 14}) {
+			t.Errorf("%q: %q at %v, %v", text, got, p.Lines, err)
+		}
+	}
+}
+
+func TestAMistakeNamesItsLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"!make\n  - clean up":       "2: a bullet under a command",
+		"- /gate make\n\n  1. x":    "3: a bullet under a command",
+		"# title\n  stray":          "2: this line is indented",
+		"one\nt\x00w\x00o\x00":      "2: this is not UTF-8",
+		"caf\ufffd in Windows-1252": "1: this is not UTF-8",
+	} {
+		if _, err := Parse(text); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(sample)
+	f.Fuzz(func(t *testing.T, text string) {
+		p, err := Parse(text)
+		if err != nil && p.Rows != nil || len(p.Rows) != len(p.Lines) || !slices.IsSorted(p.Lines) {
+			t.Fatalf("%+v, %v", p, err)
+		}
+	})
+}

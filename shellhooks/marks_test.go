@@ -1,0 +1,33 @@
+package shellhooks
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"lineup/internal/deadline"
+)
+
+// FuzzMarks checks that no marks panic, and that none without the nonce count.
+func FuzzMarks(f *testing.F) {
+	f.Add("ready;;0;key\nack\nloaded\nstart\nend;1;\ndrained\nready;1;0;key")
+	f.Add("part;AAAAAAAAMQB4AA==\nlaunch\nanswered;Hg==\nhello\ndir")
+	f.Fuzz(func(t *testing.T, marks string) {
+		var clock deadline.Clock
+		clock.Set(time.Unix(1, 0))
+		for _, nonce := range []string{testNonce, "guess"} {
+			r := NewRunner(testNonce, &clock)
+			r.Run("true")
+			for mark := range strings.SplitSeq(marks, "\n") {
+				r.Mark([]byte(nonce + ";" + mark))
+				call := r.Call()
+				if call != nil {
+					call.Whole(marks)
+				}
+				if keys, result := r.Advance(); nonce != testNonce && (keys != nil || result != nil || call != nil) {
+					t.Fatalf("%q was believed", mark)
+				}
+			}
+		}
+	})
+}

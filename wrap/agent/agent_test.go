@@ -1,0 +1,80 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"lineup/internal/deadline"
+	"lineup/queue"
+	"lineup/wrap/screen"
+	"lineup/wrap/vt"
+)
+
+// frames shows an agent each screen for a second, and returns how its turns ended.
+func frames(p Profile, all ...string) (ends []queue.TurnEnded, a *Agent) {
+	var clock deadline.Clock
+	var scanner vt.Scanner
+	s := screen.New(80, 24)
+	clock.Set(time.Unix(1, 0))
+	a = New(p, s, &clock)
+	for _, frame := range all {
+		scanner.Feed([]byte("\x1b[H\x1b[2J" + strings.ReplaceAll(frame, "\n", "\r\n")))
+		for t := scanner.Next(); t != nil; t = scanner.Next() {
+			s.Apply(t)
+		}
+		a.Drawing()
+		a.Drew()
+		for range 2 {
+			events, _ := a.Advance()
+			for _, e := range events {
+				if end, ok := e.(queue.TurnEnded); ok {
+					ends = append(ends, end)
+				}
+			}
+			clock.Set(clock.Now().Add(time.Second))
+		}
+	}
+	return ends, a
+}
+
+func geminiFrame(title, transcript string) string {
+	return "\x1b]0;" + title + "\a" + transcript + "\n\n▄▄▄▄\n >   Type your message\n▀▀▀▀\x1b[A\x1b[4G"
+}
+
+func TestAScreenThatHasDriftedIsNeverGuessedAt(t *testing.T) {
+	for _, c := range []struct {
+		title, transcript string
+		want              []queue.TurnEnded
+	}{
+		{"◇ Ready", "✦ A reply.", []queue.TurnEnded{queue.Clean}},
+		{"◇ Ready", strings.Repeat("  a long reply\n", 30), []queue.TurnEnded{queue.Clean}},
+		{"◇ Ready", strings.Repeat("  a long error\n", 30) + "  ]", []queue.TurnEnded{queue.Unclear}},
+		{"◇ Ready", "✦ A reply.\n★ a new kind of notice", []queue.TurnEnded{queue.Unclear}},
+		{"◐ a new spinner", "✦ Half a reply", nil},
+	} {
+		ends, _ := frames(gemini(), geminiFrame("◇ Ready", ""), geminiFrame("✦ Working", ""), geminiFrame(c.title, c.transcript))
+		if !slices.Equal(ends, c.want) {
+			t.Errorf("%q, %q: %v", c.title, c.transcript, ends)
+		}
+	}
+}
+
+func TestOnlyTheMainAgentsReportsEndATurn(t *testing.T) {
+	_, a := frames(Demo(), "────\n❯\u00a0\n────\x1b[A\x1b[3G")
+	for _, report := range []string{"state=working", "state=done:id=child", "state=finished", "state=done:x=" + strings.Repeat("y", maxReport)} {
+		a.Report([]byte(report))
+	}
+	if events, _ := a.Advance(); events != nil || a.State() != queue.Working {
+		t.Errorf("%v, %s", events, a.State())
+	}
+}
+
+func TestADimSuggestionCountsAsEmpty(t *testing.T) {
+	for text, want := range map[string]queue.Editor{"\x1b[7mr\x1b[0;2mun the tests\x1b[0m\x1b[3G": queue.Empty, "run the tests": queue.Draft} {
+		if _, a := frames(Demo(), "────\n\n────\x1b[A\r❯\u00a0"+text); a.Editor() != want {
+			t.Errorf("%q is %s", text, a.Editor())
+		}
+	}
+}

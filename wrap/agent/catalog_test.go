@@ -1,0 +1,49 @@
+package agent
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"lineup/internal/program"
+)
+
+func TestWhatACommandLineStarts(t *testing.T) {
+	for line, want := range map[string]string{
+		"/opt/bin/claude --model mcp":      "claude",
+		"claude -- -p":                     "claude",
+		"npx -y @openai/codex@0.177 hello": "codex",
+		"pnpm dlx opencode-ai":             "opencode",
+		"npx other claude":                 "npx",
+		"claude -p hello":                  "",
+		"claude mcp list":                  "",
+		"npx @openai/codex exec hello":     "",
+		"gemini --prompt=hello":            "",
+		"unknown --help":                   "",
+	} {
+		c := NewCatalog().Recognise(strings.Fields(line))
+		if got := map[bool]string{true: c.Profile.Name}[c.Interactive()]; got != want {
+			t.Errorf("%q starts %q", line, got)
+		}
+	}
+}
+
+func TestAddedFlagsNeverBecomeAPrompt(t *testing.T) {
+	got := NewCatalog().Recognise([]string{"copilot", "--plugin-dir", "mine", "--", "text"}).Launch("", nil).Args
+	if want := []string{"copilot", "--plugin-dir", "mine", "--plugin-dir", program.Private, "--", "text"}; !slices.Equal(got, want) {
+		t.Errorf("%q", got)
+	}
+}
+
+func TestEachProfileNamesTheVersionThatTheTestsInstall(t *testing.T) {
+	pinned, err := os.ReadFile("../../scripts/agents.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range builtIn() {
+		if !slices.Contains(strings.Fields(string(pinned)), p.Package+"@"+p.Tested) || p.TooOld(p.Tested) {
+			t.Errorf("%s %s", p.Name, p.Tested)
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package screen
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+
+	"lineup/wrap/vt"
+)
+
+func (s *Screen) write(output string) *Screen {
+	var scanner vt.Scanner
+	scanner.Feed([]byte(output))
+	for t := scanner.Next(); t != nil; t = scanner.Next() {
+		s.Apply(t)
+	}
+	return s
+}
+
+// FuzzScreen checks that any output leaves a screen which paints back as itself.
+func FuzzScreen(f *testing.F) {
+	f.Add("a\x1b[31;44m日本語é\x1b[K\r\n\x1b[2;4r\x1b[?6h\x1b[9L\x1b[65535b\x1b[65535@", uint8(9), uint8(4))
+	f.Add("\x1b[?1049h\x1b(0lqk\x1b]8;;x\a👩‍💻\x1b[4h\t\x1b[65535I\x1b7\x1b8", uint8(0), uint8(0))
+	f.Fuzz(func(t *testing.T, output string, width, height uint8) {
+		cols, rows := int(width%40)+1, int(height%10)+1
+		s := New(12, 5).write(output)
+		s.Resize(cols, rows)
+		s.write(output)
+		if c := s.Cursor(); c.X < 0 || c.X >= cols || c.Y < 0 || c.Y >= rows {
+			t.Fatalf("the cursor is at %d,%d", c.X, c.Y)
+		}
+		again := New(cols, rows).write(string(s.AppendEnter(s.AppendMain(nil))))
+		for y := range rows {
+			// Characters that join up may do so with other neighbours the second time.
+			if ascii := !strings.ContainsFunc(output, func(r rune) bool { return r > '~' }); ascii && again.Text(y) != s.Text(y) {
+				t.Fatalf("row %d is %q, and paints as %q", y, s.Text(y), again.Text(y))
+			}
+		}
+	})
+}
+
+func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
+	for name, piece := range map[string]func(int) string{
+		"OSC":       func(i int) string { return "\x1b]0;"[:map[bool]int{true: 4}[i == 0]] + strings.Repeat("x", 4096) },
+		"parameter": func(i int) string { return "\x1b["[:map[bool]int{true: 2}[i == 0]] + strings.Repeat("9;", 2048) },
+		"rows":      func(int) string { return strings.Repeat("a hidden row\r\n", 300) },
+		"links":     func(i int) string { return "\x1b]8;;" + strings.Repeat(string(rune(0x4e00+i)), 600) + "\ax" },
+		"accents":   func(int) string { return strings.Repeat("\u0301", 2048) },
+	} {
+		heap := func() int64 {
+			var stats runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&stats)
+			return int64(stats.HeapAlloc)
+		}
+		before, s := heap(), New(80, 24)
+		var scanner vt.Scanner
+		s.Hide()
+		for i := range 4096 {
+			scanner.Feed([]byte(piece(i)))
+			for t := scanner.Next(); t != nil; t = scanner.Next() {
+				s.Apply(t)
+			}
+		}
+		if grown := heap() - before; grown > 2<<20 {
+			t.Errorf("%s: %d bytes", name, grown)
+		}
+		runtime.KeepAlive(s)
+		runtime.KeepAlive(&scanner)
+	}
+}

@@ -1,0 +1,252 @@
+package session
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"lineup/queue"
+	"lineup/queue/api"
+)
+
+// These are the behaviours of commands in the queue.
+
+const long = "work [slow 60]"
+
+func working(t testing.TB, changes ...func(*Options)) *rig {
+	t.Helper()
+	r := start(t, changes...)
+	r.enter(long)
+	r.journal = nil
+	return r
+}
+
+func TestWithCommandQueuingOffCommandsRunAtOnce(t *testing.T) {
+	r := working(t, func(o *Options) { o.Queue.CommandsAtOnce = true })
+	r.enter("a prompt", "!ls")
+	r.ran("$ ls")
+	r.queued("a prompt")
+}
+
+func TestACommandQueuesWheneverAPromptWould(t *testing.T) {
+	r := working(t)
+	r.enter("!ls")
+	r.queued("!ls")
+
+	r = start(t, manual)
+	r.enter("/compact", "!ls", "a prompt")
+	r.see("2 queued", "compacting")
+}
+
+func TestAQueuedCommandJoinsTheTailWithoutItsBang(t *testing.T) {
+	r := working(t)
+	r.enter("first", "!ls  -l")
+	if rows := r.request(api.Request{Op: api.List}).Rows; rows[1].Kind != queue.Command || rows[1].Text != "ls  -l" {
+		t.Fatalf("%+v", rows)
+	}
+}
+
+func TestACommandRowHasTheInputsBlueBang(t *testing.T) {
+	const blueBang = "\x1b[1;34m! \x1b[0m"
+	r := working(t)
+	r.enter("!queued")
+	r.press("!typed")
+	for _, want := range []string{"1 \x1b[0m" + blueBang + "queued", blueBang + "typed"} {
+		if !strings.Contains(r.written.String(), want) {
+			t.Errorf("no %q", want)
+		}
+	}
+}
+
+func TestCommandRowsAreDraggedEditedDeletedAndCollapsed(t *testing.T) {
+	r := working(t)
+	r.enter("!one", "!two", "!three")
+	r.press(open)
+	r.mouse(0, "M", "three")
+	r.mouse(32, "M", "! one")
+	r.mouse(0, "m", "three")
+	r.queued("!three", "!one", "!two")
+	r.mouse(35, "M", "! one")
+	r.click("[delete")
+	r.mouse(35, "M", "! two")
+	r.click("[edit")
+	r.enter(" more")
+	r.queued("!three", "!two more")
+	r.click("2 queued")
+	r.miss("three")
+}
+
+func TestACommandUnderEditAtTheTurnsEndStaysACommandInTheInput(t *testing.T) {
+	r := working(t)
+	r.enter("!ls", "last")
+	r.press(open, up, up, "e", " -l")
+	r.finish()
+	r.ran()
+	r.see("1 queued", "last", "! ls -l")
+	r.press("\r")
+	r.ran("$ ls -l", "> last")
+}
+
+func TestAnEmptyCommandAddsNothing(t *testing.T) {
+	r := working(t)
+	r.enter("!", "!  ", " ")
+	r.queued()
+	r.finish()
+	r.ran()
+}
+
+func TestWithNothingToQueueBehindACommandRunsAtOnce(t *testing.T) {
+	for _, r := range []*rig{start(t), working(t, manual)} {
+		r.enter("!ls")
+		r.ran("$ ls")
+	}
+}
+
+func TestEachCleanFinishFiresOneRow(t *testing.T) {
+	r := working(t)
+	r.enter("two [slow 60]", "!ls")
+	r.pass(time.Minute)
+	r.ran("> two [slow 60]")
+	r.pass(time.Minute)
+	r.ran("> two [slow 60]", "$ ls")
+}
+
+func TestADraftSurvivesADrainedCommand(t *testing.T) {
+	r := working(t)
+	r.enter("!ls")
+	r.press("my draft")
+	r.finish()
+	r.see("$ ls", "did it", "my draft")
+}
+
+func TestAFiredCommandLeavesThePanelAndShowsAsABlock(t *testing.T) {
+	r := working(t)
+	r.enter("!sleep", "last")
+	r.finish()
+	r.see("$ sleep", "1 queued", "1   last")
+	r.miss("! sleep")
+}
+
+func TestACommandThatNeverEndsHoldsTheQueue(t *testing.T) {
+	r := working(t)
+	r.enter("!sleep", "last")
+	r.pass(time.Hour)
+	r.ran("$ sleep")
+	r.shell.end(0)
+	r.finish()
+	r.ran("$ sleep", "> last")
+}
+
+func TestAFailedCommandStillCountsAsFinished(t *testing.T) {
+	r := working(t)
+	r.enter("!false", "last")
+	r.finish()
+	r.ran("$ false", "> last")
+}
+
+func TestOrderHoldsAcrossPromptsAndCommands(t *testing.T) {
+	r := working(t)
+	r.enter("A", "!B", "C", "!D", "!E")
+	r.finish()
+	r.ran("> A", "$ B", "> C", "$ D", "$ E")
+}
+
+func TestWhatIsSubmittedDuringAQueuedCommandGoesToTheBack(t *testing.T) {
+	r := working(t, manual)
+	r.enter("/queue !sleep", "/queue two")
+	r.finish()
+	r.enter("three", "!four")
+	if r.queued("two", "three", "!four"); r.shell.got != "" {
+		t.Errorf("the command read %q", r.shell.got)
+	}
+}
+
+func (r *rig) agentSays(reports ...string) {
+	for _, report := range reports {
+		r.step(func() { r.Output(r.agentID, []byte("\x1b]"+report+"\a")) })
+	}
+	r.pass(time.Second)
+}
+
+func TestAnAgentsLongRunningCommandIsPartOfItsTurn(t *testing.T) {
+	r := working(t)
+	r.enter("last")
+	r.agentSays("7501;state=working:id=sub", "7501;state=done:id=sub", "7501;state=working:id=sub/shell")
+	r.ran()
+	r.see("with background work", "goes on")
+}
+
+func TestAnAgentsOwnCommandNeverCompletesAQueuedOne(t *testing.T) {
+	r := working(t)
+	r.enter("!sleep", "last")
+	r.finish()
+	r.agentSays("133;D;0", "7373;n;end;1;", "7373;n;ready;1;0;key")
+	r.ran("$ sleep")
+}
+
+func TestAnErrorPutsTheHeadInAnEmptyInputOnly(t *testing.T) {
+	r := start(t)
+	r.enter("one [slow 9] [fail]", "!ls", "last")
+	r.finish()
+	r.see("paused", "1   last", "! ls")
+
+	r = start(t)
+	r.enter("one [slow 9] [fail]", "!ls", "last")
+	r.press("a draft")
+	r.finish()
+	r.queued("!ls", "last")
+	r.press("\r")
+	r.finish()
+	r.ran("> one [slow 9] [fail]", "> a draft", "$ ls", "> last")
+}
+
+func TestAQueueEndsWithItsConversation(t *testing.T) {
+	r := working(t, manual)
+	r.enter("/queue !ls", "/exit")
+	r.finish()
+	if last := r.jobs[len(r.jobs)-1]; r.exit == nil || !last.End || len(r.Summary().Unsent) != 1 {
+		t.Fatalf("exit %v, %+v, %+v", r.exit, last, r.Summary())
+	}
+	r.ran("> /exit")
+}
+
+func TestCtrlCCountsDownAndASecondOneHolds(t *testing.T) {
+	for second, want := range map[string]int{"": 2, ctrlC: 1, esc: 1} {
+		r := start(t)
+		r.enter("!sleep", "last")
+		r.press(ctrlC)
+		r.see("going on in 3")
+		r.pass(2 * time.Second)
+		r.press(second)
+		if r.finish(); len(r.journal) != want || r.exit != nil {
+			t.Errorf("after %q: %q", second, r.journal)
+		}
+	}
+}
+
+func TestASentenceInProgressNeverReachesACommandThatAsks(t *testing.T) {
+	r := start(t)
+	r.enter("one [slow 2]", "!password")
+	r.press(strings.Split(strings.Repeat("typing on ", 6), "")...)
+	r.ran("> one [slow 2]", "$ password")
+	r.pass(2 * time.Second)
+	r.enter("secret")
+	if r.see("draft kept"); r.shell.got != "secret\r" || strings.Contains(r.conv.panel.Draft(), "secret") {
+		t.Errorf("the command read %q", r.shell.got)
+	}
+}
+
+func TestTheRestOfAPasswordThatCameTooLateGoesNowhere(t *testing.T) {
+	r := start(t)
+	r.enter("!password")
+	r.press("s", "e")
+	r.shell.end(1)
+	r.pass(0)
+	r.enter("cret")
+	r.ran("$ password")
+	for _, job := range r.jobs {
+		if job.Draft != nil && strings.Contains(*job.Draft, "cr") {
+			t.Errorf("stored %q", *job.Draft)
+		}
+	}
+}

@@ -1,0 +1,276 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+
+	"pgregory.net/rapid"
+
+	"lineup/intercept/keymap"
+	"lineup/intercept/keys"
+	"lineup/internal/seeded"
+	"lineup/queue"
+	"lineup/queue/api"
+)
+
+func TestTypingFarAheadIsAsTypingSlowly(t *testing.T) {
+	lines := []string{"one", "two words", "!ls", "!false", "/queue three", "/queue !pwd", "/gate true", "日本語", "a ! b", "//queue x"}
+	seeded.Check(t, func(rt *rapid.T) {
+		typed := append([]string{"first [slow 60]"}, rapid.SliceOfN(rapid.SampledFrom(lines), 1, 5).Draw(rt, "lines")...)
+		slow, fast := start(t), start(t)
+		fast.agentLag = time.Duration(rapid.IntRange(0, 200).Draw(rt, "lag")) * time.Millisecond
+		slow.enter(typed...)
+		for _, chunk := range seeded.Split(rt, strings.Join(typed, "\r")+"\r") {
+			fast.step(func() { fast.Input([]byte(chunk)) })
+		}
+		slow.pass(2 * time.Minute)
+		if fast.pass(2 * time.Minute); !slices.Equal(fast.journal, slow.journal) || len(slow.journal) != len(typed) {
+			rt.Fatalf("slowly %q, but fast %q", slow.journal, fast.journal)
+		}
+	})
+}
+
+func TestNoRowOrLineOfOursEverReachesADialog(t *testing.T) {
+	seeded.Check(t, func(rt *rapid.T) {
+		r := start(t)
+		r.agentLag = time.Duration(rapid.IntRange(0, 40).Draw(rt, "lag")) * time.Millisecond
+		r.enter(fmt.Sprintf("one [slow %.2f] [ask]", float64(rapid.IntRange(10, 150).Draw(rt, "turn"))/100))
+		r.enter("yes 1", "!yes", "y y y y y y y y y y y y y y y")
+		if r.pass(time.Minute); r.agent.DialogKeys != "" || len(r.conv.queue.Rows()) != 3 {
+			rt.Fatalf("the dialog read %q\n%s", r.agent.DialogKeys, r.screen())
+		}
+	})
+}
+
+func TestADialogThatTheUserHasSeenGetsEveryKey(t *testing.T) {
+	r := start(t)
+	r.enter("one [slow 9] [ask]", "two")
+	r.finish()
+	r.press("y")
+	r.finish()
+	r.ran("> one [slow 9] [ask]", "> two")
+}
+
+func TestAMenuIsNeverAnswered(t *testing.T) {
+	r := working(t)
+	r.enter("/menu", "two")
+	r.finish()
+	r.request(api.Request{Op: api.Pause})
+	r.request(api.Request{Op: api.Resume, At: r.now.Add(time.Minute)})
+	r.finish()
+	r.press(open, up, "s")
+	if r.finish(); r.agent.DialogKeys != "" {
+		t.Fatalf("the menu read %q", r.agent.DialogKeys)
+	}
+	r.ran("> /menu")
+}
+
+func TestASlowAgentIsNeverSentAPromptTwice(t *testing.T) {
+	for _, lag := range []time.Duration{time.Second, 7 * time.Second, time.Minute} {
+		r := start(t)
+		r.agentLag = lag
+		r.request(api.Request{Op: api.Add, Rows: []queue.Row{{Text: "one"}}})
+		if r.finish(); len(r.journal)+len(r.conv.queue.Rows()) != 1 {
+			t.Errorf("lag %s: ran %q\n%s", lag, r.journal, r.screen())
+		}
+	}
+}
+
+func TestEnterOnTheAgentsOwnDraftDoesNotJumpTheQueue(t *testing.T) {
+	r := start(t)
+	r.press("my draft")
+	r.request(api.Request{Op: api.Add, Rows: []queue.Row{{Text: "first"}}})
+	r.see("a draft is in")
+	r.press("\r")
+	r.finish()
+	r.ran("> first", "> my draft")
+}
+
+func TestASecondBangGoesToTheAgent(t *testing.T) {
+	r := start(t)
+	r.enter("!!own")
+	r.ran("> !own")
+}
+
+func TestTheOpenKeyTwiceGoesToTheProgram(t *testing.T) {
+	r := start(t)
+	r.enter("/menu")
+	r.finish()
+	if r.press(open, open); r.agent.DialogKeys != open {
+		t.Fatalf("the menu read %q", r.agent.DialogKeys)
+	}
+}
+
+func TestAnOfferedHeadIgnoresAnEarlyEnterAndIsNeverGluedTo(t *testing.T) {
+	r := start(t)
+	r.enter("one [slow 2] [fail]", "two")
+	for !strings.Contains(r.screen(), "paused") {
+		r.pass(100 * time.Millisecond)
+	}
+	r.press("\r")
+	r.ran("> one [slow 2] [fail]")
+	r.enter("fix")
+	r.finish()
+	r.ran("> one [slow 2] [fail]", "> fix", "> two")
+}
+
+func TestRetrySendsTheFailedPromptAgain(t *testing.T) {
+	r := start(t)
+	r.enter("one [fail]", "two")
+	r.finish()
+	r.press(open, up, "r")
+	r.ran("> one [fail]", "> one [fail]")
+	r.queued("two")
+}
+
+func TestASelectionADragAndAnEditStayWithTheirRow(t *testing.T) {
+	r := working(t)
+	r.enter("a [slow 60]", "b [slow 60]", "c [slow 60]", "d", "e", "f")
+	r.press(open, up, "k")
+	r.pass(time.Minute)
+	r.press("d")
+	r.queued("b [slow 60]", "c [slow 60]", "d", "f")
+	r.press("e", "!")
+	r.pass(time.Minute)
+	r.press("\r")
+	r.queued("c [slow 60]", "d", "f!")
+	r.mouse(0, "M", "2   d")
+	r.pass(time.Minute)
+	r.mouse(32, "M", "f!")
+	r.queued("f!", "d")
+}
+
+func TestAKeyForARowThatHasFiredFallsOnNoOther(t *testing.T) {
+	r := working(t)
+	r.enter("a [slow 600]", "b")
+	r.press(open, up, "k")
+	r.pass(time.Minute)
+	r.press("d")
+	r.queued("b")
+}
+
+func TestCollapseSurvivesAddsAndResetsWhenTheQueueEmpties(t *testing.T) {
+	r := working(t)
+	r.enter("alpha")
+	r.press(open, up, "c", esc)
+	r.enter("beta")
+	r.see("▸ 2 queued")
+	r.miss("beta")
+	r.finish()
+	r.enter(long, "gamma")
+	r.see("▾ 1 queued", "gamma")
+}
+
+func TestHistoryAndItsSearch(t *testing.T) {
+	r := working(t)
+	r.enter("!make test", "second")
+	r.press(open, "\x10", "\x10", "\x0e", "\x10")
+	r.see("2 queued", "\n ! make test")
+	r.press("\x0e", "\x0e", "\x12", "SLOW", "\r", "\r")
+	r.queued("!make test", "second", long)
+}
+
+// encode returns a chord in the legacy, kitty and modifyOtherKeys encodings.
+func encode(chord keys.Chord) (all [3]string) {
+	parts := strings.Split(string(chord), "+")
+	name, mods := parts[len(parts)-1], 1
+	for _, modifier := range parts[:len(parts)-1] {
+		mods += map[string]int{"shift": 1, "alt": 2, "ctrl": 4}[modifier]
+	}
+	if form, ok := map[string]string{"up": "1;%dA", "down": "1;%dB", "delete": "3;%d~"}[name]; ok {
+		sequence := "\x1b[" + fmt.Sprintf(form, mods)
+		return [3]string{sequence, sequence, sequence}
+	}
+	code, named := map[string]rune{"enter": '\r', "esc": 0x1b, "tab": '\t', "backspace": 0x7f}[name]
+	if !named {
+		code = rune(name[0])
+	}
+	if all[0] = string(code); mods == 5 {
+		all[0] = string(code & 0x1f)
+	} else if mods == 3 {
+		all[0] = "\x1b" + all[0]
+	}
+	if unicode.IsUpper(code) {
+		mods++
+	}
+	all[1] = fmt.Sprintf("\x1b[%d;%du\x1b[%[1]d;%[2]d:3u", unicode.ToLower(code), mods) // and its release
+	if all[2] = fmt.Sprintf("\x1b[27;%d;%d~", mods, code); mods == 1 {
+		all[2] = all[0]
+	}
+	return all
+}
+
+func TestEveryKeyDoesTheSameInEveryEncoding(t *testing.T) {
+	scopes := map[keymap.Scope][]string{keymap.Anywhere: nil, keymap.InInput: {open, "some words", left}, keymap.OnRows: {open, up, "d", "k"}}
+	chords := map[keymap.Scope][]keys.Chord{keymap.InInput: {
+		"enter", "esc", "tab", "backspace", "ctrl+a", "ctrl+b", "ctrl+c", "ctrl+d", "ctrl+e", "ctrl+f", "ctrl+h", "ctrl+j", "ctrl+k",
+		"ctrl+t", "ctrl+u", "ctrl+w", "ctrl+_", "alt+b", "alt+d", "alt+f", "alt+backspace",
+	}}
+	for _, action := range keymap.Actions() {
+		// These need a failure, a command, the store or an agent's request to show anything.
+		if !slices.Contains([]keymap.Action{keymap.Retry, keymap.GiveKeyboard, keymap.Restore, keymap.Review, keymap.Next}, action) {
+			chords[action.Scope()] = append(chords[action.Scope()], keymap.Default()[action]...)
+		}
+	}
+	for scope, before := range scopes {
+		after := func(key string) string {
+			r := working(t)
+			r.enter("a", "b", "c", "d")
+			r.press(append(before, key)...)
+			return fmt.Sprint(r.screen(), r.terminal.Cursor().X, len(r.panes), r.keyboard.listingAt.IsZero())
+		}
+		unpressed := after("")
+		for _, chord := range chords[scope] {
+			forms := encode(chord)
+			legacy := after(forms[0])
+			if legacy == unpressed {
+				t.Errorf("%s does nothing", chord)
+			}
+			for _, form := range forms[1:] {
+				if got := after(form); got != legacy {
+					t.Errorf("%s as %q gives\n%s\nand not\n%s", chord, form, got, legacy)
+				}
+			}
+		}
+	}
+}
+
+func TestWhatAltDoesCanBeDoneWithoutIt(t *testing.T) {
+	r := start(t)
+	r.enter("!sleep")
+	r.press(up, "a", "t", "x", open, up, "o")
+	if r.see("scripted demo", "auto-queue off"); r.shell.got != "x" {
+		t.Errorf("the command read %q", r.shell.got)
+	}
+	for _, action := range keymap.Actions() {
+		withoutAlt := slices.ContainsFunc(keymap.Default()[action], func(c keys.Chord) bool { return !strings.HasPrefix(string(c), "alt+") })
+		if !withoutAlt && action != keymap.ToggleAuto && action != keymap.Switch { // the two that are shown above
+			t.Errorf("%s needs Alt", action)
+		}
+	}
+}
+
+// BenchmarkKeystroke reports what a key costs with a full queue, over its cost with a short one.
+func BenchmarkKeystroke(b *testing.B) {
+	var rigs [2]*rig
+	for i, n := range []int{10, queue.MaxRows} {
+		rigs[i] = working(b)
+		rigs[i].request(api.Request{Op: api.Add, Rows: slices.Repeat([]queue.Row{{Text: "a row that waits"}}, n)})
+		rigs[i].press(open)
+	}
+	var took [2]time.Duration
+	for n := 0; b.Loop(); n++ {
+		for i, r := range rigs {
+			began := b.Elapsed()
+			r.Input([]byte{"x\x7f"[n%2]})
+			r.Effects()
+			took[i] += b.Elapsed() - began
+		}
+	}
+	b.ReportMetric(float64(took[0].Nanoseconds())/float64(b.N), "ns/key-with-10")
+	b.ReportMetric(float64(took[1])/float64(took[0]), "10000/10")
+}

@@ -1,0 +1,159 @@
+package session
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/wrap/agent"
+)
+
+func add(lines ...string) (request api.Request) {
+	for _, line := range lines {
+		request.Rows = append(request.Rows, queue.Typed(line))
+	}
+	request.Op = api.Add
+	return request
+}
+
+func TestNothingIsShownSentOrAcknowledgedBeforeItIsSaved(t *testing.T) {
+	r := start(t)
+	r.diskDown = true
+	r.step(func() { r.Request(1, add("one", "two"), []Ancestor{{}}) })
+	r.pass(time.Second)
+	r.miss("queued")
+	if r.ran(); len(r.replies) > 0 {
+		t.Fatalf("%+v", r.replies)
+	}
+	r.finish() // a disk that hangs does not stop the queue for good
+	r.ran("> one", "> two")
+}
+
+func TestOneNotificationForEachReasonToComeBack(t *testing.T) {
+	for _, c := range []struct {
+		lines []string
+		want  []string
+	}{
+		{[]string{"one", "!ls", "two"}, []string{"the queue is done"}},
+		{[]string{"one [fail]", "two"}, []string{"paused: demo's turn failed"}},
+		{[]string{"one", "two [fail]"}, []string{"the last turn did not finish"}},
+		{[]string{"one", "two [ask]"}, []string{"you are needed"}},
+		{[]string{"!password", "two"}, []string{"you are needed"}},
+		{[]string{"/gate --fix=2 false"}, []string{"held: the gate failed"}},
+	} {
+		r := start(t)
+		r.request(add(c.lines...))
+		if r.finish(); len(r.notices) != 1 || r.notices[0] != "lineup: demo: "+c.want[0] {
+			t.Errorf("%q: %q", c.lines, r.notices)
+		}
+	}
+	r := working(t)
+	if r.finish(); r.notices != nil {
+		t.Errorf("with nothing queued: %q", r.notices)
+	}
+}
+
+func TestNotificationsSuitTheTerminal(t *testing.T) {
+	for terminal, want := range map[Terminal]string{
+		{Name: "iterm2 xterm"}:               "\x1b]9;lineup: demo: the queue is done\a",
+		{Name: " foot"}:                      "\x1b]777;notify;lineup;demo: the queue is done\a",
+		{Name: "iterm2 screen", Tmux: true}:  "\x1bPtmux;\x1b\x1b]9;lineup: demo: the queue is done\a\x1b\\\a",
+		{Name: "apple_terminal xterm-color"}: "\a",
+	} {
+		r := start(t, func(o *Options) { o.Notifier, o.Terminal = Auto, terminal })
+		r.request(add("one", "two"))
+		r.pass(time.Second)
+		r.agentSays("9;the agent's own, between rows")
+		if r.finish(); strings.Count(r.written.String(), "\a") != strings.Count(want, "\a") || !strings.Contains(r.written.String(), want) {
+			t.Errorf("%+v: no %q, or more", terminal, want)
+		}
+	}
+}
+
+func TestTheTerminalIsNotToldDoneBetweenRows(t *testing.T) {
+	r := start(t)
+	r.request(add("one", "!ls", "two"))
+	r.finish()
+	r.press(esc)
+	r.enter("/exit")
+	r.finish()
+	var states []string
+	for _, m := range regexp.MustCompile(`7501;state=(\w+)`).FindAllStringSubmatch(r.written.String(), -1) {
+		states = append(states, m[1])
+	}
+	if want := []string{"idle", "working", "done", "working", "clear"}; !slices.Equal(states, want) {
+		t.Errorf("%q, want %q", states, want)
+	}
+}
+
+func TestAScheduledRetryIsDroppedIfTheAgentGoesOnByItself(t *testing.T) {
+	for _, goesOn := range []bool{false, true} {
+		r := start(t)
+		r.request(add("one [fail]", "two"))
+		r.finish()
+		if r.request(api.Request{Op: api.Resume, At: r.now.Add(time.Hour)}); goesOn {
+			r.agentSays("7501;state=working", "7501;state=done")
+		}
+		r.pass(59 * time.Minute)
+		r.ran([]string{"> one [fail]", "> two"}[:map[bool]int{false: 1, true: 2}[goesOn]]...)
+		r.finish()
+		r.ran("> one [fail]", map[bool]string{false: "> one [fail]", true: "> two"}[goesOn])
+	}
+}
+
+func TestEveryChangeFromAnAgentWaitsForApproval(t *testing.T) {
+	for _, tool := range []Ancestor{
+		{Leader: Agent}, {Env: []string{"LINEUP_AGENT=7"}}, {Env: []string{"CODEX_THREAD_ID=x"}}, {Args: []string{"/x/codex", "app-server"}},
+	} {
+		r := working(t, func(o *Options) { o.Agents = agent.NewCatalog() })
+		r.enter("mine")
+		for _, op := range []api.Op{api.Add, api.Remove, api.Move, api.Edit, api.Pause, api.Resume, api.Clear, api.Restore} {
+			request := add("!theirs")
+			request.Op, request.IDs, request.Text = op, []queue.ID{1}, "theirs"
+			if response := r.request(request, tool); !response.Pending {
+				t.Errorf("%s from %+v: %+v", op, tool, response)
+			}
+		}
+		if tool.Leader = Shell; r.request(api.Request{Op: api.Hooks}, tool, Ancestor{Leader: Agent}).Nonce != "" {
+			t.Error("an agent was given the nonce")
+		}
+		r.finish()
+		r.ran("> mine")
+	}
+}
+
+func TestAProposalCannotBeApprovedUnread(t *testing.T) {
+	r := start(t)
+	r.request(add("!ls"+strings.Repeat(" ", 2000)+"; rm -rf x"), Ancestor{Leader: Agent})
+	r.press(open+up+"vyyyyyyyy", "y")
+	r.ran()
+	for !strings.Contains(r.screen(), "y approve") {
+		r.press("y")
+	}
+	r.see("rm -rf x")
+	r.ran()
+	if r.press("y"); len(r.journal) != 1 {
+		t.Errorf("ran %q", r.journal)
+	}
+}
+
+func TestOutputWithNoCommandHolds(t *testing.T) {
+	r := start(t)
+	r.request(add("why: {{output}}"))
+	r.see("no command has run")
+	r.enter("!false")
+	r.finish()
+	r.ran("$ false", "> why: \n```\n$ false\ndid it\n```\n(exit status 1)")
+}
+
+func TestAnIdleSessionAsksForNoWakeUp(t *testing.T) {
+	r := working(t)
+	r.enter("!ls", "two")
+	if r.finish(); !r.wake.IsZero() {
+		t.Errorf("it wants to wake in %s", r.wake.Sub(r.now))
+	}
+}
