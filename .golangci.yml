@@ -27,6 +27,7 @@ linters:
     gocyclo: {min-complexity: 30}
     thelper:
       test: {begin: false}
+      tb: {name: false}
     gocritic:
       disabled-checks: [appendAssign]
     forbidigo:

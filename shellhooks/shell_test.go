@@ -15,6 +15,7 @@ import (
 
 	"lineup/internal/deadline"
 	"lineup/internal/need"
+	"lineup/internal/program"
 	"lineup/wrap/child"
 	"lineup/wrap/vt"
 )
@@ -22,6 +23,7 @@ import (
 // A variant is a real shell, with what its rc file starts with.
 type variant struct {
 	name, program, rc string
+	bare              bool // it has no hooks
 	login             bool
 	files             map[string]string // more of them, under HOME
 }
@@ -41,7 +43,7 @@ func eachShell(t *testing.T, test func(*testing.T, variant)) {
 
 // A live is a real shell on a PTY, driven by a Runner.
 type live struct {
-	t       *testing.T
+	t       testing.TB
 	child   *child.Child
 	chunks  chan []byte
 	clock   deadline.Clock
@@ -53,7 +55,7 @@ type live struct {
 
 const testNonce = "n0nce"
 
-func (v variant) start(t *testing.T, rc string, env ...string) *live {
+func (v variant) start(t testing.TB, rc string, env ...string) *live {
 	t.Helper()
 	shell, err := For(need.Program(t, v.program))
 	if err != nil {
@@ -61,6 +63,9 @@ func (v variant) start(t *testing.T, rc string, env ...string) *live {
 	}
 	l := &live{t: t, chunks: make(chan []byte, 1024), home: t.TempDir()}
 	private, p := t.TempDir(), shell.Program(Hooks{Nonce: testNonce, Agents: []string{"agent"}, Login: v.login})
+	if v.bare {
+		p = program.Program{Args: []string{shell.Path, "-i"}}
+	}
 	files := map[string]string{}
 	for name, text := range p.Files {
 		files[filepath.Join(private, name)] = text

@@ -103,7 +103,7 @@ func gemini() agent {
 
 const qwenSettings = `{"security": {"auth": {"selectedType": "anthropic"}}, "general": {"enableAutoUpdate": false},
 	"privacy": {"usageStatisticsEnabled": false}, "telemetry": {"enabled": false}, "memory": {"enableManagedAutoMemory": false},
-	"tools": {"approvalMode": "default"}, "permissions": {"allow": ["Bash(await *)"]}}`
+	"tools": {"approvalMode": "default"}, "permissions": {"allow": ["Bash(await *)", "Agent"]}}`
 
 func qwen() agent {
 	return agent{

@@ -169,7 +169,7 @@ func startUpDialog(w *world, a agent) {
 	w.await("waiting for the user", func(s api.Status) bool {
 		return s.Queued == 2 && (strings.Contains(s.Reason, "needs your answer") || strings.Contains(s.Reason, "starting"))
 	})
-	w.expect()
+	w.outlast(1, "nothing to fire", func() bool { return len(w.journal()) == 0 })
 	if a.name == "claude" { // its first choice is to exit
 		w.answer("❯ No", "Down")
 	}

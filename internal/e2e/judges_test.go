@@ -112,7 +112,7 @@ func newXtermJudge(w *world, command string, cols, rows int) judge {
 	if _, err := os.Stat(modules); err != nil {
 		need.Missing(w.t, "@xterm/headless")
 	}
-	node := exec.Command(need.Program(w.t, "node"), "testdata/judge.js")
+	node := exec.Command(need.Program(w.t, "node"), "testdata/judge.js", fmt.Sprint(cols), fmt.Sprint(rows))
 	node.Env, node.Stderr = []string{"NODE_PATH=" + modules}, os.Stderr
 	input, err := node.StdinPipe()
 	must(w.t, err)
@@ -127,7 +127,6 @@ func newXtermJudge(w *world, command string, cols, rows int) judge {
 		_, _, _ = c.Close(), input.Close(), node.Wait()
 	})
 	j := &xtermJudge{child: c, input: input, states: make(chan terminalState)}
-	j.resize(cols, rows)
 	go func() { _, _ = io.Copy(j, c) }() // until the test is over
 	go j.listen(output)
 	return j

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
 	"log"
 	"net"
 	"os"
@@ -38,7 +39,10 @@ func buildAndRerun() error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	build := exec.Command("go", "build", raceFlag, "-o", dir, "lineup")
+	build := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", dir, "lineup")
+	if !race {
+		build.Env = append(os.Environ(), "CGO_ENABLED=0") // as it is released
+	}
 	if build.Stderr = os.Stderr; build.Run() != nil {
 		return errors.New("cannot build lineup")
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os/exec"
 	"regexp"
 	"strconv"
@@ -71,6 +72,10 @@ func (m *terminal) enter(lines ...string) {
 func (m *terminal) resize(cols, rows int) {
 	m.t.Helper()
 	m.tmux("resize-window", "-x", strconv.Itoa(cols), "-y", strconv.Itoa(rows))
+	m.until("tmux to tell the program", func() bool {
+		size, _ := exec.Command("sh", "-c", `stty size <"$0"`, m.show("#{pane_tty}")).Output()
+		return string(size) == fmt.Sprintln(rows, cols)
+	})
 }
 
 // screen returns the screen, with wrapped rows joined and a newline before each.

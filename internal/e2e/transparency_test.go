@@ -77,7 +77,7 @@ func (p *pair) view(j judge) (own, below string) {
 func (p *pair) same(after string) {
 	p.t.Helper()
 	var bare, wrapped, panel string
-	for late := time.Now().Add(patience / 3); time.Now().Before(late); {
+	for late := time.Now().Add(patience / 8); time.Now().Before(late); {
 		bare, _ = p.view(p.bare)
 		wrapped, panel = p.view(p.wrapped)
 		if bare == wrapped && strings.Count(panel, "auto") == 1 && strings.Count(panel, "\n") == p.panel-1 && !strings.Contains(panel, "#") {
@@ -109,13 +109,13 @@ func damage() map[string][]string {
 		"DECSTBM reset": {csi + "2;5r" + csi + "r"}, "DECSTBM without a bottom": {csi + "3r"}, "DECSTBM too big": {csi + "2;99r"},
 		"alternate screen": {csi + "?1049h" + numbered("alt", 20), csi + "?1049l"},
 		"CUP":              {csi + "99;5H#"}, "VPA": {csi + "99d#"}, "VPR": {csi + "H" + csi + "99e#"}, "CUD": {csi + "99B#"}, "CNL": {csi + "99E#"},
-		"CUD below a region": {region + csi + "99B#"}, "LF below a region": {region + numbered("b", 9)}, "wrap below a region": {region + csi + "12H" + full + "##"},
+		"CUD below a region": {region + csi + "99B#"}, "LF below a region": {region + numbered("b", 9)}, "wrap below a region": {region + csi + "12H" + full + "##", csi + "2K"},
 		"IL below a region": {region + csi + "2L#"}, "DL below a region": {region + csi + "2M#"},
 		"IL and DL": {csi + "4H" + csi + "3L#" + csi + "2M"}, "SU": {csi + "3S#"}, "RI": {csi + "H\x1bM\x1bM#"},
 		"DECSC": {csi + "2;2H" + csi + "31m\x1b7" + csi + "m" + csi + "9H" + csi + "J", "\x1b8#"}, "SCOSC": {csi + "2;2H" + csi + "s" + csi + "9H" + csi + "J", csi + "u#"},
 		"pending wrap": {csi + "J" + full, "#next"}, "origin mode": {csi + "3;8r" + csi + "?6h" + csi + "J", csi + "2;2H#" + csi + "?6l"},
 		"colours": {csi + "44;1m" + csi + "J#", numbered("c", 3) + csi + "m"}, "insert mode": {csi + "4h" + csi + "2H" + csi + "J#", "\r##" + csi + "4l"},
-		"no autowrap": {csi + "?7l" + csi + "J" + full, "##" + csi + "?7h"}, "line drawing": {"\x1b(0" + csi + "Jlqk", "mqj\x1b(B"},
+		"no autowrap": {csi + "?7l" + csi + "J" + full, "##\r" + csi + "?7h"}, "line drawing": {"\x1b(0" + csi + "Jlqk", "mqj\x1b(B"},
 		"synchronized output": {csi + "?2026h" + csi + "J#" + csi + "?2026l"}, "wide text": {strings.Repeat("日本語", 31), "é"},
 	}
 }
@@ -130,8 +130,10 @@ func TestWhatWouldDamageThePanelChangesNothing(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				p := open(t, player, pairCols, pairRows)
 				for _, step := range slices.Concat([]string{numbered("before", 15)}, steps, []string{numbered("after", 15)}) {
-					p.play(step)
-					p.same(step)
+					// xterm.js marks a row that it writes over as wrapped, until that is erased.
+					if p.play(step); name != "wrap below a region" || step != steps[0] {
+						p.same(step)
+					}
 				}
 			})
 		}
@@ -143,7 +145,7 @@ func randomStream(random *rand.Rand) string {
 	for range 40 {
 		n, m := random.IntN(pairRows+4)+1, random.IntN(pairCols+4)+1
 		pieces := []string{
-			strings.Repeat("#x", m), "#word ", "#日本", "\r\n", "\r\n", "\r\n", "\r", "\r\t", "\r\x1bM", "\r\x1bD", "\x1bE", "\r\x1b7", "\x1b8",
+			strings.Repeat("#x", m), "#word ", "#日本", "\r\n", "\r\n", "\r\n", "\r", "\r\t", "\r\x1bM", "\r\x1bD", "\x1bE", "\r\x1b7\x1b[5H\x1b[J#\x1b8",
 			fmt.Sprintf("\x1b[%d;%dH", n, m), fmt.Sprintf("\r\x1b[%d%c", n, "ABEFd"[m%5]), fmt.Sprintf("\x1b[%dG\x1b[%d%c", m, n%3, "JKP@X"[m%5]),
 			fmt.Sprintf("\x1b[%d;3%dm", n%3, m%8), "\x1b[m", fmt.Sprintf("\x1b[38;5;%dm", m), fmt.Sprintf("\r\x1b[%d%c", n%4+1, "ST"[m%2]),
 			fmt.Sprintf("\x1b[%d;%dr\x1b[%[1]dH\x1b[%[3]c#\r\n\n\x1b[r", n%5+1, n+5, "LM"[m%2]),

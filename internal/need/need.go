@@ -15,7 +15,7 @@ import (
 func Tools() string { return os.Getenv("LINEUP_TEST_TOOLS") }
 
 // Program returns the path of a program.
-func Program(t *testing.T, name string) string {
+func Program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
@@ -36,7 +36,7 @@ func Agent(t *testing.T, name string) string {
 }
 
 // Missing ends a test that cannot run without something.
-func Missing(t *testing.T, what string) {
+func Missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("LINEUP_TEST_NO_SKIP") != "" {
 		t.Fatalf("%s is missing", what)

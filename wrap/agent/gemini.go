@@ -14,7 +14,7 @@ func gemini() Profile {
 		Signals:       "its window title, unless ui.hideWindowTitle or ui.dynamicWindowTitle has changed that, and its screen",
 		batchFlags:    []string{"-p", "--prompt", "-h", "-v", "-l", "--list-extensions", "--list-models", "--list-sessions", "--delete-session", "--acp", "--experimental-acp"},
 		batchCommands: []string{"mcp", "extensions", "skills", "hooks", "gemma", "models"},
-		readEditor:    geminiEditor, burstGap: 80 * time.Millisecond, pasteGap: 80 * time.Millisecond,
+		readEditor:    geminiEditor, keys: pasteClosed, burstGap: 80 * time.Millisecond, pasteGap: 80 * time.Millisecond,
 		readState: geminiState, readOutcome: geminiOutcome,
 		background: func(v view) int { return v.countBefore(" Background process", v.editor.Top-4, v.editor.Top) },
 	}

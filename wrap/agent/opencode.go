@@ -63,8 +63,8 @@ func opencodeEditor(s *screen.Screen) Editor {
 	return e
 }
 
-// opencodeKeys leaves a lone slash word open, as only the list of completions
-// runs the built-in commands.
+// opencodeKeys leaves no space after a lone slash word, as only the list of
+// completions runs the built-in commands.
 func opencodeKeys(text string) (string, string) {
 	if slashWord(text) == text {
 		return paste(text), "\r"

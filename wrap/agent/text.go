@@ -29,6 +29,15 @@ func pasteJoined(text string) (string, string) {
 	return pasteThenEnter(text)
 }
 
+// pasteClosed leaves the caret on a row below a slash command, for editors in which
+// Enter would otherwise pick from a list of completions, and maybe a stale one.
+func pasteClosed(text string) (string, string) {
+	if slashWord(text) != "" {
+		return paste(text + "\n"), "\r"
+	}
+	return pasteThenEnter(text)
+}
+
 // unbracketed returns text for a program that would take each line, and each
 // tab, for a key.
 func unbracketed(text string) string { return strings.NewReplacer("\n", " ", "\t", " ").Replace(text) }

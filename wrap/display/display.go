@@ -47,15 +47,17 @@ type Display struct {
 	inString  bool     // the child is part-way through a long string
 
 	distrust, trusted bool // the terminal, to keep rows that leave a scroll region
+	name              string
 	lifted            bool
 
 	queries queries
 }
 
 // New starts sharing a terminal with a child that begins at the cursor.
-// With distrust, the panel is lifted whatever the terminal says that it is.
-func New(cols, rows, height int, first *screen.Screen, distrust bool) *Display {
-	d := &Display{cols: cols, rows: rows, height: height, shown: first, distrust: distrust}
+// name is the terminal's, until it gives its own. With distrust, the panel is lifted
+// whatever that is.
+func New(cols, rows, height int, first *screen.Screen, name string, distrust bool) *Display {
+	d := &Display{cols: cols, rows: rows, height: height, shown: first, name: name, distrust: distrust}
 	d.write("\r\x1b[>0q") // the answer comes before the one to askPosition
 	d.Layout(cols, rows, height)
 	return d
@@ -139,7 +141,9 @@ func (d *Display) borrow() {
 
 func (d *Display) giveBack() {
 	if d.borrowed {
-		d.borrowed = false
+		if d.borrowed = false; d.shown.Cursor().Origin() {
+			d.write("\x1b[?6h") // xterm.js does not restore it
+		}
 		d.write("\x1b8")
 		d.restyle()
 	}

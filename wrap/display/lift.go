@@ -23,33 +23,24 @@ func KeepsScrollback(name string) bool {
 	return false
 }
 
-// liftFor lifts or lowers the panel as t needs. It reports whether that is all there
-// is to do for t.
-func (d *Display) liftFor(t *vt.Token) (done bool) {
-	if d.lifted {
-		if !flows(t) {
-			d.lower()
-		}
-		if t.Kind != vt.CSI || t.Function() != vt.SU {
-			return false
-		}
+// liftFor lifts or lowers the panel as t needs. It reports whether it has passed t on.
+func (d *Display) liftFor(t *vt.Token) (passed bool) {
+	if d.lifted && !flows(t) {
+		d.lower()
 	}
 	if top, bottom := d.shown.Region(); d.height == 0 || d.shown.Alternate() || top > 0 || bottom < d.childRows()-1 {
 		return false
 	}
 	switch cursor := d.shown.Cursor(); {
-	case t.Kind == vt.Text && cursor.Y+2*(cursor.X+len(t.Raw))/d.cols >= d.childRows(), // at worst, every byte is two cells
-		t.Kind == vt.CSI && t.Function() == vt.REP,
-		feeds(t) && cursor.Y == d.childRows()-1:
+	case feeds(t) && cursor.Y == d.childRows()-1:
 		d.lift()
-	case t.Kind == vt.CSI && t.Function() == vt.SU:
-		d.lift()
-		d.moveDown(d.childRows() - 1 - cursor.Y)
-		d.write(strings.Repeat("\x1bD", min(t.Param(0, 1), d.childRows())))
-		d.shown.Apply(t)
-		d.lower()
-		d.moveDown(cursor.Y - d.childRows() + 1)
+		if d.pass(t); cursor.Shaded() {
+			d.write("\x1b[2K") // as a row that scrolls in would be
+		}
 		return true
+	case t.Kind == vt.Text && cursor.Y+2*(cursor.X+len(t.Raw))/d.cols >= d.childRows(), // at worst, every byte is two cells
+		t.Kind == vt.CSI && (t.Function() == vt.REP || t.Function() == vt.SU):
+		d.lift()
 	}
 	return false
 }
@@ -68,6 +59,9 @@ func flows(t *vt.Token) bool {
 }
 
 func (d *Display) lift() {
+	if d.lifted {
+		return
+	}
 	want := d.modes
 	want.Set(screen.Synchronized, true)
 	d.setModes(want)

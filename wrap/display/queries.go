@@ -81,7 +81,8 @@ func (d *Display) Reply(raw string) (*screen.Screen, string) {
 	about := replyTopic(t)
 	own := about == version && !q.greeted && q.answers[version] == ""
 	if q.answers[about] = raw; own {
-		d.trusted = !d.distrust && KeepsScrollback(string(t.Data[len(">|"):]))
+		d.name = string(t.Data[len(">|"):])
+		d.trusted = !d.distrust && KeepsScrollback(d.name)
 		return nil, raw
 	}
 	return q.asker, raw

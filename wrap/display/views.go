@@ -2,8 +2,10 @@ package display
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
+	"lineup/internal/glyph"
 	"lineup/wrap/screen"
 )
 
@@ -14,13 +16,8 @@ const eraseDown = "\r\x1b[K\x1b[C\x1b[J\r"
 // Layout changes the terminal's size or the panel's height, and resizes the
 // visible child's shadow to the rows that are left.
 func (d *Display) Layout(cols, rows, height int) {
-	if d.lower(); d.borrowed && (cols != d.cols || rows != d.rows) {
-		// The terminal has moved the live cursor with its text, but not the saved one.
-		d.borrowed = false
-		cursor := d.shown.Cursor()
-		d.dropMargins()
-		d.moveDown(cursor.Y - d.childRows() - d.caret.Y)
-		d.out = fmt.Appendf(d.out, "\x1b[%dG", cursor.X+1)
+	if d.lower(); cols != d.cols || rows != d.rows {
+		d.findCursor(cols, rows)
 	}
 	d.takeTerminal()
 	hadPanel := d.height > 0
@@ -34,6 +31,32 @@ func (d *Display) Layout(cols, rows, height int) {
 		d.refit(hadPanel)
 	}
 }
+
+// findCursor takes the cursor back to the child's, after the terminal has moved its
+// rows to suit a new size. The saved cursor has not moved with them.
+func (d *Display) findCursor(cols, rows int) {
+	// A row of the panel that is now too long has become several. That moves the
+	// cursor down if it is below that row or, in xterm.js, wherever it is.
+	anywhere, up := strings.HasPrefix(d.name, "xterm.js") || strings.HasPrefix(d.name, "vscode"), 0
+	for y, line := range d.painted {
+		above := d.borrowed && y < d.caret.Y
+		below := (!d.borrowed || y > d.caret.Y) && d.childRows()+y < rows // a shorter window has lost the rest
+		if !d.shown.Alternate() && (above || anywhere && below) {
+			up += max(0, glyph.Width(sgr.ReplaceAllString(line, ""))-1) / cols
+		}
+	}
+	cursor := d.shown.Cursor()
+	if d.dropMargins(); d.borrowed {
+		up += d.childRows() + d.caret.Y - cursor.Y
+		if !anywhere {
+			up += d.caret.X / cols
+		}
+		d.out, d.borrowed = fmt.Appendf(d.out, "\x1b[%dG", cursor.X+1), false
+	}
+	d.moveDown(-up)
+}
+
+var sgr = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // takeTerminal leaves the cursor where the child has it, but with no margins
 // and in a state fit for painting. Flush puts the child's modes back.

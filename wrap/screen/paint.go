@@ -135,6 +135,9 @@ func (s *Screen) Address() (row, col int) {
 // Origin reports whether rows are counted from the top of the scroll region.
 func (c Cursor) Origin() bool { return c.origin }
 
+// Shaded reports whether the cursor's pen has a background.
+func (c Cursor) Shaded() bool { return c.pen.bg != 0 }
+
 // AppendStyle undoes AppendNeutral, once the cursor is back in its place. It
 // prints the last character again if a wrap is pending, which DECRC forgets in
 // tmux and xterm.js.

@@ -62,7 +62,7 @@ func New(options Options, cols, rows int, now time.Time) *Session {
 	s.conv = s.begin()
 	first := s.viewed().screen
 	first.TakeBacklog()
-	s.display = display.New(cols, rows, s.layout.height, first, options.Terminal.Lift)
+	s.display = display.New(cols, rows, s.layout.height, first, options.Terminal.Name, options.Terminal.Lift)
 	return s
 }
 

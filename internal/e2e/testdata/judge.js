@@ -1,7 +1,7 @@
 // An xterm.js terminal, driven by lines of JSON. It prints what it would type back,
 // and its state whenever that is asked for.
 const { Terminal } = require("@xterm/headless")
-const terminal = new Terminal({ scrollback: 100000, allowProposedApi: true, logLevel: "off" })
+const terminal = new Terminal({ cols: +process.argv[2], rows: +process.argv[3], scrollback: 100000, allowProposedApi: true, logLevel: "off" })
 const print = (message) => process.stdout.write(JSON.stringify(message) + "\n")
 let title = ""
 terminal.onData((typed) => print({ typed }))
@@ -34,7 +34,7 @@ function describe(line) {
 function state() {
   const buffer = terminal.buffer.active
   const rows = Array.from({ length: buffer.baseY + terminal.rows }, (_, y) => describe(buffer.getLine(y)))
-  return { rows, title, history: buffer.baseY, x: buffer.cursorX, y: buffer.cursorY }
+  return { rows, title, history: buffer.baseY, x: Math.min(buffer.cursorX, terminal.cols - 1), y: buffer.cursorY }
 }
 
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
