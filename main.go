@@ -4,8 +4,12 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"lineup/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(os.Args)) }
+func main() {
+	debug.SetGCPercent(25) // the heap is small, and the default lets it idle at 4 MiB
+	os.Exit(cli.Main(os.Args))
+}

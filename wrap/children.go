@@ -115,12 +115,7 @@ func (r *runner) launch(a session.Start, ended func(status int, private string, 
 			r.attach(p, c, private)
 			status = r.follow(a.ID, c)
 		}
-		r.mu.Lock()
-		delete(r.processes, a.ID)
-		r.mu.Unlock()
-		if c != nil {
-			_ = c.Close() // nothing is left to flush
-		}
+		r.forget(a.ID)
 		ended(status, private, err)
 	})
 }
@@ -138,6 +133,12 @@ func writeFiles(p program.Program) (dir string, err error) {
 }
 
 func removeAll(dir string) { _ = os.RemoveAll(dir) } // what stays is private, and the system's to clear
+
+func (r *runner) forget(id session.ChildID) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.processes, id)
+}
 
 // attach catches a child up with what has happened while it was being started.
 func (r *runner) attach(p *process, c *child.Child, private string) {
@@ -164,8 +165,15 @@ func (r *runner) output(id session.ChildID, p []byte) {
 func (r *runner) follow(id session.ChildID, c *child.Child) int {
 	progress := make(chan struct{}, 1)
 	var busy atomic.Bool // with output that the terminal is slow to take
+	forgotten := make(chan struct{})
+	defer close(forgotten)
+	defer r.forget(id)
 	go func() {
-		defer close(progress)
+		defer func() {
+			close(progress)
+			<-forgotten
+			_ = c.Close() // nothing is left to flush
+		}()
 		for buf := make([]byte, readSize); ; {
 			n, err := c.Read(buf)
 			if err != nil {
@@ -173,6 +181,7 @@ func (r *runner) follow(id session.ChildID, c *child.Child) int {
 			}
 			busy.Store(true)
 			r.output(id, buf[:n])
+			r.screen.Pace()
 			busy.Store(false)
 			select {
 			case progress <- struct{}{}:
@@ -181,8 +190,8 @@ func (r *runner) follow(id session.ChildID, c *child.Child) int {
 		}
 	}()
 	status := c.Wait()
-	// A terminal holds no more than this many reads of what the child itself wrote.
-	for more, reads, late := true, 32, time.Now().Add(drainLimit); more && (reads > 0 || time.Now().Before(late)); {
+	// A terminal holds less than this many reads of what the child itself wrote.
+	for more, reads, late := true, 16, time.Now().Add(drainLimit); more && (reads > 0 || time.Now().Before(late)); {
 		select {
 		case _, more = <-progress:
 			reads--

@@ -51,6 +51,7 @@ type Result struct {
 
 type runner struct {
 	Options
+	screen  *spool.Writer
 	done    chan Result
 	working sync.WaitGroup // children, notifications and the store
 
@@ -71,7 +72,7 @@ type runner struct {
 // Run runs a session to its end, and leaves the terminal as it found it.
 func Run(o Options) (Result, error) {
 	r := &runner{
-		Options: o, done: make(chan Result, 1),
+		Options: o, screen: spool.New(o.Terminal.Out), done: make(chan Result, 1),
 		processes: map[session.ChildID]*process{}, clients: map[session.Ticket]chan api.Response{},
 	}
 	if o.Session.Mode == nil {
@@ -189,8 +190,13 @@ func (r *runner) carryOut(effects session.Effects) (continued bool) {
 	return continued
 }
 
+// write sends a little at once, which is quickest for a key's echo, and a flood in
+// the background, so that reading it and writing it overlap.
 func (r *runner) write(p []byte) {
-	if len(p) > 0 {
+	const little = 1024
+	if len(p) > little || !r.screen.Idle() {
+		r.screen.Write(p)
+	} else if len(p) > 0 {
 		_, _ = r.Terminal.Out.Write(p) // it fails only once the terminal has gone, which SIGHUP reports
 	}
 }
@@ -219,7 +225,10 @@ func (r *runner) end(status int) {
 			p.hangUp()
 		}
 		r.dismissClients()
-		r.done <- r.result
+		go func(result Result) {
+			r.screen.Wait()
+			r.done <- result
+		}(r.result)
 	}
 }
 
@@ -253,6 +262,7 @@ func (r *runner) signal(sig syscall.Signal) {
 
 func (r *runner) suspend() {
 	r.signalAgents(syscall.SIGSTOP)
+	r.screen.Wait()
 	r.Terminal.Restore()
 	tty.Stop()
 	r.signalAgents(syscall.SIGCONT)

@@ -124,7 +124,7 @@ func newXtermJudge(w *world, command string, cols, rows int) judge {
 	w.t.Cleanup(func() {
 		c.Signal(syscall.SIGHUP)
 		c.Wait()
-		_, _, _ = c.Close(), input.Close(), node.Wait()
+		_, _ = input.Close(), node.Wait()
 	})
 	j := &xtermJudge{child: c, input: input, states: make(chan terminalState)}
 	go func() { _, _ = io.Copy(j, c) }() // until the test is over

@@ -41,6 +41,9 @@ func ClusterWidth(cluster string) int {
 	return RuneWidth(r)
 }
 
+// Widens reports whether r makes the character before it two cells wide.
+func Widens(r rune) bool { return r == emojiPresentation }
+
 var regionalIndicators = &unicode.RangeTable{R32: []unicode.Range32{{Lo: 0x1f1e6, Hi: 0x1f1ff, Stride: 1}}}
 
 // Width returns the cells that s takes.

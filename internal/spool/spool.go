@@ -10,14 +10,21 @@ import (
 type Writer struct {
 	to io.Writer
 
-	mu      sync.Mutex
-	pending []byte
-	writing bool
-	done    sync.WaitGroup
+	mu             sync.Mutex
+	changed        sync.Cond
+	pending, spare []byte
+	writing        bool
 }
 
+// maxKept is the largest buffer that is used again.
+const maxKept = 256 << 10
+
 // New returns a Writer for to, whose errors it ignores.
-func New(to io.Writer) *Writer { return &Writer{to: to} }
+func New(to io.Writer) *Writer {
+	w := &Writer{to: to}
+	w.changed.L = &w.mu
+	return w
+}
 
 // Write copies p and returns at once.
 func (w *Writer) Write(p []byte) {
@@ -26,22 +33,45 @@ func (w *Writer) Write(p []byte) {
 	w.pending = append(w.pending, p...)
 	if !w.writing && len(w.pending) > 0 {
 		w.writing = true
-		w.done.Go(w.drain)
+		go w.drain()
 	}
 }
 
-// Wait returns once all has been written. No Write may come during it.
-func (w *Writer) Wait() { w.done.Wait() }
+// Idle reports whether all has been written.
+func (w *Writer) Idle() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return !w.writing
+}
+
+// Wait returns once all has been written.
+func (w *Writer) Wait() { w.until(func() bool { return !w.writing }) }
+
+// Pace returns once all is being written, which keeps a fast source one step ahead
+// of a slow destination and no more.
+func (w *Writer) Pace() { w.until(func() bool { return len(w.pending) == 0 }) }
+
+func (w *Writer) until(holds func() bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for !holds() {
+		w.changed.Wait()
+	}
+}
 
 func (w *Writer) drain() {
-	for {
-		w.mu.Lock()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for len(w.pending) > 0 {
 		p := w.pending
-		w.pending, w.writing = nil, len(p) > 0
+		w.pending, w.spare = w.spare, nil
+		w.changed.Broadcast()
 		w.mu.Unlock()
-		if len(p) == 0 {
-			return
-		}
 		_, _ = w.to.Write(p)
+		if w.mu.Lock(); cap(p) <= maxKept {
+			w.spare = p[:0]
+		}
 	}
+	w.writing = false
+	w.changed.Broadcast()
 }

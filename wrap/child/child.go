@@ -4,6 +4,7 @@ package child
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"syscall"
@@ -18,7 +19,8 @@ import (
 type Child struct {
 	cmd    *exec.Cmd
 	master *os.File
-	input  *spool.Writer // it fails only once the child has gone, which Wait reports
+	fd     int // the master's, which does not block
+	input  *spool.Writer
 }
 
 // Start runs a program on a new terminal of the given size.
@@ -29,22 +31,64 @@ func Start(args, env []string, dir string, size pty.Winsize) (*Child, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", cmd.Args[0], err)
 	}
-	return &Child{cmd: cmd, master: master, input: spool.New(master)}, nil
+	c := &Child{cmd: cmd, master: master, fd: int(master.Fd())}
+	c.input = spool.New(patient{c})
+	return c, unix.SetNonblock(c.fd, true)
 }
 
 // ID returns the ID of the process, its group and its session.
 func (c *Child) ID() int { return c.cmd.Process.Pid }
 
-// Read blocks for the child's output. It fails once nothing holds the terminal.
-func (c *Child) Read(p []byte) (int, error) { return c.master.Read(p) }
+// Read blocks for the child's output. It fails once nothing holds the terminal. A
+// terminal gives out 4 KiB at a time, so in a flood it is read until p is full.
+func (c *Child) Read(p []byte) (total int, err error) {
+	const flood = 1024
+	for total < len(p) {
+		n, err := unix.Read(c.fd, p[total:])
+		total += max(n, 0)
+		switch {
+		case total > 0 && n < flood:
+			return total, nil
+		case errors.Is(err, unix.EAGAIN):
+			c.await(unix.POLLIN)
+		case n <= 0 && !errors.Is(err, unix.EINTR):
+			return 0, io.EOF
+		}
+	}
+	return total, nil
+}
+
+// await reports whether the terminal is still open.
+func (c *Child) await(events int16) bool {
+	fds := []unix.PollFd{{Fd: int32(c.fd), Events: events}}
+	_, _ = unix.Poll(fds, -1) // the read or write that follows finds out why
+	return fds[0].Revents&(unix.POLLHUP|unix.POLLERR|unix.POLLNVAL) == 0
+}
 
 // Send writes p to the child, in order and without blocking: a child that has
 // stopped reading holds up nothing but its own input.
-func (c *Child) Send(p []byte) { c.input.Write(p) }
+func (c *Child) Send(p []byte) {
+	if c.input.Idle() {
+		n, _ := unix.Write(c.fd, p) // the spool tries again
+		p = p[max(n, 0):]
+	}
+	c.input.Write(p)
+}
+
+// patient writes to a child for as long as that takes.
+type patient struct{ *Child }
+
+func (c patient) Write(p []byte) (total int, err error) {
+	for total < len(p) && c.await(unix.POLLOUT) {
+		n, _ := unix.Write(c.fd, p[total:]) // await reports a child that has gone
+		total += max(n, 0)
+	}
+	return total, nil
+}
 
 // Resize changes the terminal's size, and the kernel tells the child.
 func (c *Child) Resize(size pty.Winsize) {
-	_ = pty.Setsize(c.master, &size) // it fails only once the child has gone
+	_ = unix.IoctlSetWinsize(c.fd, unix.TIOCSWINSZ, &unix.Winsize{Row: size.Rows, Col: size.Cols, Xpixel: size.X, Ypixel: size.Y}) // it fails only once the child has gone
 }
 
 // A Mode is how the child's terminal treats keys.
@@ -61,12 +105,11 @@ type Mode struct {
 
 // Mode returns the terminal's present mode.
 func (c *Child) Mode() Mode {
-	fd := int(c.master.Fd())
-	settings, err := unix.IoctlGetTermios(fd, getTermios)
+	settings, err := unix.IoctlGetTermios(c.fd, getTermios)
 	if err != nil {
 		return Mode{}
 	}
-	group, _ := unix.IoctlGetInt(fd, unix.TIOCGPGRP) // zero matches no child
+	group, _ := unix.IoctlGetInt(c.fd, unix.TIOCGPGRP) // zero matches no child
 	return Mode{
 		Hidden:  settings.Lflag&unix.ECHO == 0,
 		Raw:     settings.Lflag&unix.ICANON == 0,
@@ -98,5 +141,8 @@ func (c *Child) Wait() int {
 	return exit.ExitCode()
 }
 
-// Close hangs up on whatever still uses the terminal, once no Read is blocked.
-func (c *Child) Close() error { return c.master.Close() }
+// Close frees the terminal. It must follow the last Read and the last Send.
+func (c *Child) Close() error {
+	c.input.Wait()
+	return c.master.Close()
+}

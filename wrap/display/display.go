@@ -58,7 +58,7 @@ type Display struct {
 // whatever that is.
 func New(cols, rows, height int, first *screen.Screen, name string, distrust bool) *Display {
 	d := &Display{cols: cols, rows: rows, height: height, shown: first, name: name, distrust: distrust}
-	d.write("\r\x1b[>0q") // the answer comes before the one to askPosition
+	d.write("\r\x1b[>0q") // for its name
 	d.Layout(cols, rows, height)
 	return d
 }

@@ -27,6 +27,8 @@ func KeepsScrollback(name string) bool {
 func (d *Display) liftFor(t *vt.Token) (passed bool) {
 	if d.lifted && !flows(t) {
 		d.lower()
+	} else if d.lifted && !feeds(t) {
+		return false
 	}
 	if top, bottom := d.shown.Region(); d.height == 0 || d.shown.Alternate() || top > 0 || bottom < d.childRows()-1 {
 		return false
@@ -38,7 +40,7 @@ func (d *Display) liftFor(t *vt.Token) (passed bool) {
 			d.write("\x1b[2K") // as a row that scrolls in would be
 		}
 		return true
-	case t.Kind == vt.Text && cursor.Y+2*(cursor.X+len(t.Raw))/d.cols >= d.childRows(), // at worst, every byte is two cells
+	case t.Kind == vt.Text && 2*(cursor.X+len(t.Raw)) >= (d.childRows()-cursor.Y)*d.cols, // at worst, every byte is two cells
 		t.Kind == vt.CSI && (t.Function() == vt.REP || t.Function() == vt.SU):
 		d.lift()
 	}

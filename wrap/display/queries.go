@@ -32,9 +32,8 @@ type queries struct {
 	asker     *screen.Screen   // who last asked anything else
 	answers   [topics]string   // what the terminal has been heard to say
 
-	greeted bool // the terminal has got through lineup's first questions
-	adrift  bool // the shadow's rows may be offset from the terminal's
-	stale   bool // the cursor may have moved since lineup asked where it is
+	adrift bool // the shadow's rows may be offset from the terminal's
+	stale  bool // the cursor may have moved since lineup asked where it is
 }
 
 // askPosition asks where the cursor is if the shadow may have it wrong.
@@ -68,7 +67,7 @@ func (d *Display) Reply(raw string) (*screen.Screen, string) {
 	case t.Kind != vt.CSI:
 	case t.Function() == 'R' && d.AwaitsPosition():
 		asker := q.positions[0]
-		if q.positions, q.greeted = q.positions[1:], true; asker == nil {
+		if q.positions = q.positions[1:]; asker == nil {
 			d.align(t.Param(0, 1) - 1)
 		}
 		return asker, raw
@@ -79,7 +78,7 @@ func (d *Display) Reply(raw string) (*screen.Screen, string) {
 		return q.asker, fmt.Sprintf("\x1b[4;%d;%dt", t.Param(1, 0)*d.childRows()/d.rows, t.Param(2, 0))
 	}
 	about := replyTopic(t)
-	own := about == version && !q.greeted && q.answers[version] == ""
+	own := about == version && q.answers[version] == "" // lineup asks before any child can
 	if q.answers[about] = raw; own {
 		d.name = string(t.Data[len(">|"):])
 		d.trusted = !d.distrust && KeepsScrollback(d.name)

@@ -202,7 +202,7 @@ func (s *Screen) osc(t *vt.Token) {
 	case "8":
 		s.cur.pen.link = 0
 		if _, uri, _ := bytes.Cut(rest, []byte{';'}); len(uri) > 0 {
-			s.cur.pen.link = s.links.number(string(rest))
+			s.cur.pen.link = s.links.number(rest)
 		}
 	}
 }

@@ -38,6 +38,29 @@ func (l *line) span(x, end int) []cell {
 	return l.cells[x:end]
 }
 
+// reserve returns the cells up to end, for writing from x on. Those past the line's
+// end hold anything, and count only once they are committed.
+func (l *line) reserve(x, end int) []cell {
+	have := len(l.cells)
+	if l.split(x); cap(l.cells) < end {
+		l.cells = slices.Grow(l.cells, end-have)
+	}
+	if have < x {
+		clear(l.cells[have:x])
+	}
+	return l.cells[:end]
+}
+
+// commit takes in the cells written up to end, and blanks what is left of a wide
+// character that they have cut in half.
+func (l *line) commit(end int) {
+	if end >= len(l.cells) {
+		l.cells = l.cells[:end]
+	} else if l.cells[end].r == wideTail {
+		l.cells[end].r = blank
+	}
+}
+
 func (l *line) split(x int) {
 	if x > 0 && x < len(l.cells) && l.cells[x].r == wideTail {
 		l.cells[x-1].r, l.cells[x].r = blank, blank

@@ -17,7 +17,7 @@ var lineDrawing = []rune("◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─�
 
 func (s *Screen) print(text []byte) {
 	for len(text) > 0 {
-		n := s.printASCII(text)
+		n := s.printSimply(text)
 		if n == 0 {
 			var r rune
 			r, n = utf8.DecodeRune(text)
@@ -27,27 +27,42 @@ func (s *Screen) print(text []byte) {
 	}
 }
 
-// printASCII prints as much plain ASCII as fits before the last column, and
-// returns how much that was. It is the common case, and the fast one.
-func (s *Screen) printASCII(text []byte) int {
-	if text[0] >= utf8.RuneSelf || s.cur.drawing[s.cur.shift] || s.modes.Insert {
+// printSimply prints for as long as no character joins another or reaches the last
+// column, and returns how many bytes that was. It is the common case, and the fast one.
+func (s *Screen) printSimply(text []byte) (n int) {
+	x, end := s.cur.X, min(s.cols-1, s.cur.X+len(text))
+	if x >= end || s.cur.drawing[s.cur.shift] || s.modes.Insert || s.lastRune == zeroWidthJoiner {
 		return 0
 	}
-	n := 0
-	for room := min(len(text), s.cols-1-s.cur.X); n < room && text[n] < utf8.RuneSelf; {
-		n++
+	l, pen, last := s.touch(s.cur.Y), &s.cur.pen, s.lastRune
+	cells := l.reserve(x, end)
+	for n < len(text) && x < len(cells) {
+		r, size := rune(text[n]), 1
+		if r >= utf8.RuneSelf {
+			r, size = utf8.DecodeRune(text[n:])
+			width := glyph.RuneWidth(r)
+			if width == 0 || x+width > len(cells) || isSkinTone(r) {
+				break
+			}
+			if width == 2 {
+				cells[x].r, cells[x].pen = r, *pen
+				x, last, n = x+1, r, n+size
+				cells[x].r, cells[x].pen = wideTail, *pen
+				x++
+				continue
+			}
+		}
+		cells[x].r, cells[x].pen = r, *pen
+		x, last, n = x+1, r, n+size
 	}
-	if n == 0 {
-		return 0
+	if n > 0 {
+		l.commit(x)
 	}
-	cells, pen := s.touch(s.cur.Y).span(s.cur.X, s.cur.X+n), s.cur.pen
-	for i, b := range text[:n] {
-		cells[i] = cell{rune(b), pen}
-	}
-	s.cur.X += n
-	s.lastRune = rune(text[n-1])
+	s.cur.X, s.lastRune = x, last
 	return n
 }
+
+func isSkinTone(r rune) bool { return r >= '🏻' && r <= '🏿' }
 
 func (s *Screen) printRune(r rune) {
 	if s.cur.drawing[s.cur.shift] && r >= '`' && r <= '~' {
@@ -55,7 +70,7 @@ func (s *Screen) printRune(r rune) {
 	}
 	width, previous := glyph.RuneWidth(r), s.lastRune
 	s.lastRune = r
-	if width == 0 || previous == zeroWidthJoiner && width == 2 || r >= '🏻' && r <= '🏿' && previous > 0x2600 {
+	if width == 0 || previous == zeroWidthJoiner && width == 2 || isSkinTone(r) && previous > 0x2600 {
 		s.combine(r)
 		return
 	}
@@ -94,14 +109,15 @@ func (s *Screen) combine(r rune) {
 	if !ok || r < 0xa0 {
 		return
 	}
-	cluster := string(s.appendChar(nil, l.cells[x].r)) + string(r)
+	var buf [maxClusterBytes + utf8.UTFMax]byte
+	cluster := utf8.AppendRune(s.appendChar(buf[:0], l.cells[x].r), r)
 	if len(cluster) > maxClusterBytes {
 		return
 	}
 	if n := s.clusters.number(cluster); n != 0 {
 		l.cells[x].r = firstCluster + rune(n)
 	}
-	if x == s.cur.X-1 && !s.cur.wrapNext && glyph.ClusterWidth(cluster) == 2 {
+	if x == s.cur.X-1 && !s.cur.wrapNext && glyph.Widens(r) {
 		l.span(x+1, x+2)[0] = cell{wideTail, l.cells[x].pen}
 		s.advance(1)
 	}

@@ -147,13 +147,14 @@ const (
 
 // number returns zero once the table is full: the text then loses a link or
 // its accents when it is painted again, and memory stays bounded.
-func (t *table) number(s string) uint16 {
-	if n, ok := t.numbers[s]; ok || len(t.strings) == maxTableEntries || t.bytes+len(s) > maxTableBytes {
+func (t *table) number(text []byte) uint16 {
+	if n, ok := t.numbers[string(text)]; ok || len(t.strings) == maxTableEntries || t.bytes+len(text) > maxTableBytes {
 		return n
 	}
 	if t.numbers == nil {
 		t.numbers = map[string]uint16{}
 	}
+	s := string(text)
 	t.strings, t.bytes = append(t.strings, s), t.bytes+len(s)
 	t.numbers[s] = uint16(len(t.strings))
 	return t.numbers[s]

@@ -12,6 +12,8 @@ package vt
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 )
 
@@ -93,13 +95,15 @@ func (s *Scanner) yield(kind Kind, raw []byte, final byte) *Token {
 }
 
 func (s *Scanner) ground() *Token {
-	n := 0
-	for n < len(s.in) && s.in[n] >= ' ' && s.in[n] != del {
-		n++
-	}
-	if n == 0 {
+	if b := s.in[0]; b < ' ' || b == del {
+		if b == esc && len(s.in) > 2 && s.in[1] == '[' {
+			if t := s.simpleCSI(); t != nil {
+				return t
+			}
+		}
 		return s.control()
 	}
+	n := textLength(s.in)
 	text := s.take(n)
 	if len(s.in) == 0 {
 		if cut := unfinishedRune(text); cut < n {
@@ -111,6 +115,47 @@ func (s *Scanner) ground() *Token {
 		return nil
 	}
 	return s.yield(Text, text, 0)
+}
+
+// textLength returns how many bytes at the start of p are neither C0 nor DEL. It
+// tests eight at a time.
+func textLength(p []byte) (n int) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; n+8 <= len(p); n += 8 {
+		word := binary.LittleEndian.Uint64(p[n:])
+		dels := word ^ del*ones
+		if found := ((word-' '*ones)&^word | (dels-ones)&^dels) & highs; found != 0 {
+			return n + bits.TrailingZeros64(found)/8
+		}
+	}
+	for n < len(p) && p[n] >= ' ' && p[n] != del {
+		n++
+	}
+	return n
+}
+
+// simpleCSI reads in place a CSI that is all there and has only numbers, as nearly
+// all do. It returns nil for any other, which is left to sequence.
+func (s *Scanner) simpleCSI() *Token {
+	params, value := s.token.Params[:0], 0
+	for i, b := range s.in[2:min(len(s.in), maxSequence)] {
+		switch {
+		case b-'0' <= 9:
+			value = min(value*10+int(b-'0'), maxParam)
+		case b == ';':
+			params, value = append(params, Param{Value: value}), 0
+		case b >= '@' && b < del:
+			if i > 0 {
+				params = append(params, Param{Value: value})
+			}
+			t := s.yield(CSI, s.take(i+3), b)
+			t.Params = params
+			return t
+		default:
+			return nil
+		}
+	}
+	return nil
 }
 
 // unfinishedRune returns where p's last character starts if p cuts it short,
