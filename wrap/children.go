@@ -155,7 +155,7 @@ func (r *runner) output(id session.ChildID, p []byte) {
 	if !r.do(func(s *session.Session) { s.Output(id, p) }) {
 		r.relay(func(*process) {
 			if id == r.relayed {
-				r.write(p)
+				r.screen.Write(p)
 			}
 		})
 	}
@@ -191,7 +191,7 @@ func (r *runner) follow(id session.ChildID, c *child.Child) int {
 	}()
 	status := c.Wait()
 	// A terminal holds less than this many reads of what the child itself wrote.
-	for more, reads, late := true, 16, time.Now().Add(drainLimit); more && (reads > 0 || time.Now().Before(late)); {
+	for more, reads, late := true, 64, time.Now().Add(drainLimit); more && (reads > 0 || time.Now().Before(late)); {
 		select {
 		case _, more = <-progress:
 			reads--

@@ -26,7 +26,7 @@ func (r *runner) survive() {
 		return
 	}
 	r.result.Fault = fmt.Errorf("%v\n%s", cause, debug.Stack())
-	r.write([]byte(dropPanel + faultMessage))
+	r.screen.Write([]byte(dropPanel + faultMessage))
 	r.dismissClients()
 	r.relayed = r.session.Foreground()
 	if p := r.processes[r.relayed]; p != nil {
@@ -53,6 +53,6 @@ func (r *runner) relay(f func(*process)) {
 }
 
 func (r *runner) endRelay(status int) {
-	r.write([]byte(resetModes))
+	r.screen.Write([]byte(resetModes))
 	r.end(status)
 }

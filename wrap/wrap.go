@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"lineup/internal/quick"
 	"lineup/internal/spool"
 	"lineup/queue/api"
 	"lineup/queue/control"
@@ -72,7 +73,7 @@ type runner struct {
 // Run runs a session to its end, and leaves the terminal as it found it.
 func Run(o Options) (Result, error) {
 	r := &runner{
-		Options: o, screen: spool.New(o.Terminal.Out), done: make(chan Result, 1),
+		Options: o, screen: spool.New(o.Terminal.Out, quick.Reopen(o.Terminal.Out)), done: make(chan Result, 1),
 		processes: map[session.ChildID]*process{}, clients: map[session.Ticket]chan api.Response{},
 	}
 	if o.Session.Mode == nil {
@@ -153,7 +154,7 @@ func (r *runner) do(event func(*session.Session)) (ok bool) {
 
 // carryOut reports whether lineup has been suspended and continued meanwhile.
 func (r *runner) carryOut(effects session.Effects) (continued bool) {
-	r.write(effects.Terminal)
+	r.screen.Write(effects.Terminal)
 	for _, action := range effects.Actions {
 		switch a := action.(type) {
 		case session.Send:
@@ -188,17 +189,6 @@ func (r *runner) carryOut(effects session.Effects) (continued bool) {
 	}
 	r.wakeBy(effects.Wake)
 	return continued
-}
-
-// write sends a little at once, which is quickest for a key's echo, and a flood in
-// the background, so that reading it and writing it overlap.
-func (r *runner) write(p []byte) {
-	const little = 1024
-	if len(p) > little || !r.screen.Idle() {
-		r.screen.Write(p)
-	} else if len(p) > 0 {
-		_, _ = r.Terminal.Out.Write(p) // it fails only once the terminal has gone, which SIGHUP reports
-	}
 }
 
 // wakeBy only ever brings the timer forward: a Tick too many does no harm.

@@ -146,7 +146,7 @@ func converse(c *cli.Context, settings config.Config, command *agent.Command) er
 		if err != nil {
 			return exit{misused, err}
 		}
-		o.Trace, o.Session.Trace = spool.New(file), true
+		o.Trace, o.Session.Trace = spool.New(file, -1), true
 		defer o.Trace.Wait()
 	}
 	if isRemote(c) {

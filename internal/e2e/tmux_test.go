@@ -11,7 +11,7 @@ import (
 )
 
 // patience is how long anything may take, on a machine that is busy.
-const patience = 25 * time.Second
+const patience = 40 * time.Second
 
 const tmuxConf = "set -g status off\nset -g history-limit 100000\nset -g default-terminal xterm-256color\nset -s escape-time 0\n"
 

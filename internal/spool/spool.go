@@ -4,11 +4,14 @@ package spool
 import (
 	"io"
 	"sync"
+
+	"lineup/internal/quick"
 )
 
 // A Writer passes bytes on in order. It has a goroutine only while it has bytes.
 type Writer struct {
 	to io.Writer
+	fd int
 
 	mu             sync.Mutex
 	changed        sync.Cond
@@ -19,29 +22,25 @@ type Writer struct {
 // maxKept is the largest buffer that is used again.
 const maxKept = 256 << 10
 
-// New returns a Writer for to, whose errors it ignores.
-func New(to io.Writer) *Writer {
-	w := &Writer{to: to}
+// New returns a Writer for to, whose errors it ignores. Unless fd is negative, it is
+// a descriptor for the same place that does not block, and is tried first.
+func New(to io.Writer, fd int) *Writer {
+	w := &Writer{to: to, fd: fd}
 	w.changed.L = &w.mu
 	return w
 }
 
-// Write copies p and returns at once.
+// Write returns at once, with a copy of whatever it could not write yet.
 func (w *Writer) Write(p []byte) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.pending = append(w.pending, p...)
-	if !w.writing && len(w.pending) > 0 {
+	if !w.writing && w.fd >= 0 && len(p) > 0 {
+		p = p[quick.Write(w.fd, p):]
+	}
+	if w.pending = append(w.pending, p...); !w.writing && len(p) > 0 {
 		w.writing = true
 		go w.drain()
 	}
-}
-
-// Idle reports whether all has been written.
-func (w *Writer) Idle() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return !w.writing
 }
 
 // Wait returns once all has been written.

@@ -5,22 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
+	"lineup/internal/quick"
 	"lineup/internal/spool"
 )
 
 // A Child is a running process and the master side of its terminal.
 type Child struct {
-	cmd    *exec.Cmd
-	master *os.File
-	fd     int // the master's, which does not block
-	input  *spool.Writer
+	cmd      *exec.Cmd
+	fd       int  // the master's, which does not block
+	flooding bool // Read expects more at once
+	closing  atomic.Bool
+	input    *spool.Writer
 }
 
 // Start runs a program on a new terminal of the given size.
@@ -31,57 +33,59 @@ func Start(args, env []string, dir string, size pty.Winsize) (*Child, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", cmd.Args[0], err)
 	}
-	c := &Child{cmd: cmd, master: master, fd: int(master.Fd())}
-	c.input = spool.New(patient{c})
+	// Go's poller watches the file, and would wake a thread for every write of the child's.
+	fd, err := unix.FcntlInt(master.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err = errors.Join(err, master.Close()); err != nil {
+		return nil, fmt.Errorf("cannot keep the terminal of %s: %w", cmd.Args[0], err)
+	}
+	c := &Child{cmd: cmd, fd: fd}
+	c.input = spool.New(patient{c}, c.fd)
 	return c, unix.SetNonblock(c.fd, true)
 }
 
 // ID returns the ID of the process, its group and its session.
 func (c *Child) ID() int { return c.cmd.Process.Pid }
 
-// Read blocks for the child's output. It fails once nothing holds the terminal. A
-// terminal gives out 4 KiB at a time, so in a flood it is read until p is full.
-func (c *Child) Read(p []byte) (total int, err error) {
-	const flood = 1024
-	for total < len(p) {
-		n, err := unix.Read(c.fd, p[total:])
-		total += max(n, 0)
-		switch {
-		case total > 0 && n < flood:
-			return total, nil
-		case errors.Is(err, unix.EAGAIN):
-			c.await(unix.POLLIN)
-		case n <= 0 && !errors.Is(err, unix.EINTR):
+// Read blocks for the child's output. It fails once nothing holds the terminal.
+func (c *Child) Read(p []byte) (int, error) {
+	const flood = 256
+	for {
+		if !c.flooding {
+			c.await(false)
+		}
+		switch n, err := quick.Read(c.fd, p); {
+		case n > 0:
+			c.flooding = n >= flood
+			return n, nil
+		case !errors.Is(err, unix.EAGAIN) && !errors.Is(err, unix.EINTR):
 			return 0, io.EOF
 		}
+		c.flooding = c.flooding && quick.Soon(c.fd)
 	}
-	return total, nil
 }
 
-// await reports whether the terminal is still open.
-func (c *Child) await(events int16) bool {
-	fds := []unix.PollFd{{Fd: int32(c.fd), Events: events}}
-	_, _ = unix.Poll(fds, -1) // the read or write that follows finds out why
-	return fds[0].Revents&(unix.POLLHUP|unix.POLLERR|unix.POLLNVAL) == 0
+// await waits until the terminal can be read or written. It uses select, as macOS
+// cannot poll a terminal.
+func (c *Child) await(writing bool) {
+	var set unix.FdSet
+	if set.Set(c.fd); writing {
+		_, _ = unix.Select(c.fd+1, nil, &set, nil, &unix.Timeval{Sec: 1}) // Linux does not wake it for a hang-up
+	} else {
+		_, _ = unix.Select(c.fd+1, &set, nil, nil, nil) // the read that follows finds out why
+	}
 }
 
 // Send writes p to the child, in order and without blocking: a child that has
 // stopped reading holds up nothing but its own input.
-func (c *Child) Send(p []byte) {
-	if c.input.Idle() {
-		n, _ := unix.Write(c.fd, p) // the spool tries again
-		p = p[max(n, 0):]
-	}
-	c.input.Write(p)
-}
+func (c *Child) Send(p []byte) { c.input.Write(p) }
 
 // patient writes to a child for as long as that takes.
 type patient struct{ *Child }
 
 func (c patient) Write(p []byte) (total int, err error) {
-	for total < len(p) && c.await(unix.POLLOUT) {
-		n, _ := unix.Write(c.fd, p[total:]) // await reports a child that has gone
-		total += max(n, 0)
+	for total < len(p) && !c.closing.Load() {
+		c.await(true)
+		total += quick.Write(c.fd, p[total:])
 	}
 	return total, nil
 }
@@ -143,6 +147,7 @@ func (c *Child) Wait() int {
 
 // Close frees the terminal. It must follow the last Read and the last Send.
 func (c *Child) Close() error {
+	c.closing.Store(true)
 	c.input.Wait()
-	return c.master.Close()
+	return unix.Close(c.fd)
 }

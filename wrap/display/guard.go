@@ -48,6 +48,20 @@ func isImage(t *vt.Token) bool {
 	return sixel || t.Final == '_' && bytes.HasPrefix(t.Data, []byte("G")) || bytes.HasPrefix(t.Data, []byte("1337;File"))
 }
 
+// Run takes as much of a child's output as can go through unread, and returns how
+// much that was.
+func (d *Display) Run(s *screen.Screen, p []byte) int {
+	if s != d.shown {
+		return s.Run(p)
+	}
+	if d.borrowed || !d.trusted && d.height > 0 && !s.Alternate() {
+		return 0
+	}
+	n := s.Run(p)
+	d.out, d.queries.stale = append(d.out, p[:n]...), d.queries.stale || n > 0
+	return n
+}
+
 func (d *Display) pass(t *vt.Token) {
 	d.shown.Apply(t)
 	d.out = append(d.out, t.Raw...)

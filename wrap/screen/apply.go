@@ -296,7 +296,7 @@ func (s *Screen) shiftLines(n int) {
 // rotate moves the rows between from and the region's bottom up by n, or down
 // if n is negative, and blanks those that come in.
 func (s *Screen) rotate(from, n int) {
-	s.touch(from)
+	s.unsettle(from)
 	lines := s.buf.lines[from : s.bottom+1]
 	if n < 0 {
 		slices.Reverse(lines)
@@ -306,7 +306,9 @@ func (s *Screen) rotate(from, n int) {
 		l := lines[0]
 		copy(lines, lines[1:])
 		lines[len(lines)-1] = l
-		l.erase(0, s.cols, s.cur.pen.bg)
+		if l.clear(); s.cur.pen.bg != 0 {
+			l.erase(0, s.cols, s.cur.pen.bg)
+		}
 	}
 }
 

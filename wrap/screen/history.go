@@ -87,8 +87,12 @@ func (s *Screen) leaveTop(n int) {
 
 // touch returns row y for writing, which takes it back from the settled rows.
 func (s *Screen) touch(y int) *line {
+	s.unsettle(y)
+	return s.cellsOf(s.buf.lines[y])
+}
+
+func (s *Screen) unsettle(y int) {
 	if y < s.history.settled && !s.Alternate() {
 		s.history.settled = y
 	}
-	return s.buf.lines[y]
 }

@@ -19,9 +19,14 @@ const (
 type line struct {
 	cells   []cell
 	wrapped bool
+	// text, if there is any, is what the cells are yet to be made from, with pen.
+	text []byte
+	pen  pen
 }
 
-func (l *line) clear() { l.cells, l.wrapped = l.cells[:0], false }
+func (l *line) blank() bool { return len(l.cells)+len(l.text) == 0 }
+
+func (l *line) clear() { l.cells, l.text, l.wrapped = l.cells[:0], l.text[:0], false }
 
 // flowsOn reports whether printing the line wraps into the next, as it first did.
 func (l *line) flowsOn(cols int) bool { return l.wrapped && len(l.cells) == cols }

@@ -22,7 +22,7 @@ func (s *Screen) AppendMainHere(out []byte, room int) []byte {
 	cur := s.mainCursor()
 	last := s.main.lastRow(cur.Y)
 	for y, l := range s.main.lines[:last+1] {
-		if out = s.appendLine(out, l); y < last && (!l.flowsOn(s.cols) || len(s.main.lines[y+1].cells) == 0) {
+		if out = s.appendLine(out, l); y < last && (!l.flowsOn(s.cols) || s.main.lines[y+1].blank()) {
 			out = append(out, "\r\n"...)
 		}
 	}
@@ -63,7 +63,7 @@ func (s *Screen) AppendRow(out []byte, y int) []byte { return s.appendLine(out, 
 func (s *Screen) appendBuffer(out []byte, b *buffer) []byte {
 	flowing := false
 	for y, l := range b.lines {
-		if !flowing || len(l.cells) == 0 {
+		if !flowing || l.blank() {
 			out = fmt.Appendf(out, "\x1b[%dH", y+1)
 		}
 		if b == &s.alt {
@@ -76,7 +76,7 @@ func (s *Screen) appendBuffer(out []byte, b *buffer) []byte {
 
 func (s *Screen) appendLine(out []byte, l *line) []byte {
 	var current pen
-	for x, c := range l.cells {
+	for x, c := range s.cellsOf(l).cells {
 		if c.r == wideTail {
 			continue
 		}

@@ -35,31 +35,52 @@ func (s *Screen) printSimply(text []byte) (n int) {
 		return 0
 	}
 	l, pen, last := s.touch(s.cur.Y), &s.cur.pen, s.lastRune
-	cells := l.reserve(x, end)
+	cells, measured, width := l.reserve(x, end), rune(0), 0
 	for n < len(text) && x < len(cells) {
-		r, size := rune(text[n]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRune(text[n:])
-			width := glyph.RuneWidth(r)
-			if width == 0 || x+width > len(cells) || isSkinTone(r) {
-				break
-			}
-			if width == 2 {
-				cells[x].r, cells[x].pen = r, *pen
-				x, last, n = x+1, r, n+size
-				cells[x].r, cells[x].pen = wideTail, *pen
-				x++
-				continue
-			}
+		if text[n] < utf8.RuneSelf {
+			run := fillASCII(cells[x:], text[n:], pen)
+			x, n = x+run, n+run
+			last = rune(text[n-1])
+			continue
 		}
-		cells[x].r, cells[x].pen = r, *pen
-		x, last, n = x+1, r, n+size
+		r, size := decode(text[n:])
+		if r != measured { // rules repeat one character
+			measured, width = r, glyph.RuneWidth(r)
+		}
+		if width == 0 || x+width > len(cells) || isSkinTone(r) {
+			break
+		}
+		if cells[x].r, cells[x].pen = r, *pen; width == 2 {
+			cells[x+1].r, cells[x+1].pen = wideTail, *pen
+		}
+		x, last, n = x+width, r, n+size
 	}
 	if n > 0 {
 		l.commit(x)
 	}
 	s.cur.X, s.lastRune = x, last
 	return n
+}
+
+func fillASCII(cells []cell, text []byte, pen *pen) int {
+	text = text[:min(len(text), len(cells))]
+	cells = cells[:len(text)]
+	for i, b := range text {
+		if b >= utf8.RuneSelf {
+			return i
+		}
+		cells[i].r, cells[i].pen = rune(b), *pen
+	}
+	return len(text)
+}
+
+// decode is utf8.DecodeRune with a short cut for U+1000 to U+CFFF, where the box
+// drawing and most of CJK are.
+func decode(p []byte) (rune, int) {
+	if len(p) > 2 && p[0] > 0xe0 && p[0] < 0xed && p[1]&0xc0 == 0x80 && p[2]&0xc0 == 0x80 {
+		return rune(p[0]&0x0f)<<12 | rune(p[1]&0x3f)<<6 | rune(p[2]&0x3f), 3
+	}
+	return utf8.DecodeRune(p)
 }
 
 func isSkinTone(r rune) bool { return r >= '🏻' && r <= '🏿' }
@@ -125,7 +146,7 @@ func (s *Screen) combine(r rune) {
 
 // lastCell returns the column of the character before the cursor.
 func (s *Screen) lastCell() (x int, ok bool) {
-	cells := s.buf.lines[s.cur.Y].cells
+	cells := s.cellsOf(s.buf.lines[s.cur.Y]).cells
 	if x = s.cur.X - 1; s.cur.wrapNext {
 		x++
 	}
@@ -169,7 +190,7 @@ func (s *Screen) text(y, from, to int, without attrs) string {
 	if y < 0 || y >= s.rows {
 		return ""
 	}
-	out, cells := make([]byte, 0, 512), s.buf.lines[y].cells
+	out, cells := make([]byte, 0, 512), s.cellsOf(s.buf.lines[y]).cells
 	for x := max(from, 0); x < min(to, len(cells)); x++ {
 		if cells[x].pen.attrs&without == 0 {
 			out = s.appendChar(out, cells[x].r)

@@ -6,7 +6,11 @@
 // costs more than a screenful of work per token.
 package screen
 
-import "slices"
+import (
+	"slices"
+
+	"lineup/wrap/vt"
+)
 
 // A Screen is the shadow of one terminal.
 type Screen struct {
@@ -23,6 +27,7 @@ type Screen struct {
 	links       table
 	lastRune    rune
 	history     history
+	token       vt.Token // for Run
 }
 
 // A buffer is the main or the alternate screen.
@@ -84,7 +89,7 @@ func (s *Screen) RowsBelowCursor() int { return s.buf.lastRow(s.cur.Y) - s.cur.Y
 
 func (b *buffer) lastRow(atLeast int) int {
 	y := len(b.lines) - 1
-	for y > atLeast && len(b.lines[y].cells) == 0 {
+	for y > atLeast && b.lines[y].blank() {
 		y--
 	}
 	return y
@@ -93,6 +98,9 @@ func (b *buffer) lastRow(atLeast int) int {
 // Resize changes the size as a terminal without reflow would: rows that no
 // longer fit leave at the top, but never the cursor's.
 func (s *Screen) Resize(cols, rows int) {
+	for _, l := range slices.Concat(s.main.lines, s.alt.lines) {
+		s.cellsOf(l)
+	}
 	s.cols = cols
 	s.fit(&s.main, s.mainCursor(), rows)
 	if s.Alternate() {

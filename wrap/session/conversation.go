@@ -84,6 +84,13 @@ func (s *Session) launch(c *conversation, command agent.Command, dir string, env
 	c.agent = agent.New(command.Profile, c.screen, &s.clock)
 	c.launched, c.dir, c.hideTitle = true, command.Dir(dir), l.HideTitle
 	c.token = func(t *vt.Token) bool { return s.agentToken(c, t) }
+	c.run = func(output []byte) int {
+		n := s.display.Run(c.screen, output)
+		if n > 0 {
+			c.agent.Drawing()
+		}
+		return n
+	}
 	c.drew = c.agent.Drew
 	c.exited = func(status int) { s.agentExited(c, status) }
 	s.start(c.pane, Agent, func(string) program.Program { return l.Program })

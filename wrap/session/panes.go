@@ -23,8 +23,10 @@ type pane struct {
 	outputAt time.Time
 
 	// token reports whether a token is for the display, and not for lineup alone.
-	// drew follows each batch of them. Any of the three may be nil.
+	// run takes what it can of some output at once, before that. drew follows each
+	// batch. Any of these may be nil.
 	token  func(*vt.Token) bool
+	run    func([]byte) int
 	drew   func()
 	exited func(status int)
 
@@ -119,7 +121,14 @@ func (s *Session) Output(id ChildID, output []byte) {
 	}
 	p.outputAt = s.clock.Now()
 	p.scanner.Feed(output)
-	for t := p.scanner.Next(); t != nil; t = p.scanner.Next() {
+	for {
+		if rest := p.scanner.Rest(); p.run != nil && len(rest) > 0 {
+			p.scanner.Skip(p.run(rest))
+		}
+		t := p.scanner.Next()
+		if t == nil {
+			break
+		}
 		if t.Kind == vt.OSC && s.linkMark(p, t) || p.token != nil && !p.token(t) {
 			continue
 		}

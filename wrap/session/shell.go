@@ -50,6 +50,7 @@ func (s *Session) startShell(sh *shell) {
 	if sh.pane == nil {
 		sh.pane = s.newPane()
 		sh.token = func(t *vt.Token) bool { return s.shellToken(sh, t) }
+		sh.run = func(output []byte) int { return s.shellRun(sh, output) }
 		sh.exited = func(status int) { s.shellExited(sh, status) }
 	}
 	o := s.options
@@ -119,10 +120,24 @@ func (s *Session) shellToken(sh *shell, t *vt.Token) (shows bool) {
 		}
 		return false
 	}
-	if runner.Stage() == shellhooks.Running && !sh.screen.Alternate() {
-		sh.output.add(t)
+	if t.Kind == vt.Text || t.Kind == vt.Control || t.Kind == vt.CSI {
+		sh.keep(t.Raw)
 	}
 	return !runner.Muted() || t.Kind == vt.CSI && (t.Private != 0 || t.Intermediate != 0)
+}
+
+func (s *Session) shellRun(sh *shell, output []byte) (n int) {
+	if !sh.runner.Muted() {
+		n = s.display.Run(sh.screen, output)
+		sh.keep(output[:n])
+	}
+	return n
+}
+
+func (sh *shell) keep(output []byte) {
+	if sh.runner.Stage() == shellhooks.Running && !sh.screen.Alternate() {
+		sh.output.add(output)
+	}
 }
 
 // endBlock hands the shell's rows so far over to the terminal, after reset.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -9,54 +10,59 @@ import (
 	"lineup/wrap/vt"
 )
 
-// maxOutput is how much of a command's output a model can be given.
-const maxOutput = 16 << 10
+const (
+	// maxOutput is how much of a command's output a model can be given.
+	maxOutput = 16 << 10
+	// maxRaw is how much is kept to get that from, with its colours.
+	maxRaw = 8 * maxOutput
+)
 
-// A tail is the end of a command's output, as plain text. A line that is drawn
-// again, such as a progress bar, counts once.
+// newlineMark is how zsh and fish show that output did not end in a newline: a
+// character in a style of its own, spaces to the edge, and a return.
+var newlineMark = regexp.MustCompile(`\x1b\[[0-9;]*m[%#⏎¶](\x1b\[[0-9;]*m)* {20,}\r[^\n]*$`)
+
+// A tail is the end of a command's output.
 type tail struct {
-	text     []byte
-	cut      bool
-	returned bool // the cursor is back at the start of the last line
+	raw []byte
+	cut bool
 }
 
-func (o *tail) add(t *vt.Token) {
-	switch {
-	case t.Kind == vt.Text, t.Kind == vt.Control && t.Final == '\t':
-		if o.returned {
-			o.text, o.returned = o.text[:bytes.LastIndexByte(o.text, '\n')+1], false
-		}
-		o.text = append(o.text, t.Raw...)
-	case t.Kind == vt.CSI && t.Function() == vt.CHA && t.Param(0, 1) == 1, t.Kind == vt.Control && t.Final == '\r':
-		o.returned = true
-	case t.Kind == vt.Control && t.Final == '\n':
-		o.text, o.returned = append(o.text, '\n'), false
-	case t.Kind == vt.Control && t.Final == '\b' && !bytes.HasSuffix(o.text, []byte{'\n'}):
-		_, n := utf8.DecodeLastRune(o.text)
-		o.text = o.text[:len(o.text)-n]
+func (o *tail) add(output []byte) {
+	if len(o.raw) > 2*maxRaw {
+		o.raw, o.cut = append(o.raw[:0], o.raw[len(o.raw)-maxRaw:]...), true
 	}
-	if len(o.text) > 4*maxOutput {
-		o.text, o.cut = append(o.text[:0], o.text[len(o.text)-2*maxOutput:]...), true
-	}
+	o.raw = append(o.raw, output...)
 }
 
-// withoutShellsMark leaves out what zsh and fish print after output, to show a missing newline:
-// a character, spaces to fill the row, and a return.
-func (o *tail) withoutShellsMark() string {
-	text := string(o.text)
-	if trimmed := strings.TrimRight(text, " "); o.returned {
-		_, n := utf8.DecodeLastRuneInString(trimmed)
-		if len(text)-len(trimmed) >= minCols-1 {
-			return trimmed[:len(trimmed)-n]
+// plain returns the text. A line that is drawn again, such as a progress bar, counts once.
+func (o *tail) plain() string {
+	var scanner vt.Scanner
+	var text []byte
+	returned := false // the cursor is back at the start of the last line
+	scanner.Feed(newlineMark.ReplaceAll(o.raw, nil))
+	for t := scanner.Next(); t != nil; t = scanner.Next() {
+		switch control := map[bool]byte{true: t.Final}[t.Kind == vt.Control]; {
+		case t.Kind == vt.Text, control == '\t':
+			if returned {
+				text, returned = text[:bytes.LastIndexByte(text, '\n')+1], false
+			}
+			text = append(text, t.Raw...)
+		case t.Kind == vt.CSI && t.Function() == vt.CHA && t.Param(0, 1) == 1, control == '\r':
+			returned = true
+		case control == '\n':
+			text, returned = append(text, '\n'), false
+		case control == '\b' && !bytes.HasSuffix(text, []byte{'\n'}):
+			_, n := utf8.DecodeLastRune(text)
+			text = text[:len(text)-n]
 		}
 	}
-	return text
+	return string(text)
 }
 
 func (o *tail) result(status int) queue.Result {
-	text, cut := o.withoutShellsMark(), o.cut
-	if len(text) > maxOutput {
-		text, cut = text[len(text)-maxOutput:], true
+	text := o.plain()
+	cut := o.cut || len(text) > maxOutput
+	if text = text[max(0, len(text)-maxOutput):]; cut {
 		if _, whole, ok := strings.Cut(text, "\n"); ok && whole != "" {
 			text = whole
 		}

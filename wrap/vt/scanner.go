@@ -58,6 +58,17 @@ func (s *Scanner) Feed(p []byte) { s.in = p }
 // where nothing else may be written.
 func (s *Scanner) InString() bool { return s.streaming }
 
+// Rest returns the input that is left, if that does not start inside a sequence.
+func (s *Scanner) Rest() []byte {
+	if s.state != inGround {
+		return nil
+	}
+	return s.in
+}
+
+// Skip passes over n bytes of the Rest, which end between two tokens.
+func (s *Scanner) Skip(n int) { s.in = s.in[n:] }
+
 // Next returns the next token, or nil when more input is needed.
 func (s *Scanner) Next() *Token {
 	for len(s.in) > 0 {
@@ -96,14 +107,9 @@ func (s *Scanner) yield(kind Kind, raw []byte, final byte) *Token {
 
 func (s *Scanner) ground() *Token {
 	if b := s.in[0]; b < ' ' || b == del {
-		if b == esc && len(s.in) > 2 && s.in[1] == '[' {
-			if t := s.simpleCSI(); t != nil {
-				return t
-			}
-		}
 		return s.control()
 	}
-	n := textLength(s.in)
+	n := TextLength(s.in)
 	text := s.take(n)
 	if len(s.in) == 0 {
 		if cut := unfinishedRune(text); cut < n {
@@ -117,9 +123,9 @@ func (s *Scanner) ground() *Token {
 	return s.yield(Text, text, 0)
 }
 
-// textLength returns how many bytes at the start of p are neither C0 nor DEL. It
+// TextLength returns how many bytes at the start of p are neither C0 nor DEL. It
 // tests eight at a time.
-func textLength(p []byte) (n int) {
+func TextLength(p []byte) (n int) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; n+8 <= len(p); n += 8 {
 		word := binary.LittleEndian.Uint64(p[n:])
@@ -134,11 +140,14 @@ func textLength(p []byte) (n int) {
 	return n
 }
 
-// simpleCSI reads in place a CSI that is all there and has only numbers, as nearly
-// all do. It returns nil for any other, which is left to sequence.
-func (s *Scanner) simpleCSI() *Token {
-	params, value := s.token.Params[:0], 0
-	for i, b := range s.in[2:min(len(s.in), maxSequence)] {
+// ReadSimple reads the parameters and the final byte of a CSI at the start of p, if it
+// is all there and has only numbers, as nearly all do. It returns its length, or 0.
+func (t *Token) ReadSimple(p []byte) int {
+	if len(p) < 3 || p[1] != '[' {
+		return 0
+	}
+	params, value := t.Params[:0], 0
+	for i, b := range p[2:min(len(p), maxSequence)] {
 		switch {
 		case b-'0' <= 9:
 			value = min(value*10+int(b-'0'), maxParam)
@@ -148,14 +157,13 @@ func (s *Scanner) simpleCSI() *Token {
 			if i > 0 {
 				params = append(params, Param{Value: value})
 			}
-			t := s.yield(CSI, s.take(i+3), b)
-			t.Params = params
-			return t
+			t.Params, t.Final = params, b
+			return i + 3
 		default:
-			return nil
+			return 0
 		}
 	}
-	return nil
+	return 0
 }
 
 // unfinishedRune returns where p's last character starts if p cuts it short,
