@@ -81,10 +81,7 @@ func (r *Router) routeBlock(k keys.Key, action keymap.Action, s Scene) Verdict {
 	case action == keymap.Switch:
 		return SwitchView
 	case c.granted, mayAsk && r.Asking() && !k.At.Before(c.askingSince):
-		c.answering = k.Chord != "enter"
-		if c.secretAt = (time.Time{}); (b.Hidden && !b.Raw || b.Blind && !b.Alternate && !c.granted) && c.answering && k.Chord != "ctrl+c" {
-			c.secretAt = k.At
-		}
+		c.answer(k, b)
 		return ToProgram
 	case signal && b.Running:
 		return SignalBlock
@@ -94,6 +91,14 @@ func (r *Router) routeBlock(k keys.Key, action keymap.Action, s Scene) Verdict {
 		return Wait // it may be about to count as asking
 	}
 	return ToPanel
+}
+
+// answer notes a key that goes to the command.
+func (c *command) answer(k keys.Key, b *Block) {
+	mayBeSecret := b.Hidden && !b.Raw || b.Blind && !b.Alternate && !c.granted
+	if c.answering, c.secretAt = k.Chord != "enter", (time.Time{}); mayBeSecret && c.answering && k.Chord != "ctrl+c" {
+		c.secretAt = k.At
+	}
 }
 
 // endOfSecret reports whether k is the rest of a password that the command has

@@ -8,7 +8,7 @@ import (
 	"lineup/internal/glyph"
 )
 
-// OutputMark, in a prompt, stands for the result of the last command.
+// OutputMark stands, in a prompt, for the result of the last command.
 const OutputMark = "{{output}}"
 
 // A Result is what a command came to.

@@ -143,8 +143,8 @@ func (e Lock) apply(q *Queue) error {
 type Vouch struct{ Resend bool }
 
 func (e Vouch) apply(q *Queue) error {
-	for i := len(q.rows) - 1; i >= 0; i-- {
-		if !q.rows[i].Unknown {
+	for i, each := range slices.Backward(q.rows) {
+		if !each.Unknown {
 			continue
 		}
 		if row := q.remove(i); e.Resend {

@@ -73,7 +73,7 @@ func TestFish(t *testing.T) {
 		l.expect("echo was $status", 0, "was 7\n")
 		l.expect("mkdir sub; cd sub\nset X '日本語\té+=\\\\'", 0, "")
 		l.expect("echo (basename $PWD) $X | od -An -c | tr -d ' \\n'", 0, `sub346227245346234254350252236\t303251+=\\n`)
-		l.expect("history | grep -c '^hi ther[e]'", 0, "1\n")
+		l.expect("history | grep -c '^h[i] there'", 0, "1\n")
 		for _, command := range []string{"touch ran; end", "touch ran; echo 'open"} {
 			if result, _ := l.run(command, ""); result.Outcome != Invalid {
 				t.Errorf("%q: %+v", command, result)

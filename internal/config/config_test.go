@@ -87,7 +87,7 @@ func TestTheDocumentedDefaultsAreTheDefaults(t *testing.T) {
 		t.Errorf("%+v, %v", c, err)
 	}
 	for name := range c.setters() {
-		if !strings.Contains(example, "\n"+strings.TrimPrefix(name, "keys.")+" ") {
+		if !strings.Contains("\n"+example, "\n"+strings.TrimPrefix(name, "keys.")+" ") {
 			t.Errorf("%s is not documented", name)
 		}
 	}

@@ -188,7 +188,7 @@ func menu(w *world, a agent) {
 	drained(w, turn("one [hold]"))
 }
 
-func background(w *world, a agent) {
+func background(w *world, _ agent) {
 	const first = "one [mute] [bg await go]"
 	behind(w, first)
 	w.model.Release()

@@ -270,7 +270,7 @@ func TestNoAcknowledgedRowIsLostOrRunTwiceWhereverLineupIsKilled(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var acknowledged []string
 	for round := range 200 {
-		w.tmux("new-window", "-c", w.work, "lineup demo")
+		w.tmux("new-window", "-c", w.work, fmt.Sprint("lineup demo; touch dead", round))
 		id := w.await("a start", func(api.Status) bool { return true }).ID
 		if w.cli("restore").Run() == nil {
 			w.lineup("resume", "--skip")
@@ -286,7 +286,7 @@ func TestNoAcknowledgedRowIsLostOrRunTwiceWhereverLineupIsKilled(t *testing.T) {
 				break
 			}
 		}
-		w.until("the kill", func() bool { return syscall.Kill(id.Process, 0) != nil })
+		w.until("the kill", func() bool { return w.exists(fmt.Sprint("dead", round)) })
 		kill.Stop()
 		accounted(w, acknowledged)
 	}

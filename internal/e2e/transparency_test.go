@@ -174,12 +174,13 @@ func TestRandomStreamsComeOutTheSame(t *testing.T) {
 // gets what is left.
 func (p *pair) change(cols, rows, panel int) {
 	p.t.Helper()
-	if panel > p.panel {
+	switch {
+	case panel > p.panel:
 		p.lineup("pause")
 		p.lineup("add", "a row")
-	} else if panel < p.panel {
+	case panel < p.panel:
 		p.lineup("rm", fmt.Sprint(p.world.rows()[0].ID))
-	} else {
+	default:
 		p.wrapped.resize(cols, rows)
 	}
 	p.rows, p.panel, p.loose = rows-panel, panel, true

@@ -206,9 +206,9 @@ func TestAWrappedShellIsAsABareOne(t *testing.T) {
 		"starship in bash": {"bash", `eval "$(starship init bash)"`},
 		"starship in zsh":  {"zsh", `eval "$(starship init zsh)"`},
 		"starship in fish": {"fish", "starship init fish | source"},
-		"array":            {"bash", `PROMPT_COMMAND=('last=$?' 'PS1="[$last] $ "')`},
-		"DEBUG trap":       {"bash", `trap '[[ $BASH_COMMAND != echo* ]] || echo trapped' DEBUG; PS1='[$?] $ '`},
-		"set -u and vi":    {"bash", `set -u -o vi; PS1='[$?] $ '`},
+		"array":            {"bash", `PROMPT_COMMAND=('last=$?' 'PS1="[$last] » "')`},
+		"DEBUG trap":       {"bash", `trap '[[ $BASH_COMMAND != echo* ]] || echo trapped' DEBUG; PS1='[$?] » '`},
+		"set -u and vi":    {"bash", `set -u -o vi; PS1='[$?] » '`},
 		"ZDOTDIR and vi":   {"zsh", "exit"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -218,18 +218,18 @@ func TestAWrappedShellIsAsABareOne(t *testing.T) {
 				w := newWorld(t, rc[0])
 				w.rc(rc[0], rc[1])
 				w.write(w.home+"/.config/starship.toml", "format = '$status$character'\nadd_newline = false\n"+
-					"status = {disabled = false, format = '$status '}\ncharacter.format = '\\$ '")
-				w.write(w.home+"/z/.zshrc", "bindkey -v; setopt nounset; PS1='[%?] ${ZDOTDIR##*/} $ '; setopt promptsubst")
+					"status = {disabled = false, format = '$status '}\ncharacter.format = '» '")
+				w.write(w.home+"/z/.zshrc", "bindkey -v; setopt nounset; PS1='[%?] ${ZDOTDIR##*/} » '; setopt promptsubst")
 				w.open().enter("clear; " + map[bool]string{true: "ZDOTDIR=~/z "}[rc[1] == "exit"] + line)
 				w.miss(outerPrompt)
 				for n, typed := range []string{"sh -c 'exit 3'", "echo $? >/dev/null", "history | grep -c 'exi[t]'", "false", "echo end"} {
 					w.until("a prompt", func() bool {
-						return strings.HasSuffix(strings.TrimSpace(w.screen()), "$") && strings.Count(w.screen(), "$ ") >= n
+						return strings.HasSuffix(strings.TrimSpace(w.screen()), "»") && strings.Count(w.screen(), "» ") >= n
 					})
 					w.enter(strings.ReplaceAll(typed, "$?", map[bool]string{true: "$status", false: "$?"}[rc[0] == "fish"]))
 					w.see(typed[:5])
 				}
-				w.see("\nend\n", "$\n")
+				w.see("\nend\n", "»\n")
 				screens[i] = w.screen()
 			}
 			if screens[0] != screens[1] {

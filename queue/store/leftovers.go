@@ -33,6 +33,9 @@ func (d Dir) scan() (all []leftover, err error) {
 	entries, _ := os.ReadDir(d.queues()) // there is none before the first row
 	var restored []string
 	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), ".new") && time.Since(info.ModTime()) > time.Hour {
+			_ = os.Remove(filepath.Join(d.queues(), entry.Name())) // a crash left it half written
+		}
 		if !strings.HasSuffix(entry.Name(), extension) {
 			continue
 		}

@@ -4,7 +4,8 @@
 __lineup_login=@LOGIN@
 if [[ $__lineup_login ]] && ! shopt -q login_shell && ((BASH_VERSINFO[0] >= 4)); then
   # A login shell reads no rc file but ENV, and that only in POSIX mode.
-  LINEUP_ENV=${ENV-} ENV=${BASH_SOURCE[0]} exec "$BASH" --posix --login -i
+  export LINEUP_ENV=${ENV-}
+  ENV=${BASH_SOURCE[0]} exec "$BASH" --posix --login -i
 fi
 command rm -rf -- "${BASH_SOURCE[0]%/*}"
 if shopt -q login_shell; then

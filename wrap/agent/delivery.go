@@ -21,6 +21,8 @@ type delivery struct {
 	stage   stage
 	submit  string
 	since   time.Time
+	before  Editor // when Enter was last sent
+	enters  int    // that have become newlines
 	shownAt time.Time
 	blind   bool // the user has vouched for an editor that cannot be read
 }
@@ -84,7 +86,7 @@ func (a *Agent) afterPaste() {
 	case overtaken && !a.profile.Known():
 		a.giveUp(notDelivering)
 	case overtaken:
-		a.Erase(d.row.Text + " ")
+		a.Erase(d.typed())
 		a.events, a.delivery = append(a.events, queue.Undelivered{Retracted: true}), delivery{}
 	default:
 		if d.shownAt.IsZero() {
@@ -94,7 +96,7 @@ func (a *Agent) afterPaste() {
 			return
 		}
 		a.keys = append(a.keys, d.submit...)
-		d.stage, d.since = entered, a.clock.Now()
+		d.stage, d.since, d.before = entered, a.clock.Now(), a.editor
 		a.submitted(d.row.Text)
 	}
 }
@@ -114,6 +116,10 @@ func (a *Agent) afterEnter() {
 	slash := slashWord(a.delivery.row.Text) != ""
 	switch editor := a.Editor(); {
 	case !a.profile.Known() && !a.overdue():
+	case a.becameNewline():
+		d := &a.delivery
+		d.stage, d.submit, d.shownAt, d.enters, a.turn.submitted = pasted, "\r", time.Time{}, d.enters+1, time.Time{}
+		a.afterPaste()
 	case a.profile.Known() && editor == queue.Empty && (slash || a.turn.submitted.IsZero() || a.State() == queue.Silent),
 		editor == queue.Absent && slash:
 		a.acknowledge()
@@ -122,12 +128,23 @@ func (a *Agent) afterEnter() {
 		}
 	case a.overdue():
 		if a.profile.Known() && a.showsDelivery() {
-			a.Erase(a.delivery.row.Text + " ") // the row is kept, so this copy must not be
+			a.Erase(a.delivery.typed()) // the row is kept, so this copy must not be
 		}
 		a.turn.submitted = time.Time{}
 		a.giveUp(doubted)
 	}
 }
+
+// becameNewline reports whether a busy agent has taken Enter for the end of the paste.
+// That Enter is then spent, and cannot land in a dialog, so another is safe.
+func (a *Agent) becameNewline() bool {
+	const maxEnters = 4
+	d, lines := &a.delivery, a.editor.Lines
+	return a.profile.pasteGap > 0 && d.enters < maxEnters && a.showsDelivery() && !a.editor.same(d.before) && lines[len(lines)-1] == ""
+}
+
+// typed returns as many characters as the editor may hold of the prompt.
+func (d *delivery) typed() string { return d.row.Text + strings.Repeat(" ", 2+d.enters) }
 
 func (a *Agent) overdue() bool {
 	return a.clock.Over(a.delivery.since, deliveryWait+time.Duration(len(a.delivery.row.Text))*waitPerByte)
