@@ -269,13 +269,14 @@ func TestNoAcknowledgedRowIsLostOrRunTwiceWhereverLineupIsKilled(t *testing.T) {
 	w := newWorld(t, "bash").open()
 	random := rand.New(rand.NewPCG(1, 2))
 	var acknowledged []string
+	marked := 0
 	for round := range 200 {
 		w.tmux("new-window", "-c", w.work, fmt.Sprint("lineup demo; touch dead", round))
 		id := w.await("a start", func(api.Status) bool { return true }).ID
 		if w.cli("restore").Run() == nil {
 			w.lineup("resume", "--skip")
 		}
-		kill := time.AfterFunc(time.Duration(random.IntN(60_000))*time.Microsecond, func() { _ = syscall.Kill(id.Process, syscall.SIGKILL) })
+		kill := time.AfterFunc(time.Duration(random.IntN(80_000))*time.Microsecond, func() { _ = syscall.Kill(id.Process, syscall.SIGKILL) })
 		for i := 0; ; i++ {
 			name := fmt.Sprintf("r%d.%d", round, i)
 			line := map[bool]string{true: "!note " + name, false: name + " [slow 0]"}[i%3 != 2]
@@ -288,20 +289,23 @@ func TestNoAcknowledgedRowIsLostOrRunTwiceWhereverLineupIsKilled(t *testing.T) {
 		}
 		w.until("the kill", func() bool { return w.exists(fmt.Sprint("dead", round)) })
 		kill.Stop()
-		accounted(w, acknowledged)
+		marked += len(acknowledged)
+		acknowledged = accounted(w, acknowledged)
+		marked -= len(acknowledged)
 	}
-	if ran := len(w.journal()); ran < 50 || ran >= len(acknowledged) {
-		t.Errorf("%d of %d rows ran, so the kills came too early or too late to prove much", ran, len(acknowledged))
+	if ran := len(w.journal()); ran < 20 || marked < 5 {
+		t.Errorf("%d rows ran and %d were caught in flight, so the kills prove little", ran, marked)
 	}
 }
 
-func accounted(w *world, acknowledged []string) {
+// accounted checks every row, and returns them less those that the user is about to skip.
+func accounted(w *world, acknowledged []string) []string {
 	w.t.Helper()
 	var log []api.Entry
 	var left []api.Leftover
 	must(w.t, json.Unmarshal([]byte(w.lineup("log", "--json")), &log))
 	must(w.t, json.Unmarshal([]byte(w.lineup("restore", "--list", "--json")), &left))
-	known, ran := map[string]bool{}, map[string]int{}
+	known, ran, skipped := map[string]bool{}, map[string]int{}, map[string]bool{}
 	for _, entry := range log {
 		if entry.Row != nil {
 			known[entry.Row.Line()] = true
@@ -312,7 +316,7 @@ func accounted(w *world, acknowledged []string) {
 	}
 	for _, each := range left {
 		for _, row := range each.Rows {
-			if known[row.Line()] = true; !row.Unknown {
+			if known[row.Line()], skipped[row.Line()] = true, row.Unknown; !row.Unknown {
 				ran[row.Line()]++ // as it would
 			}
 		}
@@ -322,6 +326,7 @@ func accounted(w *world, acknowledged []string) {
 			w.t.Fatalf("%s: restorable or logged: %t; runs: %d", line, known[line], ran[line])
 		}
 	}
+	return slices.DeleteFunc(acknowledged, func(line string) bool { return skipped[line] })
 }
 
 func TestManyClientsLoseNothingAndTypingGoesOn(t *testing.T) {
