@@ -4,12 +4,14 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"lineup/internal/cli"
 )
 
 func main() {
-	debug.SetGCPercent(25) // the heap is small, and the default lets it idle at 4 MiB
+	runtime.GOMAXPROCS(min(2, runtime.NumCPU())) // each costs memory, and one mutex guards the work
+	debug.SetGCPercent(25)                       // the heap is small, and the default lets it idle at 4 MiB
 	os.Exit(cli.Main(os.Args))
 }

@@ -17,7 +17,13 @@ const emojiPresentation = '\ufe0f'
 // RuneWidth returns the cells that r takes: 0, 1 or 2. Ambiguous characters
 // count as narrow in any locale, as they do in the agents' own layout.
 func RuneWidth(r rune) int {
-	narrow := runewidth.Condition{StrictEmojiNeutral: true}
+	switch {
+	case r >= ' ' && r <= '~', r >= '─' && r <= '▟':
+		return 1
+	case r >= 0x4e00 && r <= 0x9fff, r >= 0xac00 && r <= 0xd7a3: // Han and Hangul
+		return 2
+	}
+	var narrow runewidth.Condition // StrictEmojiNeutral would change nothing, and build a table of 1 MiB
 	return narrow.RuneWidth(r)
 }
 

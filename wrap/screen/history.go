@@ -6,7 +6,7 @@ import (
 )
 
 // maxBacklog bounds what a hidden child's scrolled-off rows may take.
-const maxBacklog = 1 << 20
+const maxBacklog = 512 << 10
 
 // history tracks how the main buffer shares the real terminal's scrollback.
 type history struct {
@@ -73,6 +73,9 @@ func (s *Screen) leaveTop(n int) {
 	h.settled = max(0, h.settled-n)
 	if !h.hidden {
 		return
+	}
+	if cap(h.backlog) > maxBacklog/16 && cap(h.backlog) < maxBacklog {
+		h.backlog = append(make([]byte, 0, maxBacklog+maxBacklog/16), h.backlog...) // growing by steps would leave as much again behind
 	}
 	for _, l := range s.main.lines[:n] {
 		if h.backlog = s.appendLine(h.backlog, l); !l.flowsOn(s.cols) {

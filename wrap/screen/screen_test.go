@@ -75,14 +75,16 @@ func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
 
 func TestRunDoesWhatApplyDoes(t *testing.T) {
 	pieces := []string{
-		"word ", "日本語のテキスト", "👩‍💻", "e\u0301", "❤\ufe0f", "\u0301", "\r", "\r\n", "\r\n", "\n", "\t", "\x1b[31;44m", "\x1b[m", "\x1b[K", "\x1b[1K",
+		"word ", "日本語のテキスト", "👩‍💻", "e\u0301", "❤\ufe0f", "\u0301", "\r", "\r\n", "\r\n", "\r\n\x1b[1ma\x1b[0m\x1b[4mb\r", "\n", "\t", "\x1b[31;44m", "\x1b[m", "\x1b[K", "\x1b[1K",
 		"\x1b[2;5H", "\x1b[9;1H", "\x1b[A", "\x1b[3C", "\x1b[2L", "\x1b[2b", "\x1b[2;3r", "\x1b[r", "\x1b(0", "\x1b(B", "\x1b[?1049h", "\x1b[?1049l", "\x1b[4h",
 	}
 	seeded.Check(t, func(t *rapid.T) {
 		output := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "output"), "")
 		slow, fast := New(24, 4), New(24, 4)
-		slow.Hide()
-		fast.Hide()
+		if rapid.IntRange(0, 3).Draw(t, "hidden") == 0 {
+			slow.Hide()
+			fast.Hide()
+		}
 		slow.write(output)
 		var scanner vt.Scanner
 		for _, chunk := range seeded.Split(t, output) {

@@ -14,7 +14,7 @@ const (
 	// maxOutput is how much of a command's output a model can be given.
 	maxOutput = 16 << 10
 	// maxRaw is how much is kept to get that from, with its colours.
-	maxRaw = 8 * maxOutput
+	maxRaw = 4 * maxOutput
 )
 
 // newlineMark is how zsh and fish show that output did not end in a newline: a
