@@ -75,7 +75,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path: '^(internal/|wrap/[^/]*$|wrap/(child|tty|remote)/|queue/(store|control)/|scripts/|shellhooks/.*_test)'
+        path: '(^|/)(internal/|wrap/[^/]*$|wrap/(child|tty|remote)/|queue/(store|control)/|scripts/|shellhooks/.*_test)'
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

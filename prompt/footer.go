@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func (p *Panel) footer(s Status, height int) part {
 	case p.focus == onHelp:
 		return hintsOnly("Esc back", "↑↓ scroll")
 	case p.focus == onReview:
-		return hintsOnly(map[bool]string{true: "y approve", false: "Space read on"}[p.review.read], "n refuse", "Esc later")
+		return hintsOnly(cmp.Or(only(p.review.read, "y approve"), "Space read on"), "n refuse", "Esc later")
 	case p.focus == onSearch:
 		return p.searchPart()
 	}

@@ -106,7 +106,7 @@ func (p *Panel) InputEmpty() bool { return p.input.empty() && p.focus != onSearc
 
 // Draft returns what is in the input and not in the queue, as it would be typed.
 func (p *Panel) Draft() string {
-	if p.offer.selected {
+	if p.offer.selected || p.input.Len() == 0 {
 		return ""
 	}
 	return queue.Row{Kind: p.input.kind, Text: p.input.String()}.Line()

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -58,7 +59,13 @@ func play(scenario string) string {
 		}
 		fmt.Fprintf(&out, "    %s, %s:", p.State(), p.Wait())
 		for i, row := range p.Waiting() {
-			fmt.Fprintf(&out, " [%s%s%s]", map[bool]string{true: "in the input: "}[i == 0 && p.lent], map[bool]string{true: "maybe sent: "}[row.Unknown], row.Line())
+			var mark string
+			if row.Unknown {
+				mark = "maybe sent: "
+			} else if i == 0 && p.lent {
+				mark = "in the input: "
+			}
+			fmt.Fprintf(&out, " [%s%s]", mark, row.Line())
 		}
 		out.WriteString("\n")
 	}
@@ -89,7 +96,7 @@ func (p *player) events(verb, rest string) []Event {
 		p.Queue = New(Options{Word: Word, Manual: first == "manual"})
 		return []Event{ready}
 	case "agent":
-		return []Event{Observe{named[Agent](first), named[Editor](second + map[bool]string{true: "empty"}[second == ""]), true}}
+		return []Event{Observe{named[Agent](first), named[Editor](cmp.Or(second, "empty")), true}}
 	case "delivered":
 		return []Event{Delivered(p.prompt.ID), Observe{Working, Empty, true}}
 	case "turn":

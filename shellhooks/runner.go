@@ -186,7 +186,10 @@ func (r *Runner) prompted(args []string) {
 }
 
 func (r *Runner) handshake(name string, args []string) {
-	newline := map[bool]string{true: "\r", false: "\n"}[args[0] == "cr"]
+	newline := "\n"
+	if args[0] == "cr" {
+		newline = "\r"
+	}
 	switch {
 	case name == "ack" && r.stage == Triggered:
 		r.enter(Receiving, payload(r.command, r.token(), newline))
@@ -200,7 +203,9 @@ func (r *Runner) handshake(name string, args []string) {
 		jobs := strings.Fields(args[1])
 		r.newJob = slices.ContainsFunc(jobs, func(job string) bool { return !slices.Contains(r.stopped, job) })
 		r.stopped = jobs
-		r.enter(Draining, syncByte+map[string]string{"line": "\n"}[args[2]])
+		if r.enter(Draining, syncByte); args[2] == "line" { // that shell can read only whole lines
+			r.keys = append(r.keys, '\n')
+		}
 	default:
 		r.callMark(name, args[0])
 	}
@@ -235,6 +240,8 @@ func (r *Runner) ready(status string) {
 
 func (r *Runner) finish(result Result) {
 	r.command, r.result = "", &result
-	r.enter(Idle, map[bool]string{true: yankKey}[r.trigger == triggerLine && r.user.midLine])
+	if r.enter(Idle, ""); r.trigger == triggerLine && r.user.midLine {
+		r.keys = append(r.keys, yankKey...)
+	}
 	r.user.keyAt = time.Time{}
 }

@@ -97,6 +97,6 @@ func (s Shell) script(name string, h Hooks) string {
 	}
 	return strings.NewReplacer(
 		"@NONCE@", h.Nonce, "@NAMES@", strings.Join(h.Agents, " "), "@PROCESS@", strconv.Itoa(h.Process),
-		"@LOGIN@", map[bool]string{true: "1"}[h.Login], "@REPORT@", map[bool]string{true: shim + " env", false: "true"}[h.Report],
+		"@LOGIN@", strconv.FormatBool(h.Login), "@REPORT@", strconv.FormatBool(h.Report),
 	).Replace(text)
 }

@@ -87,13 +87,19 @@ func checkTerminal(settings config.Config) finding {
 		err = errors.New("it does not say where the cursor is, so a switch of view may misplace rows: use another terminal, or tmux")
 	}
 	cols, rows := t.Size()
-	either := func(yes bool, a, b string) string { return map[bool]string{true: a, false: b}[yes] }
 	return finding{"terminal", fmt.Sprintf("%s, %dx%d, %s\nscrollback: %s\nShift-Enter: %s\nnotifications: %s",
 		name, cols, rows, either(theme().ASCII, "ASCII panel (the locale is not UTF-8)", "UTF-8"),
 		either(display.KeepsScrollback(name) && !settings.Lift, "kept by the terminal itself", "kept by lineup, the safe and slower way"),
 		either(strings.Contains(replies, "u\x1b"), "a newline wherever the agent asks for kitty keys", "may be Enter here; Ctrl-J is always a newline"),
 		either(len(settings.NotifyCommand) > 0, "by command", string(describeTerminal(settings).Notifier(settings.Notify))),
 	), err}
+}
+
+func either(yes bool, then, otherwise string) string {
+	if yes {
+		return then
+	}
+	return otherwise
 }
 
 func checkShell(name string) finding {

@@ -81,8 +81,11 @@ func candidates(c *cli.Context, before []string, last string) (words []string) {
 	previous := strings.Join(before[max(0, len(before)-1):], "")
 	for _, flag := range flags {
 		name := "--" + flag.Names()[0]
+		if previous == name && (name == "--agent" || name == "--to") {
+			return agents
+		}
 		if _, toggles := flag.(*cli.BoolFlag); previous == name && !toggles {
-			return map[bool][]string{true: agents}[name == "--agent" || name == "--to"]
+			return nil // the shell then offers files
 		}
 		words = append(words, name)
 	}

@@ -90,7 +90,7 @@ func (look tmuxLook) apply(params string) {
 	case first == "39" || first == "49":
 		delete(look, first[:1]+"-")
 	case len(first) > 1:
-		look[map[bool]string{true: "4-", false: "3-"}[first[0] == '4' || len(first) == 3 && first[0] == '1']] = params
+		look[either(first[0] == '4' || len(first) == 3 && first[0] == '1', "4-", "3-")] = params
 	default:
 		for attribute := range strings.SplitSeq(params, ";") {
 			if look[attribute] = "on"; attribute == "0" {

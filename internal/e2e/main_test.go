@@ -90,3 +90,10 @@ func documented(t *testing.T, page, first string) string {
 	example, _, _ := strings.Cut(rest, "```")
 	return first + "\n" + example
 }
+
+func either[T string | int](yes bool, then, otherwise T) T {
+	if yes {
+		return then
+	}
+	return otherwise
+}

@@ -39,7 +39,7 @@ func TestMeasureTheGapBetweenRows(t *testing.T) {
 			w.open().enter([]string{"", "lineup "}[round%2] + codex().line())
 			w.see("Ask Codex", "mock default")
 			for i := range rows + 1 {
-				text := fmt.Sprint("row ", i, map[bool]string{true: " [hold]"}[i == 0])
+				text := fmt.Sprint("row ", i, either(i == 0, " [hold]", ""))
 				w.paste(text)
 				w.press([]string{"Tab", "Enter"}[max(round%2, 1-min(i, 1))])
 				w.until("the model to hold", w.model.Holding)

@@ -60,7 +60,7 @@ func (w *world) serveSSH(passphrase string) *host {
 	go h.serve(listener, sshd, "-i", "-f", w.root+"/sshd.conf", "-E", w.root+"/sshd.log")
 	w.write(w.root+"/ssh.conf", fmt.Sprintf("Host box\nHostName 127.0.0.1\nPort %d\nIdentityFile %s/user\nIdentitiesOnly yes\nIdentityAgent none\n"+
 		"UserKnownHostsFile %[2]s/known\nStrictHostKeyChecking %s\n",
-		listener.Addr().(*net.TCPAddr).Port, w.root, map[bool]string{true: "accept-new", false: "ask"}[passphrase == ""]))
+		listener.Addr().(*net.TCPAddr).Port, w.root, either(passphrase == "", "accept-new", "ask")))
 	w.script("ssh", fmt.Sprintf(`exec %s -F %s/ssh.conf "$@"`, ssh, w.root))
 	return h
 }

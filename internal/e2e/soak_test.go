@@ -21,7 +21,7 @@ func TestSoak(t *testing.T) {
 	for i, a := range allAgents() {
 		t.Run(a.name, func(t *testing.T) {
 			t.Parallel()
-			soak(a.start(t, "bash"), map[bool]int{true: 1000, false: 100}[i < len(mainAgents())])
+			soak(a.start(t, "bash"), either(i < len(mainAgents()), 1000, 100))
 		})
 	}
 }

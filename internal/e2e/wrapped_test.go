@@ -220,13 +220,13 @@ func TestAWrappedShellIsAsABareOne(t *testing.T) {
 				w.write(w.home+"/.config/starship.toml", "format = '$status$character'\nadd_newline = false\n"+
 					"status = {disabled = false, format = '$status '}\ncharacter.format = '» '")
 				w.write(w.home+"/z/.zshrc", "bindkey -v; setopt nounset; PS1='[%?] ${ZDOTDIR##*/} » '; setopt promptsubst")
-				w.open().enter("clear; " + map[bool]string{true: "ZDOTDIR=~/z "}[rc[1] == "exit"] + line)
+				w.open().enter("clear; " + either(rc[1] == "exit", "ZDOTDIR=~/z ", "") + line)
 				w.miss(outerPrompt)
 				for n, typed := range []string{"sh -c 'exit 3'", "echo $? >/dev/null", "history | grep -c 'exi[t]'", "false", "echo end"} {
 					w.until("a prompt", func() bool {
 						return strings.HasSuffix(strings.TrimSpace(w.screen()), "»") && strings.Count(w.screen(), "» ") >= n
 					})
-					w.enter(strings.ReplaceAll(typed, "$?", map[bool]string{true: "$status", false: "$?"}[rc[0] == "fish"]))
+					w.enter(strings.ReplaceAll(typed, "$?", either(rc[0] == "fish", "$status", "$?")))
 					w.see(typed[:5])
 				}
 				w.see("\nend\n", "»\n")

@@ -59,8 +59,10 @@ func (p Program) commands(nonce string) string {
 	}
 	if home, ok := strings.CutPrefix(p.Dir+"/", "~/"); ok {
 		lines = append(lines, `cd -- "$HOME"/`+quote(home)+" || exit 127")
-	} else if p.Dir != "" {
-		lines = append(lines, `CDPATH= cd -- `+quote(map[bool]string{true: "./"}[p.Dir[0] == '-']+p.Dir)+" || exit 127")
+	} else if strings.HasPrefix(p.Dir, "/") {
+		lines = append(lines, "cd "+quote(p.Dir)+" || exit 127")
+	} else if p.Dir != "" { // neither an option nor on the CDPATH
+		lines = append(lines, "cd "+quote("./"+p.Dir)+" || exit 127")
 	}
 	// The program runs in a subshell, so that its variables cannot change ours.
 	args := make([]string, len(p.Args))

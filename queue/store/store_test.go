@@ -44,7 +44,10 @@ func (d Dir) left() (lines []string, err error) {
 	all, err := d.Leftovers()
 	for _, each := range all {
 		for _, row := range each.Rows {
-			lines = append(lines, row.Line()+map[bool]string{true: "?"}[row.Unknown])
+			if row.Unknown {
+				row.Text += "?"
+			}
+			lines = append(lines, row.Line())
 		}
 		if each.Draft != "" {
 			lines = append(lines, "draft "+each.Draft)
@@ -131,7 +134,7 @@ func TestANewerFormatIsLeftAlone(t *testing.T) {
 }
 
 func TestAFullDiskIsReportedAndCaughtUpWith(t *testing.T) {
-	for _, mended := range []bool{false, true} {
+	for last, mended := range map[string]bool{"three?": false, "three": true} {
 		d, s := written(t)
 		j := s.live[api.ID{}]
 		j.close()
@@ -146,7 +149,7 @@ func TestAFullDiskIsReportedAndCaughtUpWith(t *testing.T) {
 			must(t, s.Sync())
 		}
 		s.crash()
-		d.expect(t, "one?", "two?", map[bool]string{false: "three?", true: "three"}[mended])
+		d.expect(t, "one?", "two?", last)
 	}
 }
 

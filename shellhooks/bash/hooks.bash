@@ -103,7 +103,7 @@ function __lineup_prompt {
     __lineup_greeted=1
     __lineup_adopt @NAMES@
     __lineup_mark 'hello;bash'
-    @REPORT@
+    if @REPORT@; then __lineup_agent env; fi
   fi
   if [[ $__lineup_owed && $__lineup_draft ]]; then __lineup_mark recover; fi
   if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && [[ -o emacs || -o vi ]]; then

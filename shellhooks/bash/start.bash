@@ -2,7 +2,7 @@
 # Given to bash as its rc file: reads the user's own files, as bash would have.
 
 __lineup_login=@LOGIN@
-if [[ $__lineup_login ]] && ! shopt -q login_shell && ((BASH_VERSINFO[0] >= 4)); then
+if $__lineup_login && ! shopt -q login_shell && ((BASH_VERSINFO[0] >= 4)); then
   # A login shell reads no rc file but ENV, and that only in POSIX mode.
   export LINEUP_ENV=${ENV-}
   ENV=${BASH_SOURCE[0]} exec "$BASH" --posix --login -i
@@ -17,7 +17,7 @@ if shopt -q login_shell; then
 fi
 
 __lineup_nonce='' # tells `lineup init` that the hooks are on their way
-if [[ $__lineup_login ]]; then
+if $__lineup_login; then
   if [[ -r /etc/profile ]]; then source /etc/profile; fi
   if [[ -r ~/.bash_profile ]]; then
     source ~/.bash_profile

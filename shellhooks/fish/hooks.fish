@@ -68,7 +68,7 @@ function __lineup_prompt --on-event fish_prompt
         set -g __lineup_greeted
         __lineup_adopt @NAMES@
         __lineup_mark "hello;fish"
-        @REPORT@
+        @REPORT@; and __lineup_agent env
     end
     set -l keys ctrl-alt-shift-f12 ctrl-f12
     string match -q '3.*' $version; and set keys \e\[24\;8~ \e\[24\;5~

@@ -141,7 +141,7 @@ __lineup_greet() {
   __lineup_install
   __lineup_adopt @NAMES@
   __lineup_mark 'hello;zsh'
-  @REPORT@
+  if @REPORT@; then __lineup_agent env; fi
   __lineup_mark "dir;${PWD//[[:cntrl:]]}"
 }
 

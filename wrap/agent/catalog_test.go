@@ -23,8 +23,8 @@ func TestWhatACommandLineStarts(t *testing.T) {
 		"unknown --help":                   "",
 	} {
 		c := NewCatalog().Recognise(strings.Fields(line))
-		if got := map[bool]string{true: c.Profile.Name}[c.Interactive()]; got != want {
-			t.Errorf("%q starts %q", line, got)
+		if c.Interactive() != (want != "") || want != "" && c.Profile.Name != want {
+			t.Errorf("%q starts %s, interactive: %t", line, c.Profile.Name, c.Interactive())
 		}
 	}
 }

@@ -43,9 +43,17 @@ func FuzzScreen(f *testing.F) {
 }
 
 func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
+	endless := func(start, body string) func(int) string {
+		return func(i int) string {
+			if i == 0 {
+				return start
+			}
+			return strings.Repeat(body, 2048)
+		}
+	}
 	for name, piece := range map[string]func(int) string{
-		"OSC":       func(i int) string { return "\x1b]0;"[:map[bool]int{true: 4}[i == 0]] + strings.Repeat("x", 4096) },
-		"parameter": func(i int) string { return "\x1b["[:map[bool]int{true: 2}[i == 0]] + strings.Repeat("9;", 2048) },
+		"OSC":       endless("\x1b]0;", "xx"),
+		"parameter": endless("\x1b[", "9;"),
 		"rows":      func(int) string { return strings.Repeat("a hidden row\r\n", 300) },
 		"links":     func(i int) string { return "\x1b]8;;" + strings.Repeat(string(rune(0x4e00+i)), 600) + "\ax" },
 		"accents":   func(int) string { return strings.Repeat("\u0301", 2048) },

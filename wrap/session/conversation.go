@@ -228,7 +228,7 @@ func (s *Session) dispatch(c *conversation, row queue.Row) {
 		s.logEnded(c, queue.Prompt, "not delivered", nil)
 		c.note(queue.Undelivered{Retracted: true})
 		return
-	case row.Pace != queue.InTurn:
+	case row.Pace == queue.AtOnce:
 		s.startAfresh(c, row.Text)
 	}
 	if c.agent.Deliver(row); c != s.conv {

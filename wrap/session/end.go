@@ -21,6 +21,20 @@ func (e ending) begun() bool { return !e.since.IsZero() }
 // Quit ends the session with a status, whatever its children are doing.
 func (s *Session) Quit(status int) { s.finish(status) }
 
+// exitIfDone ends the session once its queue has come to rest, unless the user is there.
+func (s *Session) exitIfDone(c *conversation) {
+	if !c.attention.ran && !c.attention.stopped || c.panel.Draft() != "" || c.panel.Deliberate() || byUser(c.queue.Wait()) {
+		return
+	}
+	switch over, well := s.describe(c).Outcome(); {
+	case over && well:
+		s.finish(0)
+	case over:
+		s.end.reason = s.statusOf(c).Text
+		s.finish(1)
+	}
+}
+
 // finish leaves the terminal as the agent or the wrapped shell left it, with every
 // block above.
 func (s *Session) finish(status int) {
@@ -40,7 +54,7 @@ func (s *Session) finish(status int) {
 	}
 	s.flush()
 	s.display.Show(last.screen)
-	s.report("clear")
+	s.report(unreported)
 	s.display.Close()
 }
 

@@ -46,7 +46,10 @@ func (s *Session) startListing() {
 		s.act(List{dir})
 	case s.link == opened && !s.conv.shell.connecting:
 		s.errand(program.Program{Dir: dir, Args: []string{"sh", "-c", "ls -1ApL 2>/dev/null | cat"}}, func(names []string, status int) {
-			s.Listed(names[:map[bool]int{true: len(names)}[status == 0]])
+			if status != 0 { // the lines say why
+				names = nil
+			}
+			s.Listed(names)
 		})
 	default:
 		return

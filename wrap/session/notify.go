@@ -38,9 +38,6 @@ type attention struct {
 	needTold  bool
 }
 
-// outward is what the terminal has been told of lineup by OSC 7501.
-type outward struct{ state string }
-
 func isNotification(t *vt.Token) bool {
 	number, body := t.Command()
 	return number == "777" || number == "99" || number == "9" && !bytes.HasPrefix(body, []byte("4;"))
@@ -55,50 +52,19 @@ func (s *Session) needsUser(c *conversation) bool {
 
 // announce tells the user, the log and the terminal what has changed.
 func (s *Session) announce() {
-	state := ""
+	state := unreported
 	for _, c := range s.convs {
 		s.announceEnd(c)
 		s.announceNeed(c)
-		state = max(state, s.rank(c))
+		state = max(state, s.outwardState(c))
 	}
-	if _, word, _ := strings.Cut(state, " "); word != "" || s.outward.state != "" {
-		s.report(map[bool]string{true: "clear", false: word}[word == ""])
-	}
-	if c := s.convs[0]; s.options.ExitWhenDone && (c.attention.ran || c.attention.stopped) && c.panel.Draft() == "" && !c.panel.Deliberate() {
-		if over, well := s.describe(c).Outcome(); over && !byUser(c.queue.Wait()) {
-			s.end.reason = map[bool]string{false: s.statusOf(c).Text}[well]
-			s.finish(map[bool]int{false: 1}[well])
-		}
+	s.report(state)
+	if s.options.ExitWhenDone {
+		s.exitIfDone(s.convs[0])
 	}
 }
 
 func byUser(wait queue.Wait) bool { return wait == queue.HeldByUser || wait == queue.PausedByCancel }
-
-// rank returns a conversation's state by OSC 7501, after how much it matters.
-func (s *Session) rank(c *conversation) string {
-	q := c.queue
-	switch {
-	case (c.home || c.seen.Agent == queue.Silent) && !c.attention.batch:
-		return ""
-	case s.needsUser(c) && q.Wait() != queue.ForDraft:
-		return "5 blocked"
-	case q.Busy() && c.seen.Agent != queue.Starting:
-		return "4 working"
-	case byUser(q.Wait()) || !c.attention.ran:
-		return "1 idle"
-	case q.Stopped() || q.Failed():
-		return "3 error"
-	}
-	return "2 done"
-}
-
-func (s *Session) report(state string) {
-	if state == s.outward.state || state == "clear" && s.outward.state == "" {
-		return
-	}
-	s.display.Tell("\x1b]7501;state=" + state + ":app=lineup\x1b\\")
-	s.outward.state = map[bool]string{false: state}[state == "clear"]
-}
 
 func (s *Session) announceEnd(c *conversation) {
 	a, q := &c.attention, c.queue
@@ -118,8 +84,11 @@ func (s *Session) announceEnd(c *conversation) {
 	case stopped:
 	case len(rows) > 0:
 		a.batch = a.batch || rows[len(rows)-1].Pace == queue.InTurn
+	case a.batch && !q.Busy() && q.Failed():
+		s.notify(c, "the last turn did not finish")
+		a.batch = false
 	case a.batch && !q.Busy():
-		s.notify(c, map[bool]string{true: "the last turn did not finish", false: "the queue is done"}[q.Failed()])
+		s.notify(c, "the queue is done")
 		a.batch = false
 	}
 	a.stopped = stopped

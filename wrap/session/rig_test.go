@@ -120,6 +120,7 @@ func (r *rig) carryOut(action Action) {
 	case Start:
 		if a.Role == Shell {
 			r.shell = fakeShell{rig: r, id: a.ID}
+			r.shell.write("<hello;bash>")
 			r.shell.prompt()
 			return
 		}
@@ -297,7 +298,7 @@ func (sh *fakeShell) write(text string) {
 }
 
 func (sh *fakeShell) prompt() {
-	sh.write(fmt.Sprintf("<hello;bash><dir;/project><ready;%s;%d;key>$ ", sh.token, sh.status)[map[bool]int{true: len("<hello;bash>")}[sh.token != ""]:])
+	sh.write(fmt.Sprintf("<dir;/project><ready;%s;%d;key>$ ", sh.token, sh.status))
 }
 
 func (sh *fakeShell) read(keys string) {

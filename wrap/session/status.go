@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -164,7 +165,7 @@ func (s *Session) commandStatus(c *conversation) prompt.Status {
 	row, _ := sh.owner.queue.Running()
 	switch hasKeyboard := shown && s.commandHasKeyboard(); {
 	case sh.starting() && s.clock.Over(sh.startedAt, slowShell):
-		key := map[bool]string{true: "Ctrl-C gives up", false: m.Label(keymap.Switch) + " shows it"}[shown]
+		key := cmp.Or(only(shown, "Ctrl-C gives up"), m.Label(keymap.Switch)+" shows it")
 		return prompt.Status{Text: s.shellName() + " has not reached its prompt", Key: key, Alert: true}
 	case hasKeyboard && sh.mode.Leader && sh.mode.Raw && strings.Contains(row.Text, "exec "):
 		return prompt.Status{Text: "exec replaced the shell", Key: "exit it to go on", Alert: true}
@@ -186,8 +187,10 @@ func (s *Session) goOnKey(c *conversation, does string) string {
 		return "" // the footer has the keys
 	case c.panel.IsOpen():
 		return m.Label(keymap.SendNow) + " " + does
+	case !c.panel.Idle() && c.queue.Stopped():
+		return s.rowKeys(keymap.Pause) + " " + does
 	case !c.panel.Idle():
-		return s.rowKeys(map[bool]keymap.Action{true: keymap.Pause, false: keymap.Send}[c.queue.Stopped()]) + " " + does
+		return s.rowKeys(keymap.Send) + " " + does
 	}
 	return fmt.Sprintf("%s %s %s", m.Label(keymap.Open), m.Label(keymap.SendNow), does)
 }

@@ -125,8 +125,10 @@ func (s *Session) Recalled(job api.Job, left api.Leftover, err error) {
 
 func (s *Session) mention(c *conversation, left api.Leftover, err error) {
 	what := "a draft is"
-	if len(left.Rows) > 0 {
-		what = rowCount(len(left.Rows)) + map[bool]string{true: " is", false: " are"}[len(left.Rows) == 1]
+	if n := len(left.Rows); n == 1 {
+		what = "1 row is"
+	} else if n > 1 {
+		what = rowCount(n) + " are"
 	}
 	if err != nil {
 		c.panel.Warn(err.Error())

@@ -41,7 +41,7 @@ func (o *tail) plain() string {
 	returned := false // the cursor is back at the start of the last line
 	scanner.Feed(newlineMark.ReplaceAll(o.raw, nil))
 	for t := scanner.Next(); t != nil; t = scanner.Next() {
-		switch control := map[bool]byte{true: t.Final}[t.Kind == vt.Control]; {
+		switch control := t.Raw[0]; {
 		case t.Kind == vt.Text, control == '\t':
 			if returned {
 				text, returned = text[:bytes.LastIndexByte(text, '\n')+1], false

@@ -91,18 +91,23 @@ func TestTheTerminalIsNotToldDoneBetweenRows(t *testing.T) {
 }
 
 func TestAScheduledRetryIsDroppedIfTheAgentGoesOnByItself(t *testing.T) {
-	for _, goesOn := range []bool{false, true} {
+	scheduled := func() *rig {
 		r := start(t)
 		r.request(add("one [fail]", "two"))
 		r.finish()
-		if r.request(api.Request{Op: api.Resume, At: r.now.Add(time.Hour)}); goesOn {
-			r.agentSays("7501;state=working", "7501;state=done")
-		}
-		r.pass(59 * time.Minute)
-		r.ran([]string{"> one [fail]", "> two"}[:map[bool]int{false: 1, true: 2}[goesOn]]...)
-		r.finish()
-		r.ran("> one [fail]", map[bool]string{false: "> one [fail]", true: "> two"}[goesOn])
+		r.request(api.Request{Op: api.Resume, At: r.now.Add(time.Hour)})
+		return r
 	}
+	r := scheduled()
+	r.pass(59 * time.Minute)
+	r.ran("> one [fail]")
+	r.finish()
+	r.ran("> one [fail]", "> one [fail]")
+
+	r = scheduled()
+	r.agentSays("7501;state=working", "7501;state=done")
+	r.pass(2 * time.Hour)
+	r.ran("> one [fail]", "> two")
 }
 
 func TestEveryChangeFromAnAgentWaitsForApproval(t *testing.T) {

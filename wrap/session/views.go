@@ -129,7 +129,7 @@ func (s *Session) Suspend() {
 	}
 	if !s.view.suspended && !s.end.begun() {
 		s.view.suspended = true
-		s.report("clear")
+		s.report(unreported)
 		s.display.Suspend()
 		s.act(Suspend{})
 	}

@@ -78,7 +78,10 @@ func (a answer) responses() {
 	a.event("response.created", `,"response":{"id":"resp_`+a.id+`"}`)
 	item := `{"type":"message","id":"msg_` + a.id + `","role":"assistant","content":[`
 	if c := a.call; c != nil {
-		namespace := map[bool]string{true: `,"namespace":` + quote(c.namespace)}[c.namespace != ""]
+		var namespace string
+		if c.namespace != "" {
+			namespace = `,"namespace":` + quote(c.namespace)
+		}
 		item = fmt.Sprintf(`{"type":"function_call","id":"fc_%s","call_id":"call_%[1]s","name":%q,"arguments":%s%s}`, a.id, c.name, quote(c.arguments), namespace)
 	} else {
 		a.event("response.output_item.added", `,"output_index":0,"item":`+item+"]}")

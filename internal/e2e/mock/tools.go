@@ -36,7 +36,7 @@ func candidates(word, command string) []candidate {
 	shell := `{"description":"mock","command":` + command
 	switch word {
 	case "tool", "ask":
-		escalate := map[bool]string{true: `,"sandbox_permissions":"require_escalated","justification":"mock"`}[word == "ask"]
+		escalate := map[string]string{"ask": `,"sandbox_permissions":"require_escalated","justification":"mock"`}[word]
 		return []candidate{
 			{"Bash", shell + "}"}, {"bash", shell + "}"}, {"run_shell_command", shell + `,"is_background":false}`},
 			{"exec_command", `{"yield_time_ms":30000,"cmd":` + command + escalate + "}"},
