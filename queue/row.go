@@ -61,7 +61,7 @@ const (
 
 // A Row is a prompt or a command.
 type Row struct {
-	ID   ID     `json:"id"`
+	ID   ID     `json:"id,omitempty"`
 	Kind Kind   `json:"kind"`
 	Text string `json:"text"`
 	// Gate marks a command that must pass. Fixes is how many more times a failure

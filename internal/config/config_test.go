@@ -44,6 +44,7 @@ func TestAMistakeNamesTheFileTheLineAndTheFix(t *testing.T) {
 		"\nauto_queu = true":                  ":2: .*write auto_queue",
 		"[keys]\npanel = false":               ":2: .*write panel, above the first",
 		"open = 'f2'":                         `:1: .*write open, under \[keys\]`,
+		"log =\u00a0true":                     ":1: .*no-break space",
 		"panel = 'no'":                        ":1: .*true or false",
 		"panel_height = 1":                    ":1: .*from 2 to 100",
 		"queue_word = 'later'":                ":1: .*a slash and one word",

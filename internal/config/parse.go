@@ -48,6 +48,9 @@ func parse(text string) (Config, *mistake) {
 	var syntax *toml.DecodeError
 	if err := toml.Unmarshal([]byte(text), &struct{}{}); errors.As(err, &syntax) {
 		line, _ := syntax.Position()
+		if lines := strings.Split(text, "\n"); line <= len(lines) && strings.ContainsAny(strings.TrimSuffix(lines[line-1], "\r"), "\r\u00a0") {
+			return Config{}, &mistake{line, "this line has a no-break space, or ends in CR alone: use plain spaces, and LF or CRLF"}
+		}
 		return Config{}, &mistake{line, strings.TrimPrefix(err.Error(), "toml: ") + `; write name = value, with text in quotes, as in open = 'ctrl+\'`}
 	} else if err != nil {
 		return Config{}, &mistake{1, err.Error()}

@@ -4,6 +4,7 @@ package glyph
 
 import (
 	"iter"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -80,9 +81,15 @@ func Cut(s string, width int, ellipsis string) string {
 	return s
 }
 
+var sgr = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
 // Plain returns s as text that cannot act as keys: valid UTF-8, with every
 // line ending a line feed, and with no control characters but that and tab.
+// Colours go whole.
 func Plain(s string) string {
+	if strings.Contains(s, "\x1b[") {
+		s = sgr.ReplaceAllString(s, "")
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r':

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"lineup/internal/glyph"
 	"lineup/queue"
 )
 
@@ -20,8 +21,9 @@ type Plan struct {
 }
 
 var (
-	bullet  = regexp.MustCompile(`^([-*+]|\d{1,9}[.)])(\s+|$)`)
-	box     = regexp.MustCompile(`^\[([ xX])\](\s+|$)`)
+	bullet  = regexp.MustCompile(`^([-*+]|\d{1,9}[.)])([\s\xa0]+|$)`)
+	box     = regexp.MustCompile(`^\[(?:[ \xa0]|([xX]))\]([\s\xa0]+|$)`)
+	lineEnd = regexp.MustCompile(`(?m)[ \t]+$`)
 	newline = regexp.MustCompile(`\r\n|\r|\n`)
 )
 
@@ -48,8 +50,9 @@ func Parse(text string) (Plan, error) {
 	var p Plan
 	var d *draft
 	for i, line := range newline.Split(text, -1) {
-		words := strings.TrimLeft(line, " \t\u00a0")
-		switch indent := line[:len(line)-len(words)]; {
+		plain := glyph.Plain(line)
+		words := strings.TrimLeft(plain, " \t\u00a0")
+		switch indent := plain[:len(plain)-len(words)]; {
 		case strings.ContainsAny(line, "\x00\ufffd"):
 			return Plan{}, fmt.Errorf("%d: this is not UTF-8 text: save the file as UTF-8, or as UTF-16 with a byte order mark", i+1)
 		case strings.TrimSpace(words) == "":
@@ -78,7 +81,7 @@ func begin(line int, text string) *draft {
 	d := &draft{line: line}
 	text = text[len(bullet.FindString(text)):]
 	if m := box.FindStringSubmatch(text); m != nil {
-		text, d.skipped = text[len(m[0]):], m[1] != " "
+		text, d.skipped = text[len(m[0]):], m[1] != ""
 	}
 	d.lines = []string{text}
 	return d
@@ -104,6 +107,8 @@ func (p *Plan) add(d *draft) {
 	row := queue.Row{Text: strings.Join(d.lines, "\n")}
 	if d.command() {
 		row = queue.Typed(row.Text)
+	} else {
+		row.Text = lineEnd.ReplaceAllString(row.Text, "")
 	}
 	if strings.TrimSpace(row.Text) != "" {
 		p.Rows, p.Lines = append(p.Rows, row), append(p.Lines, d.line)

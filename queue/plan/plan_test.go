@@ -24,12 +24,14 @@ const sample = `# A plan
 	E
 `
 
-func TestAPlanReadsTheSameHoweverItsLinesEnd(t *testing.T) {
+func TestAPlanReadsTheSameHoweverItWasSaved(t *testing.T) {
 	want := []string{
 		"prompt first\ngoes on\n  indented\n\nafter a gap", "command make test", "prompt /gate --fix go vet", "prompt ![a picture](x.png)",
 		"prompt -not a bullet", "command cat <<E\ntext\nE",
 	}
-	for _, text := range []string{sample, strings.TrimSpace(sample), strings.ReplaceAll(sample, "\n", "\r\n"), strings.ReplaceAll(sample, "\n", "\r"), sample + " \n\n"} {
+	for _, text := range []string{sample, strings.TrimSpace(sample), strings.ReplaceAll(sample, "\n", "\r\n"), strings.ReplaceAll(sample, "\n", "\r"), sample + " \n\n",
+		strings.NewReplacer("first", "first ", "* [ ] ", "\x1b[32m*\u00a0[\u00a0]\x1b[m\u00a0").Replace(sample),
+	} {
 		p, err := Parse(text)
 		var got []string
 		for _, row := range p.Rows {

@@ -2,7 +2,6 @@ package display
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"lineup/internal/glyph"
@@ -42,7 +41,7 @@ func (d *Display) findCursor(cols, rows int) {
 		above := d.borrowed && y < d.caret.Y
 		below := (!d.borrowed || y > d.caret.Y) && d.childRows()+y < rows // a shorter window has lost the rest
 		if !d.shown.Alternate() && (above || anywhere && below) {
-			up += max(0, glyph.Width(sgr.ReplaceAllString(line, ""))-1) / cols
+			up += max(0, glyph.Width(glyph.Plain(line))-1) / cols
 		}
 	}
 	cursor := d.shown.Cursor()
@@ -55,8 +54,6 @@ func (d *Display) findCursor(cols, rows int) {
 	}
 	d.moveDown(-up)
 }
-
-var sgr = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // takeTerminal leaves the cursor where the child has it, but with no margins
 // and in a state fit for painting. Flush puts the child's modes back.

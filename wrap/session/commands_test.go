@@ -250,3 +250,13 @@ func TestTheRestOfAPasswordThatCameTooLateGoesNowhere(t *testing.T) {
 		}
 	}
 }
+
+func TestADraftThatWasPutAwayDoesNotKeepTheKeyboardAfterACommand(t *testing.T) {
+	r := working(t)
+	r.enter("!ls", "two")
+	r.press("!put away", esc)
+	r.finish()
+	r.enter("three")
+	r.ran("$ ls", "> two", "> three")
+	r.see("put away", "draft kept")
+}

@@ -148,7 +148,7 @@ func (s *Session) obey(verdict intercept.Verdict, k keys.Key) bool {
 		c.panel.Insert(word)
 		fallthrough
 	case intercept.Capture, intercept.ToPanel:
-		s.view.typedAt = time.Time{}
+		s.view.typedAt, s.view.unasked = time.Time{}, false
 		if c.home && !c.panel.Deliberate() && c.panel.Idle() && k.IsText() && !strings.HasPrefix(k.Text, "!") {
 			c.panel.SetDraft(queue.Row{Kind: queue.Command}) // it was typed at a shell
 		}

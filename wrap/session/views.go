@@ -16,6 +16,7 @@ type view struct {
 	blockDue   bool      // a command has fired, and its block is yet to be shown
 	typedAt    time.Time // when the user last typed into the agent's editor
 	lastStatus int       // of the block on screen
+	unasked    bool      // the input is open only because of that, and has had no key
 	suspended  bool
 	turn       int     // which conversation is next for a shared shell
 	unflushed  []*pane // with finished rows that are not yet in the scrollback
@@ -42,6 +43,7 @@ func (s *Session) chooseView() {
 	}
 	switch {
 	case v.shell:
+		v.unasked = v.unasked || !c.panel.IsOpen()
 		c.panel.Open()
 	case s.keyboard.keptOpen && c.seen.Editor != queue.Unsettled && c.agent.DialogSince().IsZero():
 		s.keyboard.keptOpen = false
@@ -90,10 +92,11 @@ func (s *Session) leaveShell() {
 }
 
 func (s *Session) closeIdlePanel() {
-	if p := s.conv.panel; p.Idle() && !p.Deliberate() {
+	if p := s.conv.panel; (p.Idle() || s.view.unasked) && !p.Deliberate() {
 		p.Close()
 		s.changed = true
 	}
+	s.view.unasked = false
 }
 
 // show brings a conversation on screen.
