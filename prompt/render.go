@@ -68,7 +68,7 @@ func (p *Panel) Height(s Status, cols int) int {
 	p.width = cols
 	rows, open := len(p.queue.Rows()), p.IsOpen() && !s.Suspended
 	notice := len(p.noticeLines())
-	if rows == 0 && !open && notice <= 1 {
+	if rows == 0 && !open && notice <= 1 && p.input.empty() {
 		return 1
 	}
 	n := 1 + len(p.header(s, true).lines) + len(p.tabsPart().lines) + notice
