@@ -134,7 +134,16 @@ func (q *Queue) Busy() bool {
 }
 
 func (q *Queue) agentBusy() bool {
-	return q.seen.Agent != Silent && q.seen.Agent != Cut && (q.inTurn || q.seen.Agent != Ready)
+	switch q.seen.Agent {
+	case Silent, Cut:
+		return false
+	case Ready:
+		return q.inTurn
+	case Background: // what a cancelled turn leaves running must not hide the pause
+		return q.inTurn || q.paused == Nothing
+	default:
+		return true
+	}
 }
 
 // Stopped reports whether the queue is paused or held.

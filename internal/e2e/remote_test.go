@@ -31,9 +31,6 @@ func (w *world) remoteEnv() []string {
 		env = append(env, strings.ReplaceAll(entry, filepath.Dir(binary())+":", ""))
 	}
 	must(w.t, os.MkdirAll(w.root+"/far", 0o700))
-	profile := "PATH=" + w.root + "/bin:" + need.Tools() + "/bin:$PATH PS1='inner$ '\n"
-	w.write(w.home+"/.bash_profile", profile)
-	w.write(w.home+"/.zprofile", profile)
 	return append(env, "TMPDIR="+w.root+"/far")
 }
 

@@ -53,6 +53,9 @@ func newWorld(t *testing.T, shell string) *world {
 	w.script("note", `echo "$*" >>`+root+"/journal")
 	w.script("await", `until [ -e "$1" ]; do sleep 0.05; done`)
 	w.write(w.home+"/.bashrc", "PS1='inner$ '\n")
+	for _, name := range []string{".bash_profile", ".zprofile"} { // /etc/profile resets the PATH
+		w.write(w.home+"/"+name, "PATH="+root+"/bin:"+need.Tools()+"/bin:$PATH PS1='inner$ '\n")
+	}
 	w.write(w.home+"/.zshrc", "PS1='inner$ '\n")
 	w.write(w.home+"/.config/fish/config.fish", "set fish_greeting\nfunction fish_prompt; echo 'inner$ '; end\n")
 	w.model = &mock.Model{Start: func(text string) { w.note("> " + strings.TrimPrefix(text, "\u2060")) }, End: func(text string) { w.note("< " + strings.TrimPrefix(text, "\u2060")) }}
