@@ -143,6 +143,9 @@ func (p *Panel) Close() {
 	if p.focus == onEdit {
 		p.step(queue.EndEdit{})
 	}
+	if p.input.Len() == 0 {
+		p.input.kind = queue.Prompt // a ! on its own would turn the next line into a command
+	}
 	p.focus, p.deliberate, p.pointer = closed, false, pointer{}
 }
 

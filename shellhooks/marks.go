@@ -16,7 +16,7 @@ import (
 //	loaded
 //	start, invalid or more         on more, Ctrl-C
 //	end;TOKEN;STOPPED JOBS         the sync byte; the shell drops all before it
-//	drained
+//	drained[;unread]
 //	ready;TOKEN;STATUS;TRIGGER
 //
 // The payload waits for the ack, so it cannot go to some other reader of the

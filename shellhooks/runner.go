@@ -73,6 +73,7 @@ type Runner struct {
 	serial  int
 	outcome Outcome
 	newJob  bool
+	dropped bool
 	retried bool
 
 	keys   []byte
@@ -93,6 +94,9 @@ func (r *Runner) Stage() Stage { return r.stage }
 // Dir returns the shell's directory at its last prompt, if it has had one.
 func (r *Runner) Dir() string { return r.dir }
 
+// Dropped reports whether the last command left keys unread.
+func (r *Runner) Dropped() bool { return r.dropped }
+
 // Muted reports whether the shell's output is only an echo of the handshake.
 func (r *Runner) Muted() bool {
 	return r.calling || r.stage == Receiving || r.stage == Draining || r.stage == Triggered && r.trigger == triggerLine
@@ -107,7 +111,7 @@ func (r *Runner) Advance() ([]byte, *Result) {
 	switch {
 	case r.stage == Idle && r.command != "":
 		r.serial++
-		r.outcome, r.newJob, r.retried = Invalid, false, false
+		r.outcome, r.newJob, r.retried, r.dropped = Invalid, false, false, false
 		r.enter(Triggered, r.trigger)
 	case r.stage == Triggered && !r.retried && r.user.midLine && r.trigger == triggerKey && r.clock.Over(r.since, retryWait):
 		r.retried = true
@@ -166,6 +170,7 @@ func (r *Runner) Mark(body []byte) Boundary {
 	case (name == "start" || name == "more") && (r.stage == Idle || r.stage == Triggered && r.trigger == triggerKey):
 		r.enter(Engaged, "")
 	case name == "drained" && r.stage == Draining:
+		r.dropped = args[0] != ""
 		r.enter(Ended, "")
 		return EndOfBlock
 	default:

@@ -32,11 +32,13 @@ func addCommand() *cli.Command {
 				row = queue.Row{Text: typed, Literal: true}
 			}
 			response, err := ask(c, api.Request{Op: api.Add, Rows: []queue.Row{row}, Front: c.Bool("front")})
-			if err != nil {
+			switch {
+			case response.Refused > 0:
+				return exit{misused, err}
+			case err != nil:
 				return err
-			}
-			if len(response.Added) == 0 {
-				return errors.New("the text is empty, so nothing was queued")
+			case len(response.Added) == 0:
+				return exit{misused, errors.New("the text is empty, so nothing was queued")}
 			}
 			return show(c, response.Added, func(w io.Writer, ids []queue.ID) { _, _ = fmt.Fprintln(w, ids[0]) })
 		},

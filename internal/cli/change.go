@@ -23,7 +23,7 @@ func numbers(words ...string) (ids []queue.ID, err error) {
 	for _, word := range words {
 		n, err := strconv.Atoi(word)
 		if err != nil || n < 1 {
-			return nil, misuse(fmt.Errorf("%q is not a number from 1 up: `lineup ls` shows the rows' IDs", word))
+			return nil, misuse(fmt.Errorf("%q is not a number from 1 up: the head is at position 1, and `lineup ls` shows the IDs", word))
 		}
 		ids = append(ids, queue.ID(n))
 	}
@@ -128,17 +128,21 @@ func resumeCommand() *cli.Command {
 		Name: "resume", Usage: "let a paused or held queue go on, now or later", Before: arguments(0, 0),
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "at", Usage: "retry a failed prompt and go on at `TIME`, such as 15:30 or 3pm"},
-			&cli.DurationFlag{Name: "in", Usage: "the same after `DURATION`, such as 2h30m", DefaultText: "none"},
+			&cli.StringFlag{Name: "in", Usage: "the same after `DURATION`, such as 2h30m"},
 			toggle("retry", "first send the prompt that failed again"),
 			toggle("skip", "drop the rows that may have been sent already"), toggle("resend", "send those rows again"), toFlag(),
 		},
 		Action: func(c *cli.Context) (err error) {
 			request := api.Request{Op: api.Resume, Retry: c.Bool("retry"), Skip: c.Bool("skip"), Resend: c.Bool("resend")}
 			switch {
-			case c.IsSet("at") && c.IsSet("in"), request.Skip && request.Resend, c.Duration("in") < 0:
-				return misuse(errors.New("give one of --at and --in, which is not negative, and one of --skip and --resend"))
+			case c.IsSet("at") && c.IsSet("in"), request.Skip && request.Resend:
+				return misuse(errors.New("give at most one of --at and --in, and one of --skip and --resend"))
 			case c.IsSet("in"):
-				request.At = time.Now().Add(c.Duration("in"))
+				delay, err := time.ParseDuration(c.String("in"))
+				if err != nil || delay < 0 {
+					return misuse(fmt.Errorf("%q is not a duration: write 90s, 45m or 2h30m", c.String("in")))
+				}
+				request.At = time.Now().Add(delay)
 			case c.IsSet("at"):
 				if request.At, err = nextTime(c.String("at"), time.Now()); err != nil {
 					return misuse(err)

@@ -20,8 +20,8 @@ func demoCommand() *cli.Command {
 			if !terminal().Interactive() {
 				return errors.New("the demo needs a terminal: run it without a pipe or a redirection")
 			}
-			if isRemote(c) {
-				return misuse(errors.New("the demo runs on this machine only"))
+			if isRemote(c) || text(c, "agent") != "" {
+				return misuse(errors.New("the demo takes no --ssh, --via or --agent"))
 			}
 			settings, err := config.Load(text(c, "config"))
 			if err != nil {

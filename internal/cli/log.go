@@ -78,7 +78,7 @@ func showLog(w io.Writer, entries []api.Entry) {
 		if e.Conversation != last.Conversation || e.Time.Local().Day() != last.Time.Local().Day() {
 			line(w, fmt.Sprintf("%s  %s in %s", e.Time.Local().Format("Mon 2 Jan"), cmp.Or(e.Agent, "shell"), e.Dir))
 		}
-		took, outcome, what := "", cmp.Or(e.Outcome, "no end yet"), ""
+		took, outcome, what := "", cmp.Or(e.Outcome, "no end seen"), ""
 		switch {
 		case e.Row == nil:
 			outcome, what = "stopped", e.Outcome

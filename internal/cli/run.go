@@ -111,7 +111,7 @@ func recognise(c *cli.Context, catalog agent.Catalog, args []string) (agent.Comm
 	if !isRemote(c) {
 		path, err := absolute(args[0])
 		if err != nil {
-			return agent.Command{}, exit{notFound, fmt.Errorf("cannot run %q (%w): install it, or give its path", args[0], err)}
+			return agent.Command{}, exit{notFound, fmt.Errorf("cannot run %q (%w): install it, give its path, or see lineup --help", args[0], err)}
 		}
 		args[0] = path
 	}
@@ -198,7 +198,7 @@ func farewell(result wrap.Result) string {
 			fmt.Fprintln(&out, " ", strings.ReplaceAll(glyph.Plain(line), "\n", "\n    "))
 		}
 	default:
-		out.WriteString("lineup: these were not sent; in the next conversation here, `lineup restore` brings them back:\n")
+		out.WriteString("lineup: these were not sent, and `lineup restore` can bring them back:\n")
 		for _, line := range lines[:min(len(lines), maxLines)] {
 			fmt.Fprintln(&out, " ", glyph.Cut(glyph.Inert(line), maxWidth, "..."))
 		}

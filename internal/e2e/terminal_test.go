@@ -127,3 +127,18 @@ func TestShellTroubleIsNeverASilentStall(t *testing.T) {
 		})
 	}
 }
+
+func TestALineThatACommandNeverReadCanBeHadBack(t *testing.T) {
+	eachShell(t, func(t *testing.T, shell string) {
+		w := newWorld(t, shell).open().launch("lineup demo")
+		w.enter("!printf 'Building... '; await go")
+		w.see("the command has the keyboard")
+		w.enter("note now fix the tests")
+		w.see("Building... note now")
+		w.write("go", "")
+		w.see("did not read what you typed")
+		w.press("C-p", "Enter")
+		w.see("> note now fix the tests")
+		w.expect()
+	})
+}

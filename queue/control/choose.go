@@ -104,6 +104,9 @@ func (c Choice) among(all []api.Status) (api.ID, error) {
 			return found[0].ID, nil
 		}
 	}
+	if c.To != "" && len(named) > 0 {
+		all = named
+	}
 	var list strings.Builder
 	for _, s := range all {
 		fmt.Fprintf(&list, "\n  --to %s\t%s\t%s", s.ID, glyph.Inert(name(s)), glyph.Inert(s.Dir))

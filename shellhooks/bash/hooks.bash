@@ -81,7 +81,7 @@ function __lineup_typed {
 
 # Reports the command's end, and discards the keys that it left unread.
 function __lineup_end {
-  local unread
+  local unread=''
   __lineup_running='' __lineup_done=$__lineup_token
   {
     builtin printf '\033]7373;%s;end;%s;' "$__lineup_nonce" "$__lineup_token"
@@ -90,9 +90,8 @@ function __lineup_end {
   } >/dev/tty
   eval "$__lineup_undo"
   __lineup_undo=''
-  # shellcheck disable=SC2034
   builtin read -r -s -t 2 -d $'\036' unread </dev/tty || :
-  __lineup_mark drained
+  __lineup_mark "drained;${unread:+unread}"
 }
 
 function __lineup_prompt {

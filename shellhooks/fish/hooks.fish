@@ -59,8 +59,8 @@ function __lineup_postexec --on-event fish_postexec
     set __lineup_status $last
     set -l stopped (jobs 2>/dev/null | string replace -rf '^\d+\s+(\d+)\s.*stopped.*' '$1')
     __lineup_mark "end;$__lineup_token;$stopped;line"
-    __lineup_read '*'\x1e >/dev/null
-    __lineup_mark drained
+    string match -qr '[^\x1e]' -- (__lineup_read '*'\x1e); and set -l unread unread
+    __lineup_mark "drained;$unread"
 end
 
 function __lineup_prompt --on-event fish_prompt

@@ -43,7 +43,7 @@ __lineup_end() {
   __lineup_running=
   __lineup_mark "end;$__lineup_token;${(j: :)${(@)${(@M)jobstates:#suspended*}#*:*:}}"
   builtin read -r -s -t 2 -d $'\036' unread </dev/tty
-  __lineup_mark drained
+  __lineup_mark "drained;${unread:+unread}"
 }
 
 __lineup_precmd() {

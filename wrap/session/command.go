@@ -3,9 +3,12 @@ package session
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"lineup/intercept"
+	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
+	"lineup/prompt/editor"
 	"lineup/queue"
 	"lineup/shellhooks"
 )
@@ -36,6 +39,12 @@ func (s *Session) judge(sh *shell, result shellhooks.Result) queue.Ending {
 		if sh.lastKey == "ctrl+c" {
 			return queue.Interrupted
 		}
+		if typed := strings.TrimSpace(sh.echoed.String()); sh.runner.Dropped() && typed != "" {
+			panel.Remember(queue.Typed(typed))
+			panel.Warn("the command did not read what you typed: " + s.options.Keymap.Label(keymap.Previous) + " in the input brings it back")
+		} else if sh.runner.Dropped() {
+			panel.Warn("the command did not read all that you typed, so the rest was dropped")
+		}
 		s.view.lastStatus = result.Status
 	}
 	return queue.Finished
@@ -47,7 +56,11 @@ func (s *Session) commandEnded(sh *shell, how queue.Ending, status int) {
 	sh.owner, sh.lastKey, c.interruptedAt, c.attention.ran = nil, "", s.clock.Now(), true
 	s.view.turn = slices.Index(s.convs, c) + 1
 	s.traceEvent(c, e)
-	s.logEnded(c, queue.Command, how.String(), &status)
+	if how == queue.Finished && status == shellhooks.NoStatus {
+		s.logEnded(c, queue.Command, "no status", nil)
+	} else {
+		s.logEnded(c, queue.Command, how.String(), &status)
+	}
 	c.note(e)
 }
 
@@ -57,7 +70,7 @@ func (s *Session) run(c *conversation, command string) {
 		s.startShell(sh)
 	}
 	sh.runner.Run(command)
-	sh.owner, sh.lastKey, sh.output = c, "", tail{}
+	sh.owner, sh.lastKey, sh.output, sh.echoed = c, "", tail{}, editor.Buffer{}
 	s.view.blockDue = s.view.blockDue || c == s.conv && !c.home
 }
 
@@ -98,7 +111,21 @@ func (s *Session) toShell(k keys.Key) {
 	if pressed {
 		sh.lastKey = k.Chord
 	}
+	if sh.owner != nil && s.options.Link == nil && !sh.mode.Hidden {
+		sh.echo(k)
+	}
 	s.press(sh.pane, k)
+}
+
+func (sh *shell) echo(k keys.Key) {
+	switch {
+	case k.IsText():
+		sh.echoed.Insert(k.Text)
+	case k.Chord == "enter":
+		sh.echoed.Insert("\n")
+	case k.Chord == "backspace":
+		sh.echoed.Press(k.Chord)
+	}
 }
 
 // usersShell reports whether the wrapped shell is on screen, with nothing of ours in it.

@@ -260,3 +260,10 @@ func TestADraftThatWasPutAwayDoesNotKeepTheKeyboardAfterACommand(t *testing.T) {
 	r.ran("$ ls", "> two", "> three")
 	r.see("put away", "draft kept")
 }
+
+func TestAnAbandonedBangDoesNotMakeTheNextLineACommand(t *testing.T) {
+	r := working(t)
+	r.press("!ls", "\x15", esc)
+	r.enter("touch up the docs")
+	r.queued("touch up the docs")
+}

@@ -123,7 +123,7 @@ func (s *Session) frame() display.Frame {
 	case l.height == 0:
 		return display.Frame{}
 	case s.tooSmall():
-		message := fmt.Sprintf("too small: lineup needs %dx%d", minCols, minRows)
+		message := fmt.Sprintf("too small: needs %dx%d", minCols, minRows)
 		return display.Frame{Lines: []string{glyph.Cut(message, l.drawn.cols, "")}}
 	}
 	drawn := panel.Render(s.status, l.drawn.cols, l.height)

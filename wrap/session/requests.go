@@ -194,8 +194,9 @@ func (s *Session) reply() {
 		watcher := &s.clients.lasting[i]
 		if c := s.numbered(watcher.request.To); c != nil && watcher.request.Op == api.Watch {
 			status := s.describe(c)
-			if status.Offered, status.Running = nil, nil; status != watcher.told {
-				watcher.told = status
+			news := status
+			if news.Offered, news.Running = nil, nil; news != watcher.told {
+				watcher.told = news
 				s.act(Reply{Ticket: watcher.ticket, Response: api.Response{Status: status}})
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"lineup/intercept/keys"
 	"lineup/internal/program"
+	"lineup/prompt/editor"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/shellhooks"
@@ -37,6 +38,7 @@ type shell struct {
 	owner   *conversation // whose command is on its way, or running
 	engaged bool          // the user is running one of their own
 	lastKey keys.Chord    // that the command got
+	echoed  editor.Buffer // what the user has typed to it, and could see
 	output  tail
 	mode    Mode
 }

@@ -21,9 +21,9 @@ func (s *Session) currentStatus() prompt.Status {
 	if s.editor != nil {
 		status = prompt.Status{Text: "in your editor", Key: "save and quit to come back"}
 	}
-	for _, other := range s.convs {
+	for i, other := range s.convs {
 		if other != c && status.Other == "" && (s.needsUser(other) || other.attention.stopped && !byUser(other.queue.Wait())) {
-			status.Other = other.name() + " needs you"
+			status.Other = fmt.Sprintf("%d %s needs you", i, other.name())
 		}
 	}
 	status.Suspended = s.editor != nil || s.commandHasKeyboard()
@@ -133,7 +133,7 @@ func (s *Session) secondsLeft(c *conversation) int {
 func (s *Session) stoppedStatus(c *conversation, wait queue.Wait) prompt.Status {
 	status := prompt.Status{Alert: true, Key: s.goOnKey(c, "resumes"), Text: map[queue.Wait]string{
 		queue.PausedByError:   "paused: " + c.name() + "'s turn failed",
-		queue.PausedByCancel:  "paused: the turn was cancelled",
+		queue.PausedByCancel:  "paused: the turn was cancelled or denied",
 		queue.PausedUnsure:    "paused: cannot tell how the turn ended",
 		queue.HeldByUser:      "held",
 		queue.HeldUndelivered: "held: " + c.name() + " did not take the prompt",
