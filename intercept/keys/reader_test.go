@@ -110,3 +110,21 @@ func TestSplittingChangesNothingAndLosesNoByte(t *testing.T) {
 		}
 	})
 }
+
+// FuzzReader checks that every byte comes out in exactly one key.
+func FuzzReader(f *testing.F) {
+	f.Add("a\x1b[97;5u\x1b[27;2;13~\x1b[<0;1;2M\x1b[200~x\x1b[201~\x1b]11;x\a\x1b\x1b[C\xff\x1b[M  ", uint8(3))
+	f.Fuzz(func(t *testing.T, input string, at uint8) {
+		var r Reader
+		var clock deadline.Clock
+		clock.Set(time.Unix(100, 0))
+		cut := min(int(at), len(input))
+		var raw strings.Builder
+		for _, k := range slices.Concat(r.Feed([]byte(input[:cut]), time.Unix(1, 0)), r.Feed([]byte(input[cut:]), time.Unix(1, 0)), r.Expire(&clock)) {
+			raw.WriteString(k.Raw)
+		}
+		if raw.String() != input {
+			t.Fatalf("%q came out", &raw)
+		}
+	})
+}

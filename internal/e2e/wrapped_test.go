@@ -87,6 +87,8 @@ func TestTheRcLineStartsAgentsUnderLineup(t *testing.T) {
 
 func TestTheRcLineKeepsTheHooksAcrossExecAndCompletes(t *testing.T) {
 	t.Parallel()
+	need.Program(t, "zsh")
+	need.Program(t, "fish")
 	w := newWorld(t, "bash").demoAs("claude")
 	w.rc("bash", `eval "$(lineup init bash)"`)
 	w.rc("zsh", `eval "$(lineup init zsh)"`)
@@ -99,6 +101,17 @@ func TestTheRcLineKeepsTheHooksAcrossExecAndCompletes(t *testing.T) {
 	w.idle()
 	w.send("lineup rest\t--di\t")
 	w.see("lineup restore --discard")
+}
+
+func TestANewTmuxPaneIsNotTakenForTheInsideOfLineup(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "bash").demoAs("claude")
+	w.rc("bash", `eval "$(lineup init bash)"`)
+	outer := w.wrap().state(queue.Idle).ID
+	w.tmux("new-window", "-c", w.work, "-e", api.EnvID+"="+outer.String(), "bash")
+	w.enter("claude")
+	w.see("claude idle")
+	w.await("another lineup's", func(s api.Status) bool { return s.Agent == "claude" && s.ID.Process != outer.Process })
 }
 
 func TestTheRcLineIsSafeWithoutLineup(t *testing.T) {

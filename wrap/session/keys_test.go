@@ -274,3 +274,14 @@ func BenchmarkKeystroke(b *testing.B) {
 	b.ReportMetric(float64(took[0].Nanoseconds())/float64(b.N), "ns/key-with-10")
 	b.ReportMetric(float64(took[1])/float64(took[0]), "10000/10")
 }
+
+func TestAnAgentThatDrawsButIsSlowToEchoIsNotTakenToBeEmpty(t *testing.T) {
+	r := start(t)
+	r.agentLag = time.Second
+	r.press("my draft")
+	r.writes(r.agentID, "\x1b[m")
+	r.request(api.Request{Op: api.Add, Rows: []queue.Row{{Text: "queued"}}})
+	r.finish()
+	r.queued("queued")
+	r.see("❯\u00a0my draft\n", "a draft is in")
+}

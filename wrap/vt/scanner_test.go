@@ -1,6 +1,7 @@
 package vt
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,6 +88,28 @@ func TestSplittingTheInputChangesNothing(t *testing.T) {
 		in := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")
 		if whole, split := scan(in), scan(seeded.Split(t, in)...); !slices.Equal(whole, split) {
 			t.Fatalf("whole %q\nsplit %q", whole, split)
+		}
+	})
+}
+
+// FuzzScanner checks that where the input is split changes no byte that is passed on.
+func FuzzScanner(f *testing.F) {
+	f.Add("a\x1b[1;38:2::3m日\x1b]0;✳\a\x1bPtmux;\x1b\x1b]9\a\x1b\\\x1b[99999999999\x18", uint8(7))
+	f.Fuzz(func(t *testing.T, input string, at uint8) {
+		passed := func(chunks ...string) (raw []byte) {
+			var s Scanner
+			for _, chunk := range chunks {
+				s.Feed([]byte(chunk))
+				for t := s.Next(); t != nil; t = s.Next() {
+					raw = append(raw, t.Raw...)
+				}
+			}
+			return raw
+		}
+		input += "\x1b\\\x18" // which ends anything
+		cut := int(at) % len(input)
+		if whole, split := passed(input), passed(input[:cut], input[cut:]); !bytes.Equal(whole, split) {
+			t.Fatalf("%q whole, and %q split", whole, split)
 		}
 	})
 }
