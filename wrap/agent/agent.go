@@ -15,6 +15,8 @@ const (
 	redrawWait = 200 * time.Millisecond
 	// A frame that arrives in pieces looks for a moment as if it had no editor.
 	absenceWait = 100 * time.Millisecond
+	// After a resize, a busy agent may clear its screen long before it draws again.
+	resizeWait = 1500 * time.Millisecond
 	// An unfinished synchronized frame is given up on, as terminals do.
 	frameWait = time.Second
 	// An agent that has not reported by now, or by this long after its editor
@@ -45,6 +47,7 @@ type Agent struct {
 	started, editorSeen     time.Time
 	absentSince, emptySince time.Time
 	dialogSince             time.Time
+	resizedAt               time.Time
 	frameSince              time.Time
 	redrawDue               time.Time // a frame is expected, since then
 	drawing                 bool      // there is output that Drew has not seen
@@ -64,8 +67,14 @@ func (a *Agent) Profile() Profile { return a.profile }
 // Drawing notes output that may change the screen.
 func (a *Agent) Drawing() { a.drawing = true }
 
-// ExpectRedraw distrusts the screen until the agent's next frame.
-func (a *Agent) ExpectRedraw() { a.redrawDue, a.drawing = a.clock.Now(), false }
+// Resized notes that the agent's terminal has changed size.
+func (a *Agent) Resized() {
+	a.resizedAt = a.clock.Now()
+	a.expectRedraw()
+}
+
+// expectRedraw distrusts the screen until the agent's next frame.
+func (a *Agent) expectRedraw() { a.redrawDue, a.drawing = a.clock.Now(), false }
 
 // Drew reads the screen after a batch of output.
 func (a *Agent) Drew() {
@@ -181,6 +190,9 @@ func (a *Agent) Editor() queue.Editor {
 }
 
 func (a *Agent) redrawing() bool {
+	if !a.absentSince.Before(a.resizedAt) && !a.absentSince.IsZero() && !a.clock.Over(a.resizedAt, resizeWait) && !a.records.blocked() {
+		return true
+	}
 	return !a.clock.Over(a.redrawDue, redrawWait) || !a.clock.Over(a.frameSince, frameWait) ||
 		!a.clock.Over(a.absentSince, absenceWait)
 }

@@ -8,11 +8,7 @@ import (
 	"lineup/queue"
 )
 
-const (
-	// An agent may start a turn of its own when a job ends.
-	wakeWait       = time.Second
-	censusInterval = time.Second
-)
+const censusInterval = time.Second
 
 // jobs are the work that an agent has left running after its turn.
 type jobs struct {
@@ -45,7 +41,7 @@ func (a *Agent) readJobs() {
 
 func (a *Agent) jobsRunning() bool {
 	j := &a.jobs
-	return j.shown+j.counted > j.ignored || j.censusNeeded && (j.censusDue || j.counting && j.counted == 0) || !a.clock.Over(j.endedAt, wakeWait)
+	return j.shown+j.counted > j.ignored || j.censusNeeded && (j.censusDue || j.counting && j.counted == 0) || !a.clock.Over(j.endedAt, a.profile.wakeWait)
 }
 
 // Census returns a program to run where the agent does, if one is due. Its exit

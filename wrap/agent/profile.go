@@ -54,6 +54,8 @@ type Profile struct {
 	finished func(view) bool
 	// background counts jobs that are running although the agent says it is done.
 	background func(view) int
+	// wakeWait is how long after such a job it may start a turn of its own.
+	wakeWait time.Duration
 	// census counts such jobs that the screen does not show.
 	census *census
 }

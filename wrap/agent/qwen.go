@@ -2,6 +2,7 @@ package agent
 
 import (
 	"strings"
+	"time"
 	"unicode"
 
 	"lineup/wrap/screen"
@@ -14,7 +15,7 @@ func qwen() Profile {
 		Name: "qwen", Package: "@qwen-code/qwen-code", Tested: "0.24.4", Signals: "its window title and its screen",
 		batchFlags:    []string{"-p", "--prompt", "-h", "-v", "-l", "--list-extensions", "--acp", "--input-format"},
 		batchCommands: []string{"auth", "board", "channel", "extensions", "hooks", "mcp", "review", "sandbox", "serve", "sessions", "update"},
-		readEditor:    qwenEditor, keys: pasteClosed, readState: qwenState, readOutcome: qwenOutcome,
+		readEditor:    qwenEditor, keys: pasteClosed, readState: qwenState, readOutcome: qwenOutcome, wakeWait: time.Second,
 		background: func(v view) int {
 			return v.countBefore(" shell", v.editor.End, everyRow) + v.countBefore(" local agent", v.editor.End, everyRow)
 		},

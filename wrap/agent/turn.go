@@ -64,7 +64,7 @@ func (a *Agent) take(r report) {
 			a.endTurn(a.outcome(r.state))
 		}
 		if a.watch.state == cleared && (was.busy() || was == cleared) {
-			a.ExpectRedraw()
+			a.expectRedraw()
 		}
 	case cleared:
 	}

@@ -285,3 +285,14 @@ func TestAnAgentThatDrawsButIsSlowToEchoIsNotTakenToBeEmpty(t *testing.T) {
 	r.queued("queued")
 	r.see("❯\u00a0my draft\n", "a draft is in")
 }
+
+func TestAScreenClearedByOurOwnResizeIsNotTakenForAMenu(t *testing.T) {
+	r := working(t)
+	r.agentLag = 500 * time.Millisecond
+	r.enter("x") // the panel grows
+	r.writes(r.agentID, "\x1b[2J")
+	r.pass(200 * time.Millisecond)
+	r.enter("two")
+	r.pass(time.Second)
+	r.queued("x", "two")
+}

@@ -86,7 +86,7 @@ func (s *Session) resizeChildren() {
 		}
 	}
 	for _, c := range s.convs {
-		c.agent.ExpectRedraw()
+		c.agent.Resized()
 	}
 	s.act(Resize{})
 }
