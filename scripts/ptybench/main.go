@@ -39,10 +39,10 @@ func main() {
 		return
 	}
 	var p plan
-	flag.IntVar(&p.rounds, "rounds", 9, "how many turns each wrapper gets")
-	flag.IntVar(&p.mib, "mib", 16, "the size of each flood, in MiB")
+	flag.IntVar(&p.rounds, "rounds", 15, "how many turns each wrapper gets")
+	flag.IntVar(&p.mib, "mib", 8, "the size of each flood, in MiB")
 	flag.IntVar(&p.keys, "keys", 300, "keystrokes in each round")
-	flag.IntVar(&p.soak, "soak", 0, "MiB of output after which memory is measured again, in the first round")
+	flag.IntVar(&p.soak, "soak", 1024, "MiB of output after which memory is measured again, in the first round")
 	flag.Parse()
 	// Servers such as tmux's then stay among this process's descendants.
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {

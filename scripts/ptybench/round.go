@@ -101,11 +101,11 @@ func (p plan) round(command string, s samples) error {
 	for kind, name := range floodNames() {
 		s.add(name, t.flood(kind, p.mib))
 	}
-	t.read("", time.Second, true)
+	t.read("", time.Second/2, true)
 	_, before := usage(self)
-	t.read("", 2*time.Second, true)
+	t.read("", time.Second, true)
 	resident, after := usage(self)
-	s.add(wakeUps, (after-before)/2)
+	s.add(wakeUps, after-before)
 	if s.add(memory, resident); p.soak > 0 {
 		for kind := range floodNames() {
 			t.flood(kind, p.soak/len(floodNames()))

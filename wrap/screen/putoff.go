@@ -16,64 +16,97 @@ import (
 
 // putOff takes such a row from the start of p, with its carriage return, and returns
 // its length, or 0.
-func (s *Screen) putOff(p []byte) (n int) {
-	l := s.buf.lines[s.cur.Y]
-	if !l.blank() || s.cur.drawing[s.cur.shift] || s.lastRune == zeroWidthJoiner {
+func (s *Screen) putOff(p []byte) int {
+	l, end := s.buf.lines[s.cur.Y], bytes.IndexByte(p[:min(len(p), maxPutOff)], '\r')
+	if end < 1 || !l.blank() || s.cur.drawing[s.cur.shift] || s.lastRune == zeroWidthJoiner {
 		return 0
 	}
-	var last []byte // its last text
-	reset := 0      // where the colours start that still count at its end
-	for room := s.cols; n < len(p) && p[n] != '\r'; {
-		size := 0
-		if p[n] == 0x1b {
-			if size = sgrLength(p[n:]); size == len("\x1b[m") || size == len("\x1b[0m") && p[n+2] == '0' {
-				reset = n
-			}
-		} else if size = vt.TextLength(p[n:]); last == nil && size > 0 && !startsCell(p[n:]) {
-			return 0
-		} else {
-			last, room = p[n:n+size], room-mostCells(p[n:n+size])
-		}
-		if n += size; size == 0 || room <= 0 {
+	row := p[:end]
+	text, colours := row, 0
+	if vt.TextLength(row) < len(row) {
+		if colours = colourBytes(row); colours < 0 {
 			return 0
 		}
+		text = trimColours(row)
 	}
-	if n == len(p) || last == nil {
+	if first, _ := decode(text); len(text) == 0 || glyph.RuneWidth(first) == 0 || mostCells(row)-colours >= s.cols {
 		return 0
 	}
 	s.unsettle(s.cur.Y)
-	l.text, l.pen = append(l.text, p[:n+1]...), s.cur.pen
-	s.lastRune, _ = utf8.DecodeLastRune(last)
-	for rest := p[reset:n]; ; {
-		i := bytes.IndexByte(rest, 0x1b)
-		if i < 0 {
-			return n + 1
+	l.text, l.pen = append(l.text, p[:end+1]...), s.cur.pen
+	if s.lastRune, _ = utf8.DecodeLastRune(text); colours > 0 {
+		s.takeColours(row)
+	}
+	return end + 1
+}
+
+// maxPutOff is less than the longest sequence that the scanner reads.
+const maxPutOff = 500
+
+// The states of colourBytes. Each is where its successor lies in a byte's moves.
+const inText, afterEscape, inColour, astray = 0, 8, 16, 24
+
+var moves = func() (moves [256]uint32) {
+	for b := range moves {
+		text, escape, colour := astray, astray, astray
+		switch {
+		case b == 0x1b:
+			text = afterEscape
+		case b == '[':
+			text, escape = inText, inColour
+		case b == 'm':
+			text, colour = inText, inText
+		case b >= '0' && b <= '9' || b == ';':
+			text, colour = inText, inColour
+		case b >= ' ' && b != 0x7f:
+			text = inText
 		}
-		rest = rest[i+s.token.ReadSimple(rest[i:]):]
-		s.cur.pen.apply(s.token.Params)
+		moves[b] = uint32(text<<inText | escape<<afterEscape | colour<<inColour | astray<<astray)
 	}
+	return moves
+}()
+
+// colourBytes returns how much of row is SGR sequences, or -1 if it has any other
+// control. It has no branch to mispredict, which is what short words cost.
+func colourBytes(row []byte) int {
+	var state, sum uint32
+	for _, b := range row {
+		state = moves[b] >> (state & 31) & 31
+		sum += state
+	}
+	if state != inText {
+		return -1
+	}
+	// Each ESC has added 8, and each byte from there to before the m, 16.
+	return (int(sum) + 24*bytes.Count(row, []byte{0x1b})) / 16
 }
 
-func startsCell(text []byte) bool {
-	r, _ := decode(text)
-	return glyph.RuneWidth(r) > 0
+// trimColours returns row from its first text to its last.
+func trimColours(row []byte) []byte {
+	for len(row) > 0 && row[0] == 0x1b {
+		row = row[bytes.IndexByte(row, 'm')+1:]
+	}
+	for len(row) > 0 && row[len(row)-1] == 'm' {
+		last := bytes.LastIndexByte(row, 0x1b)
+		if last < 0 || last+bytes.IndexByte(row[last:], 'm') < len(row)-1 {
+			break
+		}
+		row = row[:last]
+	}
+	return row
 }
 
-// sgrLength returns the length of a short and simple SGR at the start of p, or 0.
-func sgrLength(p []byte) int {
-	const longest = 64
-	if len(p) < 3 || p[1] != '[' {
-		return 0
+// takeColours gives the pen the colours that row ends in. Those before a reset do not count.
+func (s *Screen) takeColours(row []byte) {
+	last := bytes.LastIndexByte(row, 0x1b)
+	if last < 0 {
+		return
 	}
-	const digitsAndSemicolon = 0x3ff<<'0' | 1<<';'
-	n, end := 2, min(len(p), longest)-1
-	for n < end && uint64(digitsAndSemicolon)>>p[n]&1 != 0 {
-		n++
+	if sequence := row[last:]; !bytes.HasPrefix(sequence, []byte("\x1b[m")) && !bytes.HasPrefix(sequence, []byte(resetPen)) {
+		s.takeColours(row[:last])
 	}
-	if p[n] != 'm' {
-		return 0
-	}
-	return n + 1
+	s.token.ReadSimple(row[last:])
+	s.cur.pen.apply(s.token.Params)
 }
 
 // mostCells bounds the width of text: a cell for each byte, less one for each
