@@ -31,3 +31,21 @@ func FuzzMarks(f *testing.F) {
 		}
 	})
 }
+
+func TestAnInterruptThatTheShellMissedIsSentAgain(t *testing.T) {
+	var clock deadline.Clock
+	clock.Set(time.Unix(1, 0))
+	r := NewRunner(testNonce, &clock)
+	r.Run("echo 'open")
+	for _, mark := range []string{"ready;;0;key", "ack", "loaded", "more"} {
+		r.Mark([]byte(testNonce + ";" + mark))
+		r.Advance()
+	}
+	if keys, _ := r.Advance(); keys != nil {
+		t.Errorf("sent %q without waiting", keys)
+	}
+	clock.Set(clock.Now().Add(retryWait))
+	if keys, _ := r.Advance(); string(keys) != interrupt {
+		t.Errorf("sent %q, want an interrupt", keys)
+	}
+}

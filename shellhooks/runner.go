@@ -116,6 +116,8 @@ func (r *Runner) Advance() ([]byte, *Result) {
 	case r.stage == Triggered && !r.retried && r.user.midLine && r.trigger == triggerKey && r.clock.Over(r.since, retryWait):
 		r.retried = true
 		r.enter(Triggered, r.trigger)
+	case r.stage == Running && r.outcome == Incomplete && r.clock.Over(r.since, retryWait):
+		r.enter(Running, interrupt) // bash can miss a signal that comes just before it reads
 	case r.stage == Triggered && r.clock.Over(r.since, ackWait):
 		r.finish(Result{Unheard, NoStatus})
 	case (r.stage == Draining || r.stage == Ended) && r.clock.Over(r.since, statusWait):

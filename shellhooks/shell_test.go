@@ -127,6 +127,7 @@ func (l *live) run(command, keys string) (Result, string) {
 				l.t.Fatalf("the shell exited during %.80q, after %q", command, l.output.String())
 			}
 			l.read(chunk)
+		case <-time.After(retryWait): // the runner may have a deadline
 		case <-timeout:
 			l.t.Fatalf("%.80q is stuck at stage %d, after %q", command, l.runner.Stage(), l.output.String())
 		}

@@ -104,7 +104,8 @@ function __lineup_prompt {
     __lineup_mark 'hello;bash'
     if @REPORT@; then __lineup_agent env; fi
   fi
-  if [[ $__lineup_owed && $__lineup_draft ]]; then __lineup_mark recover; fi
+  # The last widget has run too early, or an interrupt has thrown it away.
+  if [[ ($__lineup_owed || $status == 130) && $__lineup_draft ]]; then __lineup_mark recover; fi
   if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && [[ -o emacs || -o vi ]]; then
     trigger=key
     __lineup_bind
