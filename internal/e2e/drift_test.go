@@ -10,6 +10,7 @@ import (
 func TestAProgramThatSpeaksOSC7501NeedsNoProfile(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash").demoAs("other").open().launch("lineup --debug-log ../trace other")
+	w.see("other idle")
 	w.enter("one [slow 1]")
 	w.see("other working")
 	w.enter("!note command", "two [slow 0] [ask]", "three [slow 0] [fail]", "never")

@@ -232,8 +232,10 @@ func TestRecordingsOfTheAgentsComeOutTheSame(t *testing.T) {
 		w := a.install(newWorld(t, "bash")).open()
 		w.tmux("pipe-pane", "cat >"+w.work+"/recording")
 		w.enter(a.line() + map[string]string{"codex": " --no-alt-screen"}[a.name])
+		tries := 0
 		w.until("a turn", func() bool {
-			if len(w.journal()) == 0 && !strings.Contains(w.screen(), "[lines") {
+			// An agent that is still starting may drop a paste that the terminal has echoed.
+			if tries++; len(w.journal()) == 0 && (tries%8 == 0 || !strings.Contains(w.screen(), "[lines")) {
 				w.paste("one [lines 40]")
 			}
 			w.outlast(0.5, "a pause before Enter", func() bool { return true })
