@@ -54,16 +54,7 @@ func (s *Session) decide(c *conversation, approved bool) {
 }
 
 func proposalText(c *conversation, r api.Request) string {
-	title, lines := "lineup "+string(r.Op), []string{}
-	for flag, set := range map[string]bool{"--front": r.Front, "--retry": r.Retry, "--skip": r.Skip, "--resend": r.Resend} {
-		if set {
-			lines = append(lines, flag)
-		}
-	}
-	slices.Sort(lines)
-	if title, lines = strings.Join(append([]string{title}, lines...), " "), nil; !r.At.IsZero() {
-		title += " --at " + r.At.Format("Jan 2 15:04")
-	}
+	lines := []string{proposalTitle(r)}
 	rows, _ := queue.Add{Rows: r.Rows}.Check(c.queue.Options()) // propose has
 	for _, row := range c.queue.Waiting() {
 		if slices.Contains(r.IDs, row.ID) {
@@ -78,5 +69,21 @@ func proposalText(c *conversation, r api.Request) string {
 	} else if r.Text != "" {
 		lines = append(lines, "with: "+r.Text)
 	}
-	return strings.Join(append([]string{title}, lines...), "\n")
+	return strings.Join(lines, "\n")
+}
+
+// proposalTitle spells a request as the command that made it.
+func proposalTitle(r api.Request) string {
+	title := "lineup " + string(r.Op)
+	flag := func(set bool, text string) {
+		if set {
+			title += " " + text
+		}
+	}
+	flag(r.Front, "--front")
+	flag(r.Resend, "--resend")
+	flag(r.Retry, "--retry")
+	flag(r.Skip, "--skip")
+	flag(!r.At.IsZero(), "--at "+r.At.Format("Jan 2 15:04"))
+	return title
 }
