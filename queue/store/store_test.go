@@ -89,6 +89,15 @@ func TestALiveQueueIsNoLeftoverAndACrashedOneIs(t *testing.T) {
 	d.expect(t, "one?", "two", "three")
 }
 
+// contents returns the path and the bytes of the queue's file.
+func (d Dir) contents(t *testing.T) (string, []byte) {
+	t.Helper()
+	path := d.file(t)
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return path, data
+}
+
 func TestTheFirstFormatStillOpens(t *testing.T) {
 	d := Dir(t.TempDir())
 	must(t, os.CopyFS(d.queues(), os.DirFS("testdata")))
@@ -98,9 +107,7 @@ func TestTheFirstFormatStillOpens(t *testing.T) {
 func TestAWriteCutAnywhereLosesOnlyItself(t *testing.T) {
 	d, s := written(t)
 	s.crash()
-	path := d.file(t)
-	data, err := os.ReadFile(path)
-	must(t, err)
+	path, data := d.contents(t)
 	for n := strings.IndexByte(string(data), '\n') + 1; n < len(data); n++ {
 		must(t, os.WriteFile(path, data[:n], 0o600))
 		d.expect(t, []string{"one", "two", "three"}[:2*strings.Count(string(data[:n]), "\n")-1]...)
@@ -110,9 +117,7 @@ func TestAWriteCutAnywhereLosesOnlyItself(t *testing.T) {
 func TestADamagedFileIsSetAsideAndWhatIsSoundIsDoubted(t *testing.T) {
 	d, s := written(t)
 	s.crash()
-	path := d.file(t)
-	data, err := os.ReadFile(path)
-	must(t, err)
+	path, data := d.contents(t)
 	damaged := strings.Replace(string(data), "three", "thrEe", 1)
 	must(t, os.WriteFile(path, []byte(damaged), 0o600))
 	if _, err := d.left(); err == nil || !strings.Contains(err.Error(), path+".damaged") {
@@ -167,9 +172,7 @@ func TestRowsShelvedOnAFullDiskCanStillBeRestored(t *testing.T) {
 func TestALeftoverIsRestoredOnceWhereverTheRestoreIsCut(t *testing.T) {
 	d, s := written(t)
 	s.crash()
-	old := d.file(t)
-	data, err := os.ReadFile(old)
-	must(t, err)
+	old, data := d.contents(t)
 	s = d.Open()
 	left, err := s.Recall("/project", api.Recall{})
 	must(t, err)
