@@ -12,31 +12,45 @@ import (
 	"lineup/wrap/vt"
 )
 
-// frames shows an agent each screen for a second, and returns how its turns ended.
-func frames(p Profile, all ...string) (ends []queue.TurnEnded, a *Agent) {
+// A bench is an agent whose screen and clock are the test's.
+type bench struct {
+	*Agent
+	events []queue.Event
+}
+
+func newBench(p Profile) *bench {
 	var clock deadline.Clock
-	var scanner vt.Scanner
-	s := screen.New(80, 24)
 	clock.Set(time.Unix(1, 0))
-	a = New(p, s, &clock)
-	for _, frame := range all {
+	return &bench{Agent: New(p, screen.New(80, 24), &clock)}
+}
+
+// show draws each frame, and leaves it up for two seconds.
+func (b *bench) show(frames ...string) *bench {
+	var scanner vt.Scanner
+	for _, frame := range frames {
 		scanner.Feed([]byte("\x1b[H\x1b[2J" + strings.ReplaceAll(frame, "\n", "\r\n")))
 		for t := scanner.Next(); t != nil; t = scanner.Next() {
-			s.Apply(t)
+			b.screen.Apply(t)
 		}
-		a.Drawing()
-		a.Drew()
+		b.Drawing()
+		b.Drew()
 		for range 2 {
-			events, _ := a.Advance()
-			for _, e := range events {
-				if end, ok := e.(queue.TurnEnded); ok {
-					ends = append(ends, end)
-				}
-			}
-			clock.Set(clock.Now().Add(time.Second))
+			events, _ := b.Advance()
+			b.events = append(b.events, events...)
+			b.clock.Set(b.clock.Now().Add(time.Second))
 		}
 	}
-	return ends, a
+	return b
+}
+
+// ends returns how the turns have ended.
+func (b *bench) ends() (ends []queue.TurnEnded) {
+	for _, e := range b.events {
+		if end, ok := e.(queue.TurnEnded); ok {
+			ends = append(ends, end)
+		}
+	}
+	return ends
 }
 
 func geminiFrame(title, transcript string) string {
@@ -54,7 +68,7 @@ func TestAScreenThatHasDriftedIsNeverGuessedAt(t *testing.T) {
 		{"◇ Ready", "✦ A reply.\n★ a new kind of notice", []queue.TurnEnded{queue.Unclear}},
 		{"◐ a new spinner", "✦ Half a reply", nil},
 	} {
-		ends, _ := frames(gemini(), geminiFrame("◇ Ready", ""), geminiFrame("✦ Working", ""), geminiFrame(c.title, c.transcript))
+		ends := newBench(gemini()).show(geminiFrame("◇ Ready", ""), geminiFrame("✦ Working", ""), geminiFrame(c.title, c.transcript)).ends()
 		if !slices.Equal(ends, c.want) {
 			t.Errorf("%q, %q: %v", c.title, c.transcript, ends)
 		}
@@ -62,7 +76,7 @@ func TestAScreenThatHasDriftedIsNeverGuessedAt(t *testing.T) {
 }
 
 func TestOnlyTheMainAgentsReportsEndATurn(t *testing.T) {
-	_, a := frames(Demo(), "────\n❯\u00a0\n────\x1b[A\x1b[3G")
+	a := newBench(Demo()).show("────\n❯\u00a0\n────\x1b[A\x1b[3G")
 	for _, report := range []string{"state=working", "state=done:id=child", "state=finished", "state=done:x=" + strings.Repeat("y", maxReport)} {
 		a.Report([]byte(report))
 	}
@@ -73,7 +87,7 @@ func TestOnlyTheMainAgentsReportsEndATurn(t *testing.T) {
 
 func TestADimSuggestionCountsAsEmpty(t *testing.T) {
 	for text, want := range map[string]queue.Editor{"\x1b[7mr\x1b[0;2mun the tests\x1b[0m\x1b[3G": queue.Empty, "run the tests": queue.Draft} {
-		if _, a := frames(Demo(), "────\n\n────\x1b[A\r❯\u00a0"+text); a.Editor() != want {
+		if a := newBench(Demo()).show("────\n\n────\x1b[A\r❯\u00a0" + text); a.Editor() != want {
 			t.Errorf("%q is %s", text, a.Editor())
 		}
 	}

@@ -59,7 +59,8 @@ func copilotState(v view) state {
 
 func copilotOutcome(v view) state {
 	switch item, _ := v.itemAbove(v.editor.Top-2, 1); {
-	case strings.HasPrefix(item, "● Operation cancelled"), strings.HasPrefix(item, "✗ Unknown command"):
+	case strings.HasPrefix(item, "● Operation cancelled"), strings.HasPrefix(item, "✗ Unknown command"),
+		strings.HasPrefix(item, "✗") && strings.HasSuffix(item, "aborted by user"):
 		return idle
 	case strings.HasPrefix(item, "✗"):
 		return failed

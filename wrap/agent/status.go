@@ -38,10 +38,19 @@ const (
 
 func (s state) busy() bool { return s == working || s == blocked || s == lingering }
 
+// followsATurn reports whether only a turn leads to the state.
+func (s state) followsATurn() bool { return s == done || s == failed || s == lingering || s == unclear }
+
 type report struct {
 	state   state
 	id      string // empty for the program itself
 	message string
+}
+
+// endsATurnAfter reports whether a turn must lie between two reports. Where work
+// lingers, the message counts it.
+func (r report) endsATurnAfter(last report) bool {
+	return r.state.followsATurn() && (r.state != last.state || r.state == lingering && r != last)
 }
 
 func parseReport(body []byte) (r report, ok bool) {

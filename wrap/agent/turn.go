@@ -22,6 +22,7 @@ type turn struct {
 	slash     string    // the command that began it, if one did
 	cancelled time.Time // when the user last pressed a key that cancels
 	asked     bool      // it raised a dialog
+	declined  bool      // and the user's last key there was one that cancels
 	scrolled  bool      // the user has scrolled the agent's own transcript
 }
 
@@ -38,7 +39,7 @@ func (a *Agent) Report(body []byte) {
 }
 
 func (a *Agent) take(r report) {
-	was, wasBlocked := a.records.main.state, a.records.blocked()
+	was, wasBlocked := a.records.main, a.records.blocked()
 	a.records.update(r)
 	if a.records.blocked() && !wasBlocked {
 		a.dialogSince = a.clock.Now()
@@ -47,6 +48,9 @@ func (a *Agent) take(r report) {
 		return
 	}
 	a.reported = a.reported || r.state != cleared
+	if r.endsATurnAfter(was) && !a.turn.submitted.IsZero() {
+		a.startTurn() // it was over before the agent could report it
+	}
 	switch r.state {
 	case working:
 		a.startTurn()
@@ -57,13 +61,10 @@ func (a *Agent) take(r report) {
 			a.endTurn(queue.Clean)
 		}
 	case idle, done, failed, unclear:
-		if r.state != idle && r.state != was && !a.turn.submitted.IsZero() {
-			a.startTurn() // it was over before the agent could report it
-		}
 		if a.jobs.passed = (report{}); a.turn.running {
 			a.endTurn(a.outcome(r.state))
 		}
-		if a.watch.state == cleared && (was.busy() || was == cleared) {
+		if a.watch.state == cleared && (was.state.busy() || was.state == cleared) {
 			a.expectRedraw()
 		}
 	case cleared:
@@ -88,7 +89,7 @@ func (a *Agent) outcome(end state) queue.TurnEnded {
 		return queue.Clean
 	case end == done || t.slash != "" && !t.asked:
 		return queue.Local
-	case end == unclear:
+	case end == unclear && !t.declined:
 		return queue.Unclear
 	}
 	return queue.Cancelled
@@ -113,7 +114,7 @@ func (a *Agent) advanceTurn() {
 	case t.submitted.IsZero():
 	case t.slash == "" && a.unreportedTurn():
 		a.startTurn()
-		a.endTurn(a.outcome(a.readOutcome()))
+		a.endTurn(a.outcome(a.unreportedEnd()))
 	case a.Delivering():
 	case a.typing.unechoed:
 		t.submitted = a.clock.Now()
@@ -132,6 +133,15 @@ func (a *Agent) advanceTurn() {
 // agent's frames, so that its state has not changed.
 func (a *Agent) unreportedTurn() bool {
 	was := a.records.main.state
-	return a.profile.finished != nil && was != cleared && (was == done || a.watch.state == idle) &&
+	return a.profile.finished != nil && was != cleared && (was.followsATurn() || a.watch.state == idle) &&
 		a.Editor() == queue.Empty && a.profile.finished(a.view()) && a.clock.Over(a.emptySince, slashWait)
+}
+
+// unreportedEnd says how such a turn ended. An agent that reports its state would
+// have reported any other end than the last one.
+func (a *Agent) unreportedEnd() state {
+	if a.profile.readState == nil && a.records.main.state == failed {
+		return failed
+	}
+	return a.readOutcome()
 }

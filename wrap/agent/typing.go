@@ -48,18 +48,20 @@ func (a *Agent) Typed(k keys.Key) {
 		t.lost, t.entered = t.lost || !a.records.blocked(), k.Chord == "enter"
 		return
 	}
+	cancels := k.Chord == "esc" || k.Chord == "ctrl+c"
 	editing := a.editor.Showing || a.DialogSince().IsZero()
 	t.burst = k.Kind == keys.Text && now.Sub(t.at) < burstInterval || t.burst && k.Kind == keys.Text && t.unechoed
 	switch {
 	case !editing:
 		t.text.Reset("")
 		t.lost = true
+		a.turn.declined = cancels && a.turn.asked
 	case k.Chord == "enter":
 		a.entered()
 		return
 	case k.IsText():
 		t.text.Insert(k.Text)
-	case k.Chord == "esc" || k.Chord == "ctrl+c":
+	case cancels:
 		a.turn.cancelled, t.lost = now, true
 	case !mirrored(k.Chord) || !t.text.Press(k.Chord):
 		t.lost = true

@@ -1,0 +1,84 @@
+package agent
+
+import (
+	"encoding/base64"
+	"slices"
+	"testing"
+
+	"lineup/intercept/keys"
+	"lineup/queue"
+)
+
+func claudeFrame(transcript, draft string) string {
+	return transcript + "\n\n────\n\n────\x1b[A\r❯\u00a0" + draft
+}
+
+func shellsLeft(n string) string {
+	return "state=working:msg=" + base64.StdEncoding.EncodeToString([]byte(n+" still running"))
+}
+
+// Claude Code reports only a change, and only as it draws.
+func TestATurnShorterThanAFrameIsSeenWhateverCameBefore(t *testing.T) {
+	const done, failed = "state=done", "state=error"
+	one, two := shellsLeft("1 shell"), shellsLeft("2 shells")
+	for _, c := range []struct {
+		before, after string
+		ends          []queue.TurnEnded
+		state         queue.Agent
+	}{
+		{"state=idle", done, []queue.TurnEnded{queue.Clean}, queue.Ready},
+		{"state=idle", one, nil, queue.Background},
+		{done, done, []queue.TurnEnded{queue.Clean}, queue.Ready},
+		{done, failed, []queue.TurnEnded{queue.Failed}, queue.Ready},
+		{done, one, nil, queue.Background},
+		{failed, done, []queue.TurnEnded{queue.Clean}, queue.Ready},
+		{failed, failed, []queue.TurnEnded{queue.Failed}, queue.Ready},
+		{one, one, []queue.TurnEnded{queue.Clean}, queue.Ready},
+		{one, two, nil, queue.Background},
+		{one, failed, []queue.TurnEnded{queue.Failed}, queue.Ready},
+	} {
+		b := newBench(claude())
+		b.Report([]byte("state=working"))
+		b.Report([]byte(c.before))
+		b.show(claudeFrame("✻ Baked for 9s", ""))
+		b.GoOn()
+		b.show(claudeFrame("✻ Baked for 9s", ""))
+
+		b.events = nil
+		b.Deliver(queue.Row{ID: 7, Text: "next"})
+		b.show(claudeFrame("✻ Baked for 9s", "next"))
+		if c.after != c.before {
+			b.Report([]byte(c.after))
+		}
+		b.show(claudeFrame("❯ next\n● A reply.\n✻ Cooked for 0s", ""))
+		if !slices.Contains(b.events, queue.Event(queue.Delivered(7))) || !slices.Equal(b.ends(), c.ends) || b.State() != c.state {
+			t.Errorf("%s, then %s: %v, %s", c.before, c.after, b.events, b.State())
+		}
+	}
+}
+
+func copilotFrame(transcript, footer string) string {
+	return transcript + "\n\n /project\n────\n❯\n────\n " + footer + "\x1b[2A\x1b[3G"
+}
+
+func TestEscInADialogCancelsHoweverLateTheAgentSaysSo(t *testing.T) {
+	for _, c := range []struct {
+		answer     keys.Chord
+		transcript string
+		want       queue.TurnEnded
+	}{
+		{"esc", " ● Operation cancelled by user", queue.Cancelled},
+		{"esc", " ✗ Shell Operation aborted by user", queue.Cancelled},
+		{"esc", " ○ Shell", queue.Cancelled},
+		{"esc", " ✗ The model failed", queue.Failed},
+		{"enter", " ○ Shell", queue.Unclear},
+	} {
+		b := newBench(copilot())
+		b.show(copilotFrame("", "? help"), copilotFrame("", "Working"), " Copilot needs information")
+		b.Typed(keys.Key{Kind: keys.Press, Chord: c.answer})
+		b.show(copilotFrame(c.transcript, "? help"))
+		if !slices.Equal(b.ends(), []queue.TurnEnded{c.want}) {
+			t.Errorf("%s, %q: %v", c.answer, c.transcript, b.events)
+		}
+	}
+}
