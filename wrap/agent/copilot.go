@@ -29,6 +29,7 @@ func copilot() Profile {
 		},
 		readEditor: copilotEditor, keys: pasteJoined, readState: copilotState, readOutcome: copilotOutcome,
 		finished: func(v view) bool { return v.tasks["lineup-turn"] == done },
+		isNew:    copilotIsNew,
 	}
 }
 
@@ -55,6 +56,12 @@ func copilotState(v view) state {
 		return working
 	}
 	return idle
+}
+
+// copilotIsNew looks for "Started a new session" or "a fresh session".
+func copilotIsNew(v view) bool {
+	return v.editor.Showing && v.shows("● Started a ", 0, v.editor.Top) && !v.shows(" Loading:", v.editor.End, everyRow) &&
+		!v.anyRow(0, v.editor.Top, func(row string) bool { return strings.HasPrefix(row, " ❯ ") })
 }
 
 func copilotOutcome(v view) state {

@@ -52,6 +52,9 @@ type Profile struct {
 	readState, readOutcome func(view) state
 	// finished reports whether the screen proves that a turn has come and gone.
 	finished func(view) bool
+	// isNew is for an agent that takes prompts for the old conversation while it
+	// starts another. It reports whether the screen shows a new one with none yet.
+	isNew func(view) bool
 	// background counts jobs that are running although the agent says it is done.
 	background func(view) int
 	// wakeWait is how long after such a job it may start a turn of its own.

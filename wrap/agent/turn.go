@@ -11,6 +11,8 @@ const (
 	submitWait = 3 * time.Second
 	// A slash command that starts no turn within this long has finished.
 	slashWait = 400 * time.Millisecond
+	// An agent may take this long to start a new conversation.
+	newWait = 10 * time.Second
 	// A turn that ends this soon after Esc was meant to stop.
 	cancelWindow = 500 * time.Millisecond
 )
@@ -20,6 +22,7 @@ type turn struct {
 	running   bool
 	submitted time.Time // when a prompt went in that has not started a turn yet
 	slash     string    // the command that began it, if one did
+	wasNew    bool      // the conversation looked new before that
 	cancelled time.Time // when the user last pressed a key that cancels
 	asked     bool      // it raised a dialog
 	declined  bool      // and the user's last key there was one that cancels
@@ -103,7 +106,7 @@ func (a *Agent) endTurn(how queue.TurnEnded) {
 // submitted notes that text has been submitted, by the user or by lineup.
 func (a *Agent) submitted(text string) {
 	if !a.turn.running {
-		a.turn = turn{submitted: a.clock.Now(), slash: slashWord(text)}
+		a.turn = turn{submitted: a.clock.Now(), slash: slashWord(text), wasNew: a.looksNew()}
 		a.records.forget(done)
 	}
 }
@@ -123,9 +126,30 @@ func (a *Agent) advanceTurn() {
 		if a.Editor() == queue.Draft && a.typing.stayed || a.clock.Over(t.submitted, submitWait) {
 			t.submitted = time.Time{}
 		}
+	case a.profile.isNew != nil && StartsAfresh(t.slash):
+		a.awaitNew()
 	case a.clock.Over(t.submitted, slashWait):
-		t.submitted = time.Time{} // its word stays, in case a turn does start late
-		a.events = append(a.events, queue.Local)
+		a.endSlash(queue.Local)
+	}
+}
+
+func (a *Agent) endSlash(how queue.TurnEnded) {
+	a.turn.submitted = time.Time{} // its word stays, in case a turn does start late
+	a.events = append(a.events, how)
+}
+
+func (a *Agent) looksNew() bool { return a.profile.isNew != nil && a.profile.isNew(a.view()) }
+
+// awaitNew waits for the new conversation to show. Where the old one looked the
+// same, only time tells.
+func (a *Agent) awaitNew() {
+	t, isNew := &a.turn, a.looksNew()
+	t.wasNew = t.wasNew && isNew
+	switch late := a.clock.Over(t.submitted, newWait); {
+	case isNew && (late || !t.wasNew):
+		a.endSlash(queue.Local)
+	case late:
+		a.endSlash(queue.Unclear)
 	}
 }
 

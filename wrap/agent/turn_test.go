@@ -61,6 +61,32 @@ func copilotFrame(transcript, footer string) string {
 	return transcript + "\n\n /project\n────\n❯\n────\n " + footer + "\x1b[2A\x1b[3G"
 }
 
+func TestTheNextRowWaitsUntilANewConversationShows(t *testing.T) {
+	const notice = " ● Started a new session."
+	old, fresh := copilotFrame(notice+"\n ❯ one\n ● A reply.", "? help"), copilotFrame(notice, "? help")
+	loading := copilotFrame(notice, "● Loading: 1 plugin")
+	for _, c := range []struct {
+		name           string
+		before         string
+		waiting, final []string
+		want           queue.TurnEnded
+	}{
+		{"slow", old, []string{old, old, loading}, []string{fresh}, queue.Local},
+		{"twice", fresh, []string{fresh, fresh, loading}, []string{fresh}, queue.Local},
+		{"twice, unseen", fresh, []string{fresh, fresh}, slices.Repeat([]string{fresh}, 4), queue.Local},
+		{"never", old, []string{old, old}, slices.Repeat([]string{old}, 4), queue.Unclear},
+	} {
+		b := newBench(copilot()).show(c.before)
+		b.Deliver(queue.Row{Text: "/new"})
+		if b.show(c.before + "/new").show(c.waiting...); b.ends() != nil || b.State() != queue.Working {
+			t.Errorf("%s: it ended early: %v", c.name, b.events)
+		}
+		if b.show(c.final...); !slices.Equal(b.ends(), []queue.TurnEnded{c.want}) {
+			t.Errorf("%s: %v", c.name, b.events)
+		}
+	}
+}
+
 func TestEscInADialogCancelsHoweverLateTheAgentSaysSo(t *testing.T) {
 	for _, c := range []struct {
 		answer     keys.Chord
