@@ -100,7 +100,7 @@ func (s *Screen) printRune(r rune) {
 	}
 	if s.cur.wrapNext || s.cur.X+width > s.cols {
 		if s.modes.On(Autowrap) {
-			s.buf.lines[s.cur.Y].wrapped = true
+			s.cellsOf(s.buf.lines[s.cur.Y]).wrapped = true
 			s.cur.X = 0
 			s.index()
 		} else {

@@ -10,112 +10,100 @@ import (
 	"lineup/wrap/vt"
 )
 
-// In a flood, most rows scroll away before anyone looks at them. So a whole row of
-// text and colours that is certain to fit is kept as its bytes, and gets its cells
-// only when they are wanted.
-
-// putOff takes such a row from the start of p, with its carriage return, and returns
-// its length, or 0.
-func (s *Screen) putOff(p []byte) int {
-	l, end := s.buf.lines[s.cur.Y], bytes.IndexByte(p[:min(len(p), maxPutOff)], '\r')
-	if end < 1 || !l.blank() || s.cur.drawing[s.cur.shift] || s.lastRune == zeroWidthJoiner {
-		return 0
-	}
-	row := p[:end]
-	text, colours := row, 0
-	if vt.TextLength(row) < len(row) {
-		if colours = colourBytes(row); colours < 0 {
-			return 0
-		}
-		text = trimColours(row)
-	}
-	if first, _ := decode(text); len(text) == 0 || glyph.RuneWidth(first) == 0 || mostCells(row)-colours >= s.cols {
-		return 0
-	}
-	s.unsettle(s.cur.Y)
-	l.text, l.pen = append(l.text, p[:end+1]...), s.cur.pen
-	if s.lastRune, _ = utf8.DecodeLastRune(text); colours > 0 {
-		s.takeColours(row)
-	}
-	return end + 1
-}
+// In a flood, most rows scroll away or are drawn again before anyone looks at them.
+// So a whole row of text and colours that is certain to fit is kept as its bytes, and
+// gets its cells only when they are wanted.
 
 // maxPutOff is less than the longest sequence that the scanner reads.
 const maxPutOff = 500
 
-// The states of colourBytes. Each is where its successor lies in a byte's moves.
-const inText, afterEscape, inColour, astray = 0, 8, 16, 24
+const eraseRest = "\x1b[K"
 
-var moves = func() (moves [256]uint32) {
-	for b := range moves {
-		text, escape, colour := astray, astray, astray
-		switch {
-		case b == 0x1b:
-			text = afterEscape
-		case b == '[':
-			text, escape = inText, inColour
-		case b == 'm':
-			text, colour = inText, inText
-		case b >= '0' && b <= '9' || b == ';':
-			text, colour = inText, inColour
-		case b >= ' ' && b != 0x7f:
-			text = inText
-		}
-		moves[b] = uint32(text<<inText | escape<<afterEscape | colour<<inColour | astray<<astray)
+// putOff takes such a row from the start of p, and returns its length, or 0. The row
+// must leave nothing of what was there, and what follows must set the column, which
+// is not known until the row has its cells.
+func (s *Screen) putOff(p []byte) int {
+	l := s.buf.lines[s.cur.Y]
+	if s.cur.X > 0 || l.wrapped || s.cur.drawing[s.cur.shift] || s.lastRune == zeroWidthJoiner {
+		return 0
 	}
-	return moves
-}()
-
-// colourBytes returns how much of row is SGR sequences, or -1 if it has any other
-// control. It has no branch to mispredict, which is what short words cost.
-func colourBytes(row []byte) int {
-	var state, sum uint32
-	for _, b := range row {
-		state = moves[b] >> (state & 31) & 31
-		sum += state
+	var row colouredRow
+	n := row.read(p[:min(len(p), maxPutOff)])
+	if row.textBytes >= s.cols && row.textBytes-longCharacters(p[:n]) >= s.cols {
+		return 0
 	}
-	if state != inText {
-		return -1
+	if bytes.HasPrefix(p[n:], []byte(eraseRest)) {
+		n += len(eraseRest)
+	} else if !l.blank() {
+		return 0
 	}
-	// Each ESC has added 8, and each byte from there to before the m, 16.
-	return (int(sum) + 24*bytes.Count(row, []byte{0x1b})) / 16
+	if row.textBytes == 0 || !standsAlone(p[row.text.from:]) || !s.setsColumn(p[n:]) {
+		return 0
+	}
+	s.unsettle(s.cur.Y)
+	l.cells, l.text, l.pen = l.cells[:0], append(append(l.text[:0], p[:n]...), '\r'), s.cur.pen
+	s.lastRune, _ = utf8.DecodeLastRune(p[:row.text.to])
+	s.takeColours(p[row.colours.from:row.colours.to])
+	return n
 }
 
-// trimColours returns row from its first text to its last.
-func trimColours(row []byte) []byte {
-	for len(row) > 0 && row[0] == 0x1b {
-		row = row[bytes.IndexByte(row, 'm')+1:]
-	}
-	for len(row) > 0 && row[len(row)-1] == 'm' {
-		last := bytes.LastIndexByte(row, 0x1b)
-		if last < 0 || last+bytes.IndexByte(row[last:], 'm') < len(row)-1 {
-			break
-		}
-		row = row[:last]
-	}
-	return row
+// A colouredRow says where things are in a stretch of text and SGR sequences.
+type colouredRow struct {
+	// From the first text to the last, and from the last reset to the last sequence.
+	text, colours struct{ from, to int }
+	textBytes     int
 }
 
-// takeColours gives the pen the colours that row ends in. Those before a reset do not count.
+// read returns how much of p is such a stretch.
+func (r *colouredRow) read(p []byte) (n int) {
+	for {
+		if size := vt.TextLength(p[n:]); size > 0 {
+			if r.textBytes == 0 {
+				r.text.from = n
+			}
+			n += size
+			r.text.to, r.textBytes = n, r.textBytes+size
+		}
+		size := vt.ColourLength(p[n:])
+		if size == 0 {
+			return n
+		}
+		if size == 3 || size == 4 && p[n+2] == '0' {
+			r.colours.from = n
+		}
+		n += size
+		r.colours.to = n
+	}
+}
+
+// standsAlone reports whether text starts with a character that joins no other.
+func standsAlone(text []byte) bool {
+	if text[0] < utf8.RuneSelf {
+		return true
+	}
+	first, _ := decode(text)
+	return glyph.RuneWidth(first) > 0 && !isSkinTone(first)
+}
+
+// setsColumn reports whether p starts with something that run takes, and that does so.
+func (s *Screen) setsColumn(p []byte) bool {
+	return len(p) > 0 && (p[0] == '\r' || p[0] == 0x1b && s.token.ReadSimple(p) > 0 && s.addresses(&s.token))
+}
+
+// takeColours gives the pen the colours of a row that ends in one.
 func (s *Screen) takeColours(row []byte) {
-	last := bytes.LastIndexByte(row, 0x1b)
-	if last < 0 {
-		return
+	for len(row) > 0 {
+		row = row[vt.TextLength(row):]
+		row = row[s.token.ReadSimple(row):]
+		s.cur.pen.apply(s.token.Params)
 	}
-	if sequence := row[last:]; !bytes.HasPrefix(sequence, []byte("\x1b[m")) && !bytes.HasPrefix(sequence, []byte(resetPen)) {
-		s.takeColours(row[:last])
-	}
-	s.token.ReadSimple(row[last:])
-	s.cur.pen.apply(s.token.Params)
 }
 
-// mostCells bounds the width of text: a cell for each byte, less one for each
-// character of three bytes or more, if it is valid.
-func mostCells(text []byte) int {
-	n := len(text)
+// longCharacters counts those of three bytes or more, which take fewer cells than bytes.
+func longCharacters(text []byte) (n int) {
 	for ; len(text) >= 8; text = text[8:] {
 		word := binary.LittleEndian.Uint64(text)
-		n -= bits.OnesCount64(word & (word << 1) & (word << 2) & 0x8080808080808080)
+		n += bits.OnesCount64(word & (word << 1) & (word << 2) & 0x8080808080808080)
 	}
 	return n
 }
@@ -129,10 +117,13 @@ func (s *Screen) cellsOf(l *line) *line {
 }
 
 func (s *Screen) fill(l *line) {
-	row := Screen{cols: s.cols, rows: 1, buf: &buffer{lines: []*line{l}}, cur: Cursor{pen: l.pen}, clusters: s.clusters, token: s.spareToken}
-	row.modes.Set(Autowrap, false) // text that is not valid may be wider than it seemed
-	text := l.text
+	if s.filler == nil {
+		s.filler = New(s.cols, 1)
+		s.filler.modes.Set(Autowrap, false) // text that is not valid may be wider than it seemed
+	}
+	f, text := s.filler, l.text
+	f.cols, f.buf.lines[0], f.cur, f.lastRune, f.clusters = s.cols, l, Cursor{pen: l.pen}, 0, s.clusters
 	l.text = text[:0]
-	row.run(text, false)
-	s.clusters, s.spareToken = row.clusters, row.token
+	f.run(text, false)
+	s.clusters = f.clusters
 }

@@ -19,7 +19,7 @@ func (s *Screen) run(p []byte, mayPutOff bool) (n int) {
 		switch b := p[n]; b {
 		case '\r', '\n', '\t':
 			s.control(b)
-			if n++; b == '\n' && s.cur.X == 0 && mayPutOff {
+			if n++; b == '\n' && mayPutOff {
 				n += s.putOff(p[n:])
 			}
 		case 0x1b:
@@ -30,9 +30,11 @@ func (s *Screen) run(p []byte, mayPutOff bool) (n int) {
 			case size > 0 && t.Final == 'K':
 				s.eraseInLine(t.Param(0, 0))
 				n += size
-			case size > 0 && t.Final == 'H' && t.Param(0, 1) <= s.rows:
+			case size > 0 && s.addresses(t):
 				s.address(t.Param(1, 1)-1, t.Param(0, 1)-1)
-				n += size
+				if n += size; mayPutOff {
+					n += s.putOff(p[n:])
+				}
 			default:
 				return n
 			}
@@ -47,3 +49,6 @@ func (s *Screen) run(p []byte, mayPutOff bool) (n int) {
 	}
 	return n
 }
+
+// addresses reports whether t moves the cursor to a row of the screen.
+func (s *Screen) addresses(t *vt.Token) bool { return t.Final == 'H' && t.Param(0, 1) <= s.rows }

@@ -14,20 +14,21 @@ import (
 
 // A Screen is the shadow of one terminal.
 type Screen struct {
-	cols, rows        int
-	main, alt         buffer
-	buf               *buffer // the one in use
-	cur               Cursor
-	mainCur           Cursor // the main buffer's cursor, while alt is in use
-	top, bottom       int    // the scroll region, inclusive
-	tabs              []bool
-	modes             Modes
-	title             string
-	clusters          table
-	links             table
-	lastRune          rune
-	history           history
-	spareToken, token vt.Token // for Run, and for a Run within it
+	cols, rows  int
+	main, alt   buffer
+	buf         *buffer // the one in use
+	cur         Cursor
+	mainCur     Cursor // the main buffer's cursor, while alt is in use
+	top, bottom int    // the scroll region, inclusive
+	tabs        []bool
+	modes       Modes
+	title       string
+	clusters    table
+	links       table
+	lastRune    rune
+	history     history
+	token       vt.Token // for Run
+	filler      *Screen  // of one row, which gives their cells to rows that were put off
 }
 
 // A buffer is the main or the alternate screen.

@@ -10,11 +10,11 @@ import (
 // TextLength returns how many bytes at the start of p are neither C0 nor DEL. It
 // tests eight at a time.
 func TextLength(p []byte) (n int) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; n+8 <= len(p); n += 8 {
-		word := binary.LittleEndian.Uint64(p[n:])
-		dels := word ^ del*ones
-		if found := ((word-' '*ones)&^word | (dels-ones)&^dels) & highs; found != 0 {
+	const ones, lows = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	for ; n < len(p)-7; n += 8 {
+		word := binary.LittleEndian.Uint64(p[n : n+8])
+		// Adding one wraps DEL round to C0, and the next sum reaches the high bit for all above.
+		if found := ^((word&lows+ones)&lows + (0x7f-' ')*ones | word | lows); found != 0 {
 			return n + bits.TrailingZeros64(found)/8
 		}
 	}
@@ -45,6 +45,23 @@ func (t *Token) ReadSimple(p []byte) int {
 			return i + 3
 		default:
 			return 0
+		}
+	}
+	return 0
+}
+
+// ColourLength returns the length of an SGR sequence at the start of p that ReadSimple
+// would take, or 0.
+func ColourLength(p []byte) int {
+	if len(p) < 3 || p[0] != esc || p[1] != '[' {
+		return 0
+	}
+	for i, b := range p[2:min(len(p), maxSequence)] {
+		if b-'0' > 9 && b != ';' {
+			if b == 'm' {
+				return i + 3
+			}
+			break
 		}
 	}
 	return 0
