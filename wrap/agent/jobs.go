@@ -70,7 +70,13 @@ func (a *Agent) Tasks() int { return a.records.count(working) }
 func (a *Agent) GoOn() {
 	a.jobs.ignored, a.jobs.endedAt = a.jobs.shown+a.jobs.counted, time.Time{}
 	if a.records.main.state == lingering && a.turn.running {
-		a.jobs.passed = a.records.main
+		a.goPast(a.records.main)
+	}
+}
+
+// goPast ends a turn of which nothing is left but the work that r tells of.
+func (a *Agent) goPast(r report) {
+	if a.jobs.passed = r; a.turn.running {
 		a.endTurn(queue.Clean)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"lineup/internal/glyph"
@@ -47,10 +48,18 @@ type report struct {
 	message string
 }
 
-// endsATurnAfter reports whether a turn must lie between two reports. Where work
-// lingers, the message counts it.
+// jobs adds up the numbers in a message such as "2 shells still running".
+func (r report) jobs() (total int) {
+	for word := range strings.FieldsSeq(r.message) {
+		n, _ := strconv.Atoi(word) // other words count for nothing
+		total += n
+	}
+	return total
+}
+
+// endsATurnAfter reports whether a turn must lie between two reports.
 func (r report) endsATurnAfter(last report) bool {
-	return r.state.followsATurn() && (r.state != last.state || r.state == lingering && r != last)
+	return r.state.followsATurn() && (r.state != last.state || r.state == lingering && r.jobs() > last.jobs())
 }
 
 func parseReport(body []byte) (r report, ok bool) {

@@ -60,8 +60,8 @@ func (a *Agent) take(r report) {
 	case blocked:
 		a.turn.asked = true
 	case lingering:
-		if r == a.jobs.passed && a.turn.running {
-			a.endTurn(queue.Clean)
+		if passed := a.jobs.passed; passed.state == lingering && r.jobs() <= passed.jobs() {
+			a.goPast(r)
 		}
 	case idle, done, failed, unclear:
 		if a.jobs.passed = (report{}); a.turn.running {

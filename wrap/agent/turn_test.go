@@ -57,6 +57,21 @@ func TestATurnShorterThanAFrameIsSeenWhateverCameBefore(t *testing.T) {
 	}
 }
 
+func TestJobsThatTheUserHasGoneOnPastHoldNothingAsTheyEnd(t *testing.T) {
+	b := newBench(claude()).show(claudeFrame("", ""))
+	turnLeaves := func(jobs string) queue.Agent {
+		b.Report([]byte("state=working"))
+		b.Report([]byte(shellsLeft(jobs)))
+		return b.State()
+	}
+	turnLeaves("2 shells")
+	b.GoOn()
+	got := []queue.Agent{turnLeaves("2 shells"), turnLeaves("1 shell"), turnLeaves("2 shells"), turnLeaves("1 shell")}
+	if !slices.Equal(got, []queue.Agent{queue.Ready, queue.Ready, queue.Background, queue.Ready}) {
+		t.Error(got)
+	}
+}
+
 func copilotFrame(transcript, footer string) string {
 	return transcript + "\n\n /project\n────\n❯\n────\n " + footer + "\x1b[2A\x1b[3G"
 }
