@@ -133,19 +133,6 @@ func (p *Panel) finish(frame part, s Status, height int) Frame {
 	return f
 }
 
-func (p *Panel) noticeLines() []line {
-	n := p.currentNotice()
-	look := faint
-	if n.warning {
-		look = red
-	}
-	var lines []line
-	for _, text := range wrap(strings.Split(glyph.Inert(n.text), " "), " ", p.width-2) {
-		lines = append(lines, line{ours(" ", plain), theirs(text, look)})
-	}
-	return lines[:min(len(lines), 3)]
-}
-
 // wrap joins items into lines of at most width cells.
 func wrap(items []string, separator string, width int) (lines []string) {
 	for _, item := range items {

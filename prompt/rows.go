@@ -155,13 +155,17 @@ func (p *Panel) editKey(k keys.Key) Request {
 			p.step(queue.SendNow(p.list.selected))
 		}
 	case k.Chord == "esc" || k.Chord == "ctrl+c":
-		p.discard(&p.edit)
-		p.step(queue.EndEdit{})
+		p.abandonEdit()
 	default:
 		return p.fieldKey(&p.edit, k)
 	}
 	p.focus = onRows
 	return Nothing
+}
+
+func (p *Panel) abandonEdit() {
+	p.discard(&p.edit)
+	p.step(queue.EndEdit{})
 }
 
 func (p *Panel) helpKey(k keys.Key) {

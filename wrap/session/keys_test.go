@@ -127,6 +127,18 @@ func TestRetrySendsTheFailedPromptAgain(t *testing.T) {
 	r.queued("two")
 }
 
+func TestAnAbandonedEditIsInTheHistoryHoweverItEnded(t *testing.T) {
+	for _, leave := range [][]string{{esc, esc}, {open, open}} {
+		r := working(t)
+		r.enter("a row")
+		r.press(open, up, "e", " with more")
+		r.press(leave...)
+		r.press("\x10")
+		r.queued("a row")
+		r.see("› a row with more")
+	}
+}
+
 func TestASelectionADragAndAnEditStayWithTheirRow(t *testing.T) {
 	r := working(t)
 	r.enter("a [slow 60]", "b [slow 60]", "c [slow 60]", "d", "e", "f")
