@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"lineup/queue/api"
-
 	"github.com/urfave/cli/v2"
+
+	"lineup/queue/api"
 )
 
 // The exit statuses that are lineup's own.

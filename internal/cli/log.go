@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/urfave/cli/v2"
+
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/store"
-
-	"github.com/urfave/cli/v2"
 )
 
 func logCommand() *cli.Command {

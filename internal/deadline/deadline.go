@@ -32,5 +32,8 @@ func (c *Clock) Over(start time.Time, d time.Duration) bool {
 	return false
 }
 
+// WakeIn asks to be woken after d, for what can only be polled.
+func (c *Clock) WakeIn(d time.Duration) { c.Over(c.now, d) }
+
 // Wake returns when the first unfinished wait ends, or the zero time.
 func (c *Clock) Wake() time.Time { return c.wake }

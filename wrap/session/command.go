@@ -24,7 +24,7 @@ func (s *Session) judge(sh *shell, result shellhooks.Result) queue.Ending {
 	case shellhooks.Stopped:
 		return queue.Suspended
 	case shellhooks.Unheard:
-		if sh.isHome(s) {
+		if s.wraps(sh) {
 			panel.Warn(name + " did not take the command, so it is back in the queue: get to a plain prompt, then resume")
 		} else {
 			panel.Warn(name + " did not take the command, so it is back in the queue; resuming starts a new shell")

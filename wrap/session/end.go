@@ -44,7 +44,7 @@ func (s *Session) finish(status int) {
 	s.end.since, s.end.status = s.clock.Now(), status
 	s.reply()
 	for _, c := range s.convs {
-		if s.close(c); c.shell.owner == c && !c.shell.isHome(s) {
+		if s.close(c); c.shell.owner == c && !s.wraps(c.shell) {
 			s.dropShell(c.shell)
 		}
 	}
@@ -57,8 +57,6 @@ func (s *Session) finish(status int) {
 	s.report(unreported)
 	s.display.Close()
 }
-
-func (sh *shell) isHome(s *Session) bool { return s.convs[0].home && s.convs[0].shell == sh }
 
 // close leaves what a conversation has not sent with the store.
 func (s *Session) close(c *conversation) {

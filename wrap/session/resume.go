@@ -41,7 +41,7 @@ func (s *Session) followSchedule(c *conversation) {
 		return
 	case !q.Stopped() && !q.Failed():
 	case s.clock.Now().Before(at):
-		s.clock.Over(s.clock.Now(), min(at.Sub(s.clock.Now()), time.Minute)) // timers stand still while a machine sleeps
+		s.clock.WakeIn(min(at.Sub(s.clock.Now()), time.Minute)) // timers stand still while a machine sleeps
 		return
 	case q.Busy():
 		return

@@ -74,6 +74,9 @@ func (s *Session) startShell(sh *shell) {
 	})
 }
 
+// wraps reports whether sh is the wrapped shell.
+func (s *Session) wraps(sh *shell) bool { return s.convs[0].home && s.convs[0].shell == sh }
+
 // shellName returns what to call a shell, which may not have started.
 func (s *Session) shellName() string {
 	if shell, err := shellhooks.For(s.options.Shell); err == nil {
@@ -162,7 +165,7 @@ func (s *Session) advanceShell(c *conversation) (moved bool) {
 	}
 	if sh.mode = (Mode{}); sh.owner != nil || sh.connecting {
 		sh.mode = s.mode(sh.pane)
-		s.clock.Over(s.clock.Now(), modeInterval)
+		s.clock.WakeIn(modeInterval)
 	}
 	c.router.Watch(s.block(sh))
 	return moved
@@ -188,7 +191,7 @@ func (s *Session) dropShell(sh *shell) {
 }
 
 func (s *Session) shellExited(sh *shell, status int) {
-	if sh.connecting || sh.isHome(s) {
+	if sh.connecting || s.wraps(sh) {
 		if sh.owner != nil && sh.runner.Stage() >= shellhooks.Loaded {
 			s.commandEnded(sh, queue.ShellExited, status)
 		}

@@ -125,10 +125,8 @@ func (s *Session) Recalled(job api.Job, left api.Leftover, err error) {
 
 func (s *Session) mention(c *conversation, left api.Leftover, err error) {
 	what := "a draft is"
-	if n := len(left.Rows); n == 1 {
-		what = "1 row is"
-	} else if n > 1 {
-		what = rowCount(n) + " are"
+	if n := len(left.Rows); n > 0 {
+		what = rowCount(n) + cmp.Or(only(n == 1, " is"), " are")
 	}
 	if err != nil {
 		c.panel.Warn(err.Error())
