@@ -123,7 +123,7 @@ func (a *Agent) echoed() bool {
 		return true
 	case !t.lost && t.drawn && a.editor.shows(t.text.String()):
 		return true
-	case t.certain && (!t.drawn || t.entered && a.turn.running && a.editor.same(t.before)),
+	case t.certain && (!t.drawn || t.entered && a.editor.same(t.before)),
 		a.Typing() && (a.editor.empty() || a.editor.showsPartOf(t.text.String())): // it is drawing, but is behind
 		return a.clock.Over(t.at, echoWait)
 	}

@@ -308,3 +308,14 @@ func TestAScreenClearedByOurOwnResizeIsNotTakenForAMenu(t *testing.T) {
 	r.pass(time.Second)
 	r.queued("x", "two")
 }
+
+func TestAnAgentThatDrawsButIsSlowToTakeEnterDoesNotGetTheNextLine(t *testing.T) {
+	r := start(t)
+	r.press("work [slow 60]")
+	r.agentLag = 1500 * time.Millisecond
+	r.press("\r")
+	r.writes(r.agentID, "\x1b[m")
+	r.press("!next")
+	r.pass(10 * time.Second)
+	r.see("! next", "Enter queue")
+}
