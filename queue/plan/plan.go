@@ -1,7 +1,8 @@
 // Package plan reads a plan: text or Markdown with one row on each line.
 //
-// Indented lines continue a row. Blank lines, lines that start with # and ticked
-// boxes are skipped; bullets, numbers and empty boxes are dropped.
+// Indented lines continue a row. Blank lines, lines that start with #, ticked boxes,
+// comments, rules and front matter are skipped; bullets, numbers and empty boxes are
+// dropped.
 package plan
 
 import (
@@ -19,6 +20,8 @@ type Plan struct {
 	Rows  []queue.Row
 	Lines []int
 }
+
+const indents = " \t\u00a0"
 
 var (
 	bullet  = regexp.MustCompile(`^([-*+]|\d{1,9}[.)])([\s\xa0]+|$)`)
@@ -47,14 +50,21 @@ func (d *draft) command() bool {
 
 // Parse reads a plan. An error starts with the number of its line.
 func Parse(text string) (Plan, error) {
+	lines := newline.Split(text, -1)
+	for i, line := range lines {
+		if strings.ContainsAny(line, "\x00\ufffd") {
+			return Plan{}, fmt.Errorf("%d: this is not UTF-8 text: save the file as UTF-8, or as UTF-16 with a byte order mark", i+1)
+		}
+		lines[i] = glyph.Plain(line)
+	}
+	if err := skipMarkup(lines); err != nil {
+		return Plan{}, err
+	}
 	var p Plan
 	var d *draft
-	for i, line := range newline.Split(text, -1) {
-		plain := glyph.Plain(line)
-		words := strings.TrimLeft(plain, " \t\u00a0")
-		switch indent := plain[:len(plain)-len(words)]; {
-		case strings.ContainsAny(line, "\x00\ufffd"):
-			return Plan{}, fmt.Errorf("%d: this is not UTF-8 text: save the file as UTF-8, or as UTF-16 with a byte order mark", i+1)
+	for i, line := range lines {
+		words := strings.TrimLeft(line, indents)
+		switch indent := line[:len(line)-len(words)]; {
 		case strings.TrimSpace(words) == "":
 			if d != nil {
 				d.blanks++
