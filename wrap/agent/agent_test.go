@@ -75,6 +75,17 @@ func TestAScreenThatHasDriftedIsNeverGuessedAt(t *testing.T) {
 	}
 }
 
+func TestADialogThatOnlyHidesTheEditorNeedsTheUser(t *testing.T) {
+	const dialog = "\x1b]0;◇ Ready\a │ ? A potential loop was detected"
+	b := newBench(gemini()).show(geminiFrame("◇ Ready", ""), geminiFrame("✦ Working", ""), dialog)
+	if b.State() != queue.Blocked || b.ends() != nil {
+		t.Errorf("%s, %v", b.State(), b.events)
+	}
+	if b.show(geminiFrame("◇ Ready", "ℹ The request has been halted.")); !slices.Equal(b.ends(), []queue.TurnEnded{queue.Unclear}) {
+		t.Errorf("after the answer: %v", b.events)
+	}
+}
+
 func TestOnlyTheMainAgentsReportsEndATurn(t *testing.T) {
 	a := newBench(Demo()).show("────\n❯\u00a0\n────\x1b[A\x1b[3G")
 	for _, report := range []string{"state=working", "state=done:id=child", "state=finished", "state=done:x=" + strings.Repeat("y", maxReport)} {

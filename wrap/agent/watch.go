@@ -1,6 +1,10 @@
 package agent
 
-import "time"
+import (
+	"time"
+
+	"lineup/queue"
+)
 
 // restWait is how long an agent that does not report must look idle before that
 // is believed. Some pause between two steps of a turn, or draw its end late.
@@ -34,8 +38,11 @@ func (a *Agent) advanceWatch() {
 	case !was.busy() || !a.clock.Over(a.watch.since, restWait):
 	case seen == lingering || !a.turn.running:
 		a.take(report{state: seen})
+	case was == blocked && a.editor.Showing && !a.clock.Over(a.editorSince, restWait):
 	case a.editor.Showing || a.turn.slash != "":
 		a.take(report{state: a.readOutcome()})
+	case a.Editor() == queue.Absent: // it has stopped mid-turn, with something else where its editor was
+		a.take(report{state: blocked})
 	}
 }
 
