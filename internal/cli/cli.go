@@ -41,6 +41,8 @@ func Main(args []string) int {
 	app := newApp()
 	if namesProgram(app, args[1:]) {
 		app.Commands = nil
+	} else if len(args) > 1 && args[1] == "help" {
+		args = slices.Concat(args[:1], args[2:min(len(args), 3)], []string{"--help"})
 	}
 	err := app.Run(flagsFirst(app, args))
 	if err == nil {
@@ -133,6 +135,9 @@ func flagsFirst(app *cli.App, args []string) []string {
 		default:
 			rest = append(rest, words[0])
 		}
+	}
+	if len(rest) > 0 && strings.HasPrefix(rest[0], "-") && strings.ContainsAny(rest[0], " \n") { // no flag has a space
+		flags = append(flags, "--")
 	}
 	return append(flags, rest...)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,13 @@ func TestASubcommandsFlagsMayFollowItsArguments(t *testing.T) {
 		if got := strings.Join(flagsFirst(newApp(), strings.Fields("lineup "+typed))[1:], " "); got != want {
 			t.Errorf("%q became %q", typed, got)
 		}
+	}
+}
+
+func TestTextThatStartsWithADashIsNoFlag(t *testing.T) {
+	got := flagsFirst(newApp(), []string{"lineup", "add", "- an item", "--front"})
+	if !slices.Equal(got, []string{"lineup", "add", "--front", "--", "- an item"}) {
+		t.Errorf("%q", got)
 	}
 }
 

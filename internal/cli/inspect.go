@@ -76,7 +76,11 @@ func statusLine(s api.Status) string {
 	if s.Offered != nil {
 		s.Queued++
 	}
-	return fmt.Sprintf("%s, %d queued: %s", s.State, s.Queued, strings.TrimPrefix(glyph.Inert(s.Reason), s.State.String()+": "))
+	line := fmt.Sprintf("%s, %d queued", s.State, s.Queued)
+	if s.Reason == s.State.String() {
+		return line
+	}
+	return line + ": " + strings.TrimPrefix(glyph.Inert(s.Reason), s.State.String()+": ")
 }
 
 func showStatus(w io.Writer, s api.Status) { line(w, statusLine(s)) }

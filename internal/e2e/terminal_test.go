@@ -74,6 +74,7 @@ func TestBadInputGetsAClearMessage(t *testing.T) {
 		"lineup no-such-agent":        {`cannot run "no-such-agent"`, "status 127"},
 		"lineup --frob demo":          {"-frob", "lineup --help", "status 2"},
 		"lineup --shell /bin/sh demo": {"not sh", "--shell", "status 2"},
+		"lineup help add":             {"--front", "status 0"},
 		"lineup ls":                   {"no lineup is running", "status 1"},
 		"lineup sh -c 'exit 7'":       {"status 7"},
 		"echo piped | lineup cat":     {"\npiped\nstatus 0"},
