@@ -51,7 +51,17 @@ func (p *Panel) body(room int) (body part) {
 func (p *Panel) numberWidth() int { return max(2, len(strconv.Itoa(len(p.queue.Rows())))) }
 
 func (p *Panel) editView(height int) editor.View {
-	return p.edit.View(max(4, p.inputWidth()+inputIndent-rowIndent+2-p.numberWidth()), min(height, maxFieldRows))
+	return p.edit.View(max(4, p.inputWidth()+inputIndent-rowIndent+2-p.numberWidth()-len(p.editPrefix())), min(height, maxFieldRows))
+}
+
+// editPrefix shows that the row under edit is still a gate, if there is room.
+func (p *Panel) editPrefix() string {
+	rows := p.queue.Rows()
+	if p.edit.kind != queue.Command || p.list.at >= len(rows) {
+		return ""
+	}
+	prefix := rows[p.list.at].Prefix()
+	return only(2*len(prefix) <= p.width, prefix)
 }
 
 func (p *Panel) row(row queue.Row, at int, right line, room int) part {
@@ -62,7 +72,7 @@ func (p *Panel) row(row queue.Row, at int, right line, room int) part {
 	}
 	number := ours(fmt.Sprintf("%s%*d ", cursor, p.numberWidth(), at+1), faint)
 	if chosen && p.focus == onEdit {
-		return fieldPart(line{number, marker(p.edit.kind, " ")}, p.editView(room), plain)
+		return fieldPart(line{number, marker(p.edit.kind, " "), ours(p.editPrefix(), blue)}, p.editView(room), plain)
 	}
 	width := p.width - 1
 	targets := []target{{to: p.width, row: row.ID}}

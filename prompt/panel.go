@@ -150,6 +150,14 @@ func (p *Panel) Close() {
 	p.focus, p.deliberate, p.pointer = closed, false, pointer{}
 }
 
+// Yield notes that a command has the keyboard. It comes back to the input, or to an
+// edit: anywhere else, the letters of the user's next line would be orders.
+func (p *Panel) Yield() {
+	if p.deliberate = false; p.focus == onRows || p.focus == onHelp || p.focus == onReview {
+		p.focus = onInput
+	}
+}
+
 // Sync catches up with what the queue has done by itself.
 func (p *Panel) Sync() {
 	p.syncOffer()

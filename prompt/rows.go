@@ -11,21 +11,25 @@ import (
 // A list is the state of the rows on screen.
 type list struct {
 	selected  queue.ID
-	at        int // where the selected row was last seen
+	fired     queue.ID // the selected row, if it has left
+	at        int      // where the selected row was last seen
 	scroll    int
 	shown     int // how many rows the last frame had room for
 	collapsed bool
 }
 
 // sync finds the selected row again. If it has fired, nothing is selected, so
-// that a key meant for it cannot fall on another.
+// that a key meant for it cannot fall on another, until it comes back.
 func (l *list) sync(rows []queue.Row) {
 	l.collapsed = l.collapsed && len(rows) > 0
+	if l.selected == 0 && len(rows) > 0 && rows[0].ID == l.fired {
+		l.selectAt(rows, 0)
+	}
 	if l.selected == 0 || l.at < len(rows) && rows[l.at].ID == l.selected {
 		return
 	}
 	if l.at = slices.IndexFunc(rows, func(r queue.Row) bool { return r.ID == l.selected }); l.at < 0 {
-		l.selected, l.at = 0, 0
+		l.selected, l.fired, l.at = 0, l.selected, 0
 	}
 }
 
@@ -109,7 +113,6 @@ func (p *Panel) act(action keymap.Action) Request {
 		p.focus = onInput
 		return OtherView
 	case keymap.GiveKeyboard:
-		p.focus, p.deliberate = onInput, false
 		return GiveKeyboard
 	default:
 		p.actOnRow(action)
@@ -119,7 +122,11 @@ func (p *Panel) act(action keymap.Action) Request {
 
 func (p *Panel) actOnRow(action keymap.Action) {
 	l := &p.list
-	if l.selected == 0 || action == keymap.None {
+	if action == keymap.None {
+		return
+	}
+	if l.selected == 0 {
+		p.Tell("no row is selected")
 		return
 	}
 	if l.collapsed { // nothing is done to a row that cannot be seen

@@ -17,7 +17,7 @@ const (
 
 const defaultFixes, maxFixes = 3, 99
 
-var fixFlag = regexp.MustCompile(`^--fix(?:=(\d{1,9}))?(?:\s+|$)`)
+var fixFlag = regexp.MustCompile(`^--fix(?:(?:=| +)(\d{1,9}))?(?:\s+|$)`)
 
 // CutWord reports whether line starts with the slash word, and returns the rest.
 func CutWord(line, word string) (rest string, ok bool) {

@@ -131,17 +131,22 @@ func (e EndEdit) apply(q *Queue) error {
 	return nil
 }
 
-// rewrite gives a row new text, unless that is empty. A gate stays a gate.
+// rewrite gives a row new text, unless that is empty. A gate stays a gate, with
+// the fixes that it had unless its word is typed again.
 func (q *Queue) rewrite(i int, kind Kind, text string) error {
 	old := q.rows[i]
 	if kind == old.Kind && text == old.Text {
 		return nil
 	}
-	row, _, err := q.options.read(Row{Kind: kind, Text: text, Literal: old.Literal && kind == Prompt})
+	typed := Row{Kind: kind, Text: text, Literal: old.Literal && kind == Prompt}
+	if _, gate := CutWord(text, GateWord); gate {
+		typed.Kind = Prompt // which is where words count
+	}
+	row, _, err := q.options.read(typed)
 	if err != nil || row.Text == "" {
 		return err
 	}
-	if row.ID, row.Pace, row.Unknown = old.ID, old.Pace, old.Unknown; kind == Command {
+	if row.ID, row.Pace, row.Unknown = old.ID, old.Pace, old.Unknown; typed.Kind == Command {
 		row.Gate, row.Fixes = old.Gate, old.Fixes
 	}
 	q.remove(i)

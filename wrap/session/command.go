@@ -41,7 +41,8 @@ func (s *Session) judge(sh *shell, result shellhooks.Result) queue.Ending {
 		}
 		if typed := strings.TrimSpace(sh.echoed.String()); sh.runner.Dropped() && typed != "" {
 			panel.Remember(queue.Typed(typed))
-			panel.Warn("the command did not read what you typed: " + s.options.Keymap.Label(keymap.Previous) + " in the input brings it back")
+			m := s.options.Keymap
+			panel.Warn(fmt.Sprintf("the command did not read what you typed: %s %s brings it back", m.Label(keymap.Open), m.Label(keymap.Previous)))
 		} else if sh.runner.Dropped() {
 			panel.Warn("the command did not read all that you typed, so the rest was dropped")
 		}

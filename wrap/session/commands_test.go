@@ -236,6 +236,39 @@ func TestASentenceInProgressNeverReachesACommandThatAsks(t *testing.T) {
 	}
 }
 
+func TestAfterACommandHasAskedTheKeyboardIsInTheInput(t *testing.T) {
+	r := working(t)
+	r.enter("/gate false", "!password", "!sleep", "last")
+	r.finish()
+	r.press(up, "\x1b[H", "d", "p")
+	r.pass(2 * time.Second)
+	r.enter("secret")
+	r.shell.end(0)
+	r.pass(2 * time.Second)
+	r.enter("check docs")
+	r.queued("last", "check docs")
+}
+
+func TestAGateThatFailsAgainIsStillSelected(t *testing.T) {
+	r := working(t)
+	r.enter("/gate false", "last")
+	r.finish()
+	r.press(up, "\x1b[H", "p", "e")
+	r.see("! /gate false", "Enter save")
+	r.press("\x15", "/gate --fix 2 make\r")
+	r.queued("/gate --fix=2 make", "last")
+	r.press("e", " test\r")
+	r.queued("/gate --fix=2 make test", "last")
+}
+
+func TestARowKeyWithNothingToActOnSaysSo(t *testing.T) {
+	r := working(t)
+	r.press(open, up, "e")
+	r.see("no row is selected")
+	r.press("t")
+	r.see("no command is running", "? help")
+}
+
 func TestTheRestOfAPasswordThatCameTooLateGoesNowhere(t *testing.T) {
 	r := start(t)
 	r.enter("!password")

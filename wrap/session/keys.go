@@ -238,10 +238,12 @@ func (s *Session) grant(request prompt.Request, k keys.Key) bool {
 	case prompt.OtherView:
 		s.switchView()
 	case prompt.GiveKeyboard:
-		if c.shell.owner != nil {
-			s.view.shell, s.view.blockDue = !c.home, false
-			c.router.Grant()
+		if c.shell.owner == nil {
+			c.panel.Tell("no command is running")
+			break
 		}
+		s.view.shell, s.view.blockDue = !c.home, false
+		c.router.Grant()
 	case prompt.Choose:
 		if chosen := s.numbered(c.panel.Chosen()); chosen != nil {
 			s.show(chosen)

@@ -49,6 +49,9 @@ func (s *Session) chooseView() {
 		s.keyboard.keptOpen = false
 		s.closeIdlePanel()
 	}
+	if s.commandHasKeyboard() {
+		c.panel.Yield()
+	}
 	if s.display.Busy() || v.suspended {
 		return
 	}
