@@ -44,6 +44,9 @@ func (s *Session) finish(status int) {
 	s.end.since, s.end.status = s.clock.Now(), status
 	s.reply()
 	for _, c := range s.convs {
+		if c.launched && c.id != 0 && c.screen.Title() != "" {
+			s.display.Tell("\x1b]2;\a") // the agent will have no chance to
+		}
 		if s.close(c); c.shell.owner == c && !s.wraps(c.shell) {
 			s.dropShell(c.shell)
 		}

@@ -42,6 +42,14 @@ func TestModesFollowTheView(t *testing.T) {
 	}
 }
 
+func TestAnAgentThatIsCutOffLeavesNoTitle(t *testing.T) {
+	r := start(t)
+	r.writes(r.agentID, "\x1b]2;the agent\a")
+	if r.step(func() { r.Quit(1) }); r.terminal.Title() != "" {
+		t.Errorf("the title is %q", r.terminal.Title())
+	}
+}
+
 func TestAReplyGoesToTheChildThatAsked(t *testing.T) {
 	r := start(t)
 	r.enter("!sleep")
