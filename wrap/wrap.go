@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -22,8 +23,12 @@ import (
 	"lineup/wrap/tty"
 )
 
-// exitGrace is how long the way out waits for any one thing.
-const exitGrace = 2 * time.Second
+const (
+	// exitGrace is how long the way out waits for any one thing.
+	exitGrace = 2 * time.Second
+	// A write longer than burst is what a hidden child had saved up.
+	burst = 4 * readSize
+)
 
 // Options say what to run.
 type Options struct {
@@ -154,7 +159,9 @@ func (r *runner) do(event func(*session.Session)) (ok bool) {
 
 // carryOut reports whether lineup has been suspended and continued meanwhile.
 func (r *runner) carryOut(effects session.Effects) (continued bool) {
-	r.screen.Write(effects.Terminal)
+	if r.screen.Write(effects.Terminal); len(effects.Terminal) > burst {
+		go r.giveMemoryBack()
+	}
 	for _, action := range effects.Actions {
 		switch a := action.(type) {
 		case session.Send:
@@ -189,6 +196,12 @@ func (r *runner) carryOut(effects session.Effects) (continued bool) {
 	}
 	r.wakeBy(effects.Wake)
 	return continued
+}
+
+// giveMemoryBack frees what a burst has needed, as an idle program collects no garbage.
+func (r *runner) giveMemoryBack() {
+	r.screen.Wait()
+	debug.FreeOSMemory()
 }
 
 // wakeBy only ever brings the timer forward: a Tick too many does no harm.

@@ -56,8 +56,8 @@ func TestMeasureTheGapBetweenRows(t *testing.T) {
 func TestMeasureMemoryAfterHiddenOutput(t *testing.T) {
 	w := newWorld(t, "bash").open().launch("lineup demo")
 	process := w.state(queue.Idle).ID.Process
-	resident := func() string {
-		return regexp.MustCompile(`VmRSS:\s*(.*)`).FindStringSubmatch(w.read(fmt.Sprintf("/proc/%d/status", process)))[1]
+	memory := func(field string) string {
+		return regexp.MustCompile(field + `:\s*(.*)`).FindStringSubmatch(w.read(fmt.Sprintf("/proc/%d/status", process)))[1]
 	}
 	w.script("flood", `yes "$(printf '\033[32mcompiling\033[m one of a great many packages, each with a rather long name')" | head -c "$1"`)
 	for _, size := range []string{"64M", "1G"} {
@@ -67,6 +67,7 @@ func TestMeasureMemoryAfterHiddenOutput(t *testing.T) {
 		w.see("scripted demo")
 		w.write("go", "")
 		w.lineup("wait")
-		t.Logf("figure: memory after %s more of hidden output: %s", size, resident())
+		w.see("demo idle")
+		t.Logf("figure: memory after %s more of hidden output: %s, and %s at its peak", size, memory("VmRSS"), memory("VmHWM"))
 	}
 }

@@ -15,6 +15,9 @@ import (
 	"lineup/wrap/screen"
 )
 
+// maxKept is the largest output buffer that is used again.
+const maxKept = 128 << 10
+
 // A Frame is what the panel shows.
 type Frame struct {
 	// Lines fill the panel's rows. They may hold SGR sequences, and no others.
@@ -88,7 +91,9 @@ func (d *Display) Flush() []byte {
 		d.out, d.told = append(d.out, d.told...), ""
 	}
 	out := d.out
-	d.out = d.out[:0]
+	if d.out = d.out[:0]; cap(out) > maxKept {
+		d.out = nil
+	}
 	return out
 }
 

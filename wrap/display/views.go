@@ -2,6 +2,7 @@ package display
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"lineup/internal/glyph"
@@ -112,12 +113,17 @@ func (d *Display) Show(s *screen.Screen) {
 	if cut {
 		d.write("[lineup: earlier output was not kept]\r\n")
 	}
-	d.out = append(d.out, rows...)
+	unfinished := len(rows) > 0 && rows[len(rows)-1] != '\n'
+	if cap(rows) > cap(d.out) {
+		d.out = slices.Insert(rows, 0, d.out...) // a backlog is too large to copy
+	} else {
+		d.out = append(d.out, rows...)
+	}
 	if s.Movable() {
 		d.splice()
 		return
 	}
-	if len(rows) > 0 && rows[len(rows)-1] != '\n' {
+	if unfinished {
 		d.write("\r\n")
 	}
 	d.scrollAway()

@@ -54,7 +54,7 @@ func (s *Session) judge(sh *shell, result shellhooks.Result) queue.Ending {
 func (s *Session) commandEnded(sh *shell, how queue.Ending, status int) {
 	c := sh.owner
 	e := queue.CommandEnded{How: how, Result: sh.output.result(status)}
-	sh.owner, sh.lastKey, c.interruptedAt, c.attention.ran = nil, "", s.clock.Now(), true
+	sh.owner, sh.lastKey, sh.output, c.interruptedAt, c.attention.ran = nil, "", tail{}, s.clock.Now(), true
 	s.view.turn = slices.Index(s.convs, c) + 1
 	s.traceEvent(c, e)
 	if how == queue.Finished && status == shellhooks.NoStatus {

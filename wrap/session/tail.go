@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,15 +32,26 @@ func (o *tail) add(output []byte) {
 	if len(o.raw) > 2*maxRaw {
 		o.raw, o.cut = append(o.raw[:0], o.raw[len(o.raw)-maxRaw:]...), true
 	}
+	if len(o.raw) > maxOutput {
+		o.raw = slices.Grow(o.raw, max(0, 2*maxRaw+maxOutput-len(o.raw))) // at once, as each step would leave its copy behind
+	}
 	o.raw = append(o.raw, output...)
 }
 
+func (o *tail) unmarked() []byte {
+	last := bytes.LastIndexByte(o.raw, '\n') + 1
+	if mark := newlineMark.FindIndex(o.raw[last:]); mark != nil {
+		return o.raw[:last+mark[0]]
+	}
+	return o.raw
+}
+
 // plain returns the text. A line that is drawn again, such as a progress bar, counts once.
-func (o *tail) plain() string {
+func (o *tail) plain() []byte {
 	var scanner vt.Scanner
-	var text []byte
+	text := make([]byte, 0, len(o.raw))
 	returned := false // the cursor is back at the start of the last line
-	scanner.Feed(newlineMark.ReplaceAll(o.raw, nil))
+	scanner.Feed(o.unmarked())
 	for t := scanner.Next(); t != nil; t = scanner.Next() {
 		switch control := t.Raw[0]; {
 		case t.Kind == vt.Text, control == '\t':
@@ -56,16 +68,16 @@ func (o *tail) plain() string {
 			text = text[:len(text)-n]
 		}
 	}
-	return string(text)
+	return text
 }
 
 func (o *tail) result(status int) queue.Result {
 	text := o.plain()
 	cut := o.cut || len(text) > maxOutput
 	if text = text[max(0, len(text)-maxOutput):]; cut {
-		if _, whole, ok := strings.Cut(text, "\n"); ok && whole != "" {
+		if _, whole, _ := bytes.Cut(text, []byte{'\n'}); len(whole) > 0 {
 			text = whole
 		}
 	}
-	return queue.Result{Status: status, Output: strings.ToValidUTF8(text, ""), Cut: cut}
+	return queue.Result{Status: status, Output: strings.ToValidUTF8(string(text), ""), Cut: cut}
 }
