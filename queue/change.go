@@ -10,7 +10,7 @@ const (
 	Put    Op = "put"    // Row waits at At, and is no longer in flight
 	Drop   Op = "drop"   // the row with ID no longer waits
 	Send   Op = "send"   // it is in flight, and must be stored so before it is sent
-	Keep   Op = "keep"   // Row counts as in flight again: its turn failed
+	Keep   Op = "keep"   // Row counts as in flight again: its turn failed, or it arrived late
 	Settle Op = "settle" // the row with ID is no longer in flight
 )
 

@@ -120,6 +120,12 @@ func TestNoRowIsLostDoubledReorderedOrFiredEarly(t *testing.T) {
 				slices.ContainsFunc(texts(m.prompt, m.command), func(text string) bool { return !slices.Contains(flying, text) }) {
 				t.Fatalf("stored %+v for %+v", m.stored, m.rows)
 			}
+			if m.sent.ID != 0 && m.inTurn && find(m.stored.inFlight, m.sent.ID) < 0 {
+				t.Fatalf("a crash would forget the turn of %+v", m.sent)
+			}
+			if m.State() == Idle && !m.failed && len(flying) > 0 {
+				t.Fatalf("%q is done, and would be restored", flying)
+			}
 		}
 	})
 }

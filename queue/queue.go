@@ -187,6 +187,12 @@ func (q *Queue) remove(i int) Row {
 	return row
 }
 
+func (q *Queue) keep(row Row) {
+	if row.ID != 0 {
+		q.changes = append(q.changes, Change{Op: Keep, Row: row})
+	}
+}
+
 func (q *Queue) settle(row Row) {
 	if row.ID != 0 {
 		q.changes = append(q.changes, Change{Op: Settle, ID: row.ID})

@@ -83,6 +83,17 @@ func (r Row) Line() string {
 	return r.Prefix() + r.Text
 }
 
+// Doubt returns what to show before a row that may have been sent already.
+func (r Row) Doubt() string {
+	if r.Unknown {
+		return "(maybe sent) "
+	}
+	return ""
+}
+
+// Label returns the row as lists show it.
+func (r Row) Label() string { return r.Doubt() + r.Line() }
+
 // Prefix returns what makes a command a gate, if it is one.
 func (r Row) Prefix() string {
 	switch {

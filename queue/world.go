@@ -100,14 +100,12 @@ func (e TurnEnded) String() string {
 
 func (e TurnEnded) apply(q *Queue) error {
 	q.inTurn, q.seen.Editor = false, Unsettled
-	switch e {
+	switch q.settle(q.sent); e {
 	case Clean:
-		q.remember(Row{})
+		q.sent, q.failed = Row{}, false
 		q.unpause()
 	case Failed:
-		if q.settle(q.sent); q.sent.ID != 0 {
-			q.changes = append(q.changes, Change{Op: Keep, Row: q.sent})
-		}
+		q.keep(q.sent)
 		q.pause(PausedByError)
 	case Cancelled:
 		q.pause(PausedByCancel)
@@ -145,22 +143,25 @@ func (e Entered) apply(q *Queue) error {
 }
 
 // Delivered says that the agent has taken this prompt. It may come after
-// Undelivered, from an agent that was only slow.
+// Undelivered, from an agent that was only slow. For the store, the prompt stays in
+// flight until its turn ends: the rows behind it must not be restored as if it were done.
 type Delivered ID
 
 func (e Delivered) apply(q *Queue) error {
 	switch {
 	case q.prompt.ID == ID(e):
 		q.remember(q.prompt)
-		q.settle(q.prompt)
 		q.prompt = Row{}
 	case q.held == HeldUndelivered && q.Has(ID(e)):
 		q.remember(q.remove(find(q.rows, ID(e))))
+		q.keep(q.sent)
 		q.held = Nothing
 	default:
 		return nil
 	}
-	q.inTurn, q.seen.Editor = q.seen.Agent != Silent, Unsettled
+	if q.inTurn, q.seen.Editor = q.seen.Agent != Silent, Unsettled; !q.inTurn {
+		q.settle(q.sent) // no end of its turn will be seen
+	}
 	return nil
 }
 

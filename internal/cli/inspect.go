@@ -45,13 +45,6 @@ func fit(file *os.File, line string) string {
 // line adds one line to what show prints.
 func line(w io.Writer, text string) { _, _ = fmt.Fprintln(w, fit(os.Stdout, text)) }
 
-func rowLine(row queue.Row) string {
-	if row.Unknown {
-		return "(maybe sent) " + row.Line()
-	}
-	return row.Line()
-}
-
 func lsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "ls", Usage: "list the waiting rows, head first", Flags: []cli.Flag{jsonFlag(), toFlag()}, Before: arguments(0, 0),
@@ -62,10 +55,10 @@ func lsCommand() *cli.Command {
 			}
 			return show(c, response.Rows, func(w io.Writer, rows []queue.Row) {
 				if head := response.Status.Offered; head != nil {
-					line(w, fmt.Sprintf("%4d  (in the input) %s", head.ID, rowLine(*head)))
+					line(w, fmt.Sprintf("%4d  (in the input) %s", head.ID, head.Label()))
 				}
 				for _, row := range rows {
-					line(w, fmt.Sprintf("%4d  %s", row.ID, rowLine(row)))
+					line(w, fmt.Sprintf("%4d  %s", row.ID, row.Label()))
 				}
 			})
 		},

@@ -42,7 +42,7 @@ func showLeftovers(w io.Writer, all []api.Leftover) {
 	for _, left := range all {
 		line(w, fmt.Sprintf("%s  %s in %s", left.Name, cmp.Or(left.Agent, "shell"), left.Dir))
 		for _, row := range left.Rows {
-			line(w, fmt.Sprintf("  %s", rowLine(row)))
+			line(w, fmt.Sprintf("  %s", row.Label()))
 		}
 		if left.Draft != "" {
 			line(w, fmt.Sprintf("  (draft) %s", left.Draft))

@@ -193,12 +193,12 @@ func farewell(result wrap.Result) string {
 	switch lines := result.Unsent; {
 	case len(lines) == 0:
 	case result.Unsaved != nil:
-		fmt.Fprintf(&out, "lineup: these were neither sent nor saved (%v):\n", result.Unsaved)
+		fmt.Fprintf(&out, "lineup: these were still queued, and are not saved (%v):\n", result.Unsaved)
 		for _, line := range lines {
 			fmt.Fprintln(&out, " ", strings.ReplaceAll(glyph.Plain(line), "\n", "\n    "))
 		}
 	default:
-		out.WriteString("lineup: these were not sent, and `lineup restore` can bring them back:\n")
+		out.WriteString("lineup: these were still queued, and `lineup restore` can bring them back:\n")
 		for _, line := range lines[:min(len(lines), maxLines)] {
 			fmt.Fprintln(&out, " ", glyph.Cut(glyph.Inert(line), maxWidth, "..."))
 		}

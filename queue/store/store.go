@@ -2,7 +2,7 @@
 //
 // Each conversation appends its changes to a file of its own, which it holds
 // locked. A file that nobody holds is a leftover. Whatever the moment of a crash,
-// a leftover has every row that Sync acknowledged and that had not arrived, and
+// a leftover has every row that Sync acknowledged and that had not finished, and
 // marks any that may have been sent.
 package store
 

@@ -138,6 +138,17 @@ func (a *Agent) endSlash(how queue.TurnEnded) {
 	a.events = append(a.events, how)
 }
 
+// Exited notes that the agent has exited well, which finishes a command such as /exit.
+func (a *Agent) Exited() {
+	if a.turn.slash == "" || a.turn.submitted.IsZero() {
+		return
+	}
+	if a.Entered() {
+		a.acknowledge()
+	}
+	a.endSlash(queue.Local)
+}
+
 func (a *Agent) looksNew() bool { return a.profile.isNew != nil && a.profile.isNew(a.view()) }
 
 // awaitNew waits for the new conversation to show. Where the old one looked the

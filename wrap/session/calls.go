@@ -56,6 +56,10 @@ func (s *Session) retype(unread string) {
 }
 
 func (s *Session) agentExited(c *conversation, status int) {
+	if status == 0 {
+		c.agent.Exited()
+		s.advanceAgent(c)
+	}
 	if !s.wrapsShell() {
 		s.finish(status)
 		return

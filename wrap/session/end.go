@@ -81,7 +81,7 @@ func (s *Session) awaitEnd() {
 type Summary struct {
 	// Stopped says why a queue that was to be waited for did not get to its end.
 	Stopped string
-	// Unsent holds every line that has not gone out, as it would be typed.
+	// Unsent holds every line that is not known to have gone out.
 	Unsent []string
 }
 
@@ -90,7 +90,7 @@ func (s *Session) Summary() Summary {
 	summary := Summary{Stopped: s.end.reason}
 	for _, c := range s.convs {
 		for _, row := range c.queue.Waiting() {
-			summary.Unsent = append(summary.Unsent, row.Line())
+			summary.Unsent = append(summary.Unsent, row.Label())
 		}
 		if draft := c.panel.Draft(); draft != "" {
 			summary.Unsent = append(summary.Unsent, draft)

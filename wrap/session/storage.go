@@ -61,7 +61,7 @@ func (s *Session) saveConversation(c *conversation) {
 		st.since = s.clock.Now()
 	}
 	st.given++
-	// Nothing waits for the news that a row has arrived.
+	// Nothing waits for the news that a row is done.
 	if slices.ContainsFunc(job.Changes, func(change queue.Change) bool { return change.Op != queue.Settle }) {
 		st.needed = st.given
 	}

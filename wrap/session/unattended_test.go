@@ -162,3 +162,43 @@ func TestAnIdleSessionAsksForNoWakeUp(t *testing.T) {
 		t.Errorf("it wants to wake in %s", r.wake.Sub(r.now))
 	}
 }
+
+// restorable returns what a crash would leave now.
+func (r *rig) restorable() (lines []string) {
+	var stored queue.Stored
+	for _, job := range r.jobs {
+		for _, change := range job.Changes {
+			stored.Apply(change)
+		}
+	}
+	for _, row := range stored.Rows() {
+		lines = append(lines, row.Label())
+	}
+	return lines
+}
+
+func TestATurnThatIsCutShortComesBackBeforeTheRowsBehindIt(t *testing.T) {
+	for name, end := range map[string]func(*rig){
+		"crash":           func(*rig) {},
+		"closed terminal": func(r *rig) { r.step(func() { r.Quit(129) }) },
+		"killed agent":    func(r *rig) { r.step(func() { r.Exited(r.agentID, 137) }) },
+	} {
+		r := start(t)
+		for _, line := range []string{"done [slow 1]", "port it [slow 60]", "!git commit"} {
+			r.request(add(line))
+		}
+		r.pass(10 * time.Second)
+		if end(r); !slices.Equal(r.restorable(), []string{"(maybe sent) port it [slow 60]", "!git commit"}) {
+			t.Errorf("%s: %q", name, r.restorable())
+		}
+	}
+}
+
+func TestAQueuedExitIsNotLeftOver(t *testing.T) {
+	r := start(t)
+	r.request(add("one"))
+	r.request(add("/exit"))
+	if r.finish(); r.exit == nil || r.restorable() != nil {
+		t.Errorf("exit %v, with %q left", r.exit, r.restorable())
+	}
+}
