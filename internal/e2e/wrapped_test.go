@@ -204,11 +204,56 @@ func TestAHiddenConversationsCommandKeepsTheUsersDraft(t *testing.T) {
 		w.send("note half")
 		w.see("note half")
 		w.lineup("add", "!note queued")
+		w.see(waitsForLine)
+		w.press("M-o")
 		w.expect("queued")
 		w.await("idle", func(s api.Status) bool { return s.State == queue.Idle })
-		w.see("note queued", "inner$ note half")
+		w.press("M-o")
+		w.see("inner$ note half", "the shell is in use")
 		w.enter(" a line")
 		w.expect("queued", "half a line")
+	})
+}
+
+const waitsForLine = "a command waits for your line"
+
+func TestACommandWaitsForALineThatTheUserIsLookingAt(t *testing.T) {
+	eachShell(t, func(t *testing.T, shell string) {
+		w := newWorld(t, shell).demoAs("claude").wrap()
+		w.enter("claude")
+		w.see("claude idle")
+		w.press("M-o")
+		w.see("shell idle")
+		var notes []string
+		for _, c := range []struct{ name, begin, shows, end, noted string }{
+			{"finished", "note half", "note half", " a line\r", "half a line"},
+			{"cleared", "note never", "note never", "\x15", ""},
+			{"searched", "\x12half", "half", "\x03", ""},
+			{"ahead", "note began; await go\r", "note ahead", "\r", "ahead"},
+		} {
+			if w.send(c.begin); c.name == "ahead" {
+				notes = append(notes, "began")
+				w.expect(notes...)
+				w.send("note ahead")
+				w.write("go", "")
+			}
+			w.see(c.shows)
+			w.lineup("add", "!note", c.name)
+			w.see(waitsForLine)
+			w.outlast(2.5, "the row to wait", func() bool { return len(w.rows()) == 1 })
+			if w.send(c.end); c.noted != "" {
+				notes = append(notes, c.noted)
+			}
+			notes = append(notes, c.name)
+			w.expect(notes...)
+			w.see("shell idle")
+		}
+		w.write("page", "a page\n")
+		w.enter("less page")
+		w.see("a page")
+		w.lineup("add", "!note after a pager")
+		w.send("q")
+		w.expect(append(notes, "after a pager")...)
 	})
 }
 

@@ -100,6 +100,7 @@ func (s *Session) toShell(k keys.Key) {
 	case s.usersShell():
 		if pressed && sh.runner != nil {
 			sh.runner.Typed(k.Chord == "enter" || k.Chord == "ctrl+j" || k.Chord == "ctrl+c" || k.Chord == "ctrl+z")
+			sh.typedOwn(k)
 			s.keyboard.shellKeyAt = k.At
 		}
 	case !s.block(sh).Running:

@@ -47,7 +47,8 @@ func isNotification(t *vt.Token) bool {
 func (s *Session) needsUser(c *conversation) bool {
 	wait, waiting := c.queue.Wait(), len(c.queue.Rows()) > 0
 	return c.seen.Agent == queue.Blocked || c.shell.owner == c && c.router.Asking() || len(c.script.proposals) > 0 ||
-		waiting && (wait == queue.ForMenu || wait == queue.ForSignal || wait == queue.ForDraft)
+		waiting && (wait == queue.ForMenu || wait == queue.ForSignal || wait == queue.ForDraft) ||
+		s.waitsForOwnLine(c) && s.clock.Over(s.keyboard.shellKeyAt, awayWait)
 }
 
 // announce tells the user, the log and the terminal what has changed.

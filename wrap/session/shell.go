@@ -37,6 +37,7 @@ type shell struct {
 
 	owner   *conversation // whose command is on its way, or running
 	engaged bool          // the user is running one of their own
+	line    ownLine
 	lastKey keys.Chord    // that the command got
 	echoed  editor.Buffer // what the user has typed to it, and could see
 	output  tail
@@ -95,7 +96,7 @@ func (s *Session) shellTaken(sh *shell) bool {
 			return true
 		}
 	}
-	return sh.runner != nil && (!sh.runner.Free() || sh.screen.Alternate())
+	return sh.runner != nil && (!sh.runner.Free() || sh.screen.Alternate() || s.halfTyped(sh))
 }
 
 func (s *Session) shellToken(sh *shell, t *vt.Token) (shows bool) {
@@ -110,6 +111,7 @@ func (s *Session) shellToken(sh *shell, t *vt.Token) (shows bool) {
 			s.endBlock(sh, "")
 		case shellhooks.BeforePrompt:
 			sh.screen.Settle()
+			sh.line.begun = sh.line.begun && runner.Stage() > shellhooks.Engaged // it comes back after lineup's commands
 		case shellhooks.NoBoundary:
 		}
 		return false

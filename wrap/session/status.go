@@ -59,6 +59,8 @@ func (s *Session) statusOf(c *conversation) prompt.Status {
 		c.status = prompt.Status{Text: "resuming at " + c.script.resumeAt.Format("15:04:05"), Key: s.goOnKey(c, "resumes now")}
 	case wait >= queue.PausedByError:
 		c.status = s.stoppedStatus(c, wait)
+	case s.heldUpByOwnLine(c):
+		c.status = prompt.Status{Text: "a command waits for your line at the prompt", Key: "finish or clear it"}
 	case wait != queue.ForScreen || len(c.queue.Rows()) == 0: // a screen about to be redrawn is no news
 		c.status = s.agentStatus(c, wait)
 	}
