@@ -61,9 +61,10 @@ func (s *Session) finish(status int) {
 	s.display.Close()
 }
 
-// close leaves what a conversation has not sent with the store.
+// close leaves what a conversation has not finished with the store.
 func (s *Session) close(c *conversation) {
 	s.takeBack(c)
+	c.note(queue.Observe{Agent: queue.Cut}) // which brings back what is in flight, marked
 	s.logEnded(c, queue.Prompt, "cut short", nil)
 	s.logEnded(c, queue.Command, "cut short", nil)
 	c.record.job.End, s.changed = true, true

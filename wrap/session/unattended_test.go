@@ -188,8 +188,9 @@ func TestATurnThatIsCutShortComesBackBeforeTheRowsBehindIt(t *testing.T) {
 			r.request(add(line))
 		}
 		r.pass(10 * time.Second)
-		if end(r); !slices.Equal(r.restorable(), []string{"(maybe sent) port it [slow 60]", "!git commit"}) {
-			t.Errorf("%s: %q", name, r.restorable())
+		want := []string{"(maybe sent) port it [slow 60]", "!git commit"}
+		if end(r); !slices.Equal(r.restorable(), want) || name != "crash" && !slices.Equal(r.Summary().Unsent, want) {
+			t.Errorf("%s: %q can be restored, and the user is told of %q", name, r.restorable(), r.Summary().Unsent)
 		}
 	}
 }
