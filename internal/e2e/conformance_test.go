@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"lineup/internal/e2e/mock"
 	"lineup/queue"
@@ -135,7 +136,14 @@ func deny(w *world, a agent) {
 	behind(w, asking)
 	w.model.Release()
 	w.answer(a.dialog, "Escape")
-	w.reason("cancelled")
+	// On a busy machine, Copilot CLI looks idle for a moment and then works on at cancelling.
+	var moved time.Time
+	w.await("cancelled, and to stay so", func(s api.Status) bool {
+		if moved.IsZero() || !strings.Contains(s.Reason, "cancelled") {
+			moved = time.Now()
+		}
+		return time.Since(moved) > 3*time.Second
+	})
 	if correct(w, turn(asking)); w.exists("approved") {
 		w.t.Fatal("the command ran")
 	}
