@@ -194,13 +194,20 @@ func TestTwoConversationsDrainThroughOneShell(t *testing.T) {
 	w.see(claude().dialog, "claude needs your answer")
 }
 
+// besideAHiddenAgent returns a world at a wrapped prompt, with a conversation off screen.
+func besideAHiddenAgent(t *testing.T, shell string) *world {
+	t.Helper()
+	w := newWorld(t, shell).demoAs("claude").wrap()
+	w.enter("claude")
+	w.see("claude idle")
+	w.press("M-o")
+	w.see("shell idle")
+	return w
+}
+
 func TestAHiddenConversationsCommandKeepsTheUsersDraft(t *testing.T) {
 	eachShell(t, func(t *testing.T, shell string) {
-		w := newWorld(t, shell).demoAs("claude").wrap()
-		w.enter("claude")
-		w.see("claude idle")
-		w.press("M-o")
-		w.see("shell idle")
+		w := besideAHiddenAgent(t, shell)
 		w.send("note half")
 		w.see("note half")
 		w.lineup("add", "!note queued")
@@ -219,11 +226,7 @@ const waitsForLine = "a command waits for your line"
 
 func TestACommandWaitsForALineThatTheUserIsLookingAt(t *testing.T) {
 	eachShell(t, func(t *testing.T, shell string) {
-		w := newWorld(t, shell).demoAs("claude").wrap()
-		w.enter("claude")
-		w.see("claude idle")
-		w.press("M-o")
-		w.see("shell idle")
+		w := besideAHiddenAgent(t, shell)
 		var notes []string
 		for _, c := range []struct{ name, begin, shows, end, noted string }{
 			{"finished", "note half", "note half", " a line\r", "half a line"},
