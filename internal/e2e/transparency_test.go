@@ -77,7 +77,7 @@ func (p *pair) view(j judge) (own, below string) {
 func (p *pair) same(after string) {
 	p.t.Helper()
 	var bare, wrapped, panel string
-	for late := time.Now().Add(patience / 8); time.Now().Before(late); {
+	for late := time.Now().Add(patience); time.Now().Before(late); {
 		bare, _ = p.view(p.bare)
 		wrapped, panel = p.view(p.wrapped)
 		if bare == wrapped && strings.Count(panel, "auto") == 1 && strings.Count(panel, "\n") == p.panel-1 && !strings.Contains(panel, "#") {
@@ -202,25 +202,48 @@ func TestThePanelAndTheWindowChangeSizeWithNothingLostOrDoubled(t *testing.T) {
 	})
 }
 
+// rest waits until the programs that have signed the file "programs" have their size and
+// are asleep. Even on a bare terminal, vim and less miss a resize that comes as they draw.
+func (p *pair) rest(cols int) {
+	p.t.Helper()
+	const look = `while read -r pid tty; do stty size <"$tty"; ps -o state= -p "$pid" | cut -c1; done <programs`
+	p.until("both programs to rest", func() bool { return p.shell(look) == strings.Repeat(fmt.Sprintf("%d %d\nS\n", p.rows, cols), 2) })
+}
+
+// key sends both programs keys that change what they show.
+func (p *pair) key(keys string) {
+	p.t.Helper()
+	before, _ := p.view(p.bare)
+	p.bare.send(keys)
+	p.wrapped.send(keys)
+	p.until("the keys to show", func() bool {
+		now, _ := p.view(p.bare)
+		return now != before
+	})
+	p.same(keys)
+}
+
 func TestVimAndLessComeOutTheSame(t *testing.T) {
 	eachJudge(t, func(t *testing.T, _ string, open opener) {
 		for name, keys := range map[string][]string{
-			"vim -n -u NONE -i NONE -N --cmd 'syntax on|set nu' -c 'e ++ff=unix f.sh'": {"\x06", "3dd", "Onew\x1b", ":split\r", "G", "\x19\x19", "/7\r"},
+			"vim -n -u NONE -i NONE -N --cmd 'syntax on|set nu noesckeys' -c 'e ++ff=unix f.sh'": {"\x06", "3dd", "Onew\x1b", ":split\r", "G", "\x19\x19", "/7\r"},
 			"less -R f.sh": {" ", "jjj", "kk", "/7\r", "G", "b", "g"},
 		} {
 			t.Run(name[:4], func(t *testing.T) {
 				need.Program(t, strings.Fields(name)[0])
-				p := open(t, "read -r _; exec "+name, 80, 20)
+				p, cols := open(t, `echo $$ "$(tty)" >>programs; read -r _; exec `+name, 80, 20), 80
 				p.write("f.sh", strings.ReplaceAll(numbered(" echo 'x' ", 200), "\r", ""))
 				for _, j := range []judge{p.bare, p.wrapped} {
 					j.send("\r")
 					p.until("the text", func() bool { return strings.Contains(strings.Join(j.state().Rows, ""), "echo") })
 				}
 				for i, c := range changes() {
-					p.bare.send(keys[i])
-					p.wrapped.send(keys[i])
-					p.same(keys[i])
+					p.key(keys[i])
+					p.rest(cols)
 					p.change(c[0], c[1], c[2])
+					cols = c[0]
+					p.rest(cols)
+					p.same("the redrawing")
 				}
 			})
 		}
