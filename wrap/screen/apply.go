@@ -26,7 +26,7 @@ func (s *Screen) Apply(t *vt.Token) {
 }
 
 func (s *Screen) control(b byte) {
-	switch b {
+	switch s.lastRune = 0; b {
 	case '\b':
 		s.moveTo(s.cur.X-1, s.cur.Y)
 	case '\t':

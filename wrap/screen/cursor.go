@@ -16,7 +16,7 @@ func (s *Screen) moveWithin(x, y int) {
 }
 
 func (s *Screen) address(x, y int) {
-	s.history.absolute = s.history.absolute || !s.Alternate()
+	s.history.absolute, s.lastRune = s.history.absolute || !s.Alternate(), 0
 	if s.cur.origin {
 		y = min(s.top+y, s.bottom)
 	}

@@ -24,8 +24,6 @@ type line struct {
 	pen  pen
 }
 
-func (l *line) blank() bool { return len(l.cells)+len(l.text) == 0 }
-
 func (l *line) clear() { l.cells, l.text, l.wrapped = l.cells[:0], l.text[:0], false }
 
 // flowsOn reports whether printing the line wraps into the next, as it first did.

@@ -20,9 +20,9 @@ func (s *Screen) AppendMain(out []byte) []byte {
 // room blank rows below.
 func (s *Screen) AppendMainHere(out []byte, room int) []byte {
 	cur := s.mainCursor()
-	last := s.main.lastRow(cur.Y)
+	last := s.lastRow(&s.main, cur.Y)
 	for y, l := range s.main.lines[:last+1] {
-		if out = s.appendLine(out, l); y < last && (!l.flowsOn(s.cols) || s.main.lines[y+1].blank()) {
+		if out = s.appendLine(out, l); y < last && (!l.flowsOn(s.cols) || s.blank(s.main.lines[y+1])) {
 			out = append(out, "\r\n"...)
 		}
 	}
@@ -63,7 +63,7 @@ func (s *Screen) AppendRow(out []byte, y int) []byte { return s.appendLine(out, 
 func (s *Screen) appendBuffer(out []byte, b *buffer) []byte {
 	flowing := false
 	for y, l := range b.lines {
-		if !flowing || l.blank() {
+		if !flowing || s.blank(l) {
 			out = fmt.Appendf(out, "\x1b[%dH", y+1)
 		}
 		if b == &s.alt {

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
-	"unicode/utf8"
 
-	"lineup/internal/glyph"
 	"lineup/wrap/vt"
 )
 
@@ -14,96 +12,74 @@ import (
 // So a whole row of text and colours that is certain to fit is kept as its bytes, and
 // gets its cells only when they are wanted.
 
-// maxPutOff is less than the longest sequence that the scanner reads.
-const maxPutOff = 500
+const eraseRest, newLine = "\x1b[K", "\r\n"
 
-const eraseRest = "\x1b[K"
-
-// putOff takes such a row from the start of p, and returns its length, or 0. The row
-// must leave nothing of what was there, and what follows must set the column, which
-// is not known until the row has its cells.
-func (s *Screen) putOff(p []byte) int {
-	l := s.buf.lines[s.cur.Y]
-	if s.cur.X > 0 || l.wrapped || s.cur.drawing[s.cur.shift] || s.lastRune == zeroWidthJoiner {
-		return 0
+// putOff takes such rows from the start of p, with the moves between them, and returns
+// how many bytes that was. A row must leave nothing of what was there, and what follows
+// it must set the column, which is not known until the row has its cells.
+func (s *Screen) putOff(p []byte) (n int) {
+	for s.cur.X == 0 && !s.cur.drawing[s.cur.shift] {
+		l, rest := s.buf.lines[s.cur.Y], p[n:]
+		row := vt.ReadStretch(rest)
+		size, address := row.Length, 0
+		if l.wrapped || row.Text >= s.cols && row.Text-spareBytes(rest[:size]) >= s.cols {
+			break
+		}
+		if begins(rest[size:], eraseRest) {
+			size += len(eraseRest)
+		} else if len(l.cells)+len(l.text) > 0 {
+			break
+		}
+		if !begins(rest[size:], "\r") {
+			if address = s.ahead.ReadSimple(rest[size:]); address == 0 || !s.addresses(&s.ahead) {
+				break
+			}
+		}
+		s.unsettle(s.cur.Y)
+		l.cells, l.text, l.pen = l.cells[:0], append(l.text[:0], rest[:size]...), s.cur.pen
+		if row.Plain > 0 {
+			s.takeColours(rest[:row.Plain])
+		}
+		switch n += size; {
+		case address > 0:
+			s.address(s.ahead.Param(1, 1)-1, s.ahead.Param(0, 1)-1)
+			n += address
+		case begins(rest[size:], newLine):
+			s.index()
+			n += len(newLine)
+		default:
+			return n
+		}
 	}
-	var row colouredRow
-	n := row.read(p[:min(len(p), maxPutOff)])
-	if row.textBytes >= s.cols && row.textBytes-longCharacters(p[:n]) >= s.cols {
-		return 0
-	}
-	if bytes.HasPrefix(p[n:], []byte(eraseRest)) {
-		n += len(eraseRest)
-	} else if !l.blank() {
-		return 0
-	}
-	if row.textBytes == 0 || !standsAlone(p[row.text.from:]) || !s.setsColumn(p[n:]) {
-		return 0
-	}
-	s.unsettle(s.cur.Y)
-	l.cells, l.text, l.pen = l.cells[:0], append(append(l.text[:0], p[:n]...), '\r'), s.cur.pen
-	s.lastRune, _ = utf8.DecodeLastRune(p[:row.text.to])
-	s.takeColours(p[row.colours.from:row.colours.to])
 	return n
 }
 
-// A colouredRow says where things are in a stretch of text and SGR sequences.
-type colouredRow struct {
-	// From the first text to the last, and from the last reset to the last sequence.
-	text, colours struct{ from, to int }
-	textBytes     int
+// begins is bytes.HasPrefix without the call that would take most of its time.
+func begins(p []byte, prefix string) bool {
+	return len(p) >= len(prefix) && string(p[:len(prefix)]) == prefix
 }
 
-// read returns how much of p is such a stretch.
-func (r *colouredRow) read(p []byte) (n int) {
-	for {
-		if size := vt.TextLength(p[n:]); size > 0 {
-			if r.textBytes == 0 {
-				r.text.from = n
-			}
-			n += size
-			r.text.to, r.textBytes = n, r.textBytes+size
-		}
-		size := vt.ColourLength(p[n:])
-		if size == 0 {
-			return n
-		}
-		if size == 3 || size == 4 && p[n+2] == '0' {
-			r.colours.from = n
-		}
-		n += size
-		r.colours.to = n
-	}
-}
-
-// standsAlone reports whether text starts with a character that joins no other.
-func standsAlone(text []byte) bool {
-	if text[0] < utf8.RuneSelf {
-		return true
-	}
-	first, _ := decode(text)
-	return glyph.RuneWidth(first) > 0 && !isSkinTone(first)
-}
-
-// setsColumn reports whether p starts with something that run takes, and that does so.
-func (s *Screen) setsColumn(p []byte) bool {
-	return len(p) > 0 && (p[0] == '\r' || p[0] == 0x1b && s.token.ReadSimple(p) > 0 && s.addresses(&s.token))
-}
-
-// takeColours gives the pen the colours of a row that ends in one.
+// takeColours gives the pen the colours of a row, which it reads from the last reset on.
 func (s *Screen) takeColours(row []byte) {
-	for len(row) > 0 {
-		row = row[vt.TextLength(row):]
+	for from := len(row); from > 0; {
+		from = max(0, bytes.LastIndexByte(row[:from], 0x1b))
+		if last := row[from:]; begins(last, "\x1b[m") || begins(last, "\x1b[0m") {
+			row, from, s.cur.pen = last[len("\x1b[m"):], 0, pen{link: s.cur.pen.link} // an m that is left reads as text
+		}
+	}
+	for row = row[vt.TextLength(row):]; len(row) > 0; row = row[vt.TextLength(row):] {
 		row = row[s.token.ReadSimple(row):]
 		s.cur.pen.apply(s.token.Params)
 	}
 }
 
-// longCharacters counts those of three bytes or more, which take fewer cells than bytes.
-func longCharacters(text []byte) (n int) {
+// spareBytes returns how many more bytes than cells text has, at the least. A character
+// of two bytes takes one cell, and a longer one no more than two.
+func spareBytes(text []byte) (n int) {
 	for ; len(text) >= 8; text = text[8:] {
 		word := binary.LittleEndian.Uint64(text)
-		n += bits.OnesCount64(word & (word << 1) & (word << 2) & 0x8080808080808080)
+		lead := word & (word << 1) & 0x8080808080808080
+		n += bits.OnesCount64(lead | lead&(word<<2)&(word<<3)>>1)
 	}
 	return n
 }
@@ -116,6 +92,9 @@ func (s *Screen) cellsOf(l *line) *line {
 	return l
 }
 
+// blank reports whether l has no cells.
+func (s *Screen) blank(l *line) bool { return len(s.cellsOf(l).cells) == 0 }
+
 func (s *Screen) fill(l *line) {
 	if s.filler == nil {
 		s.filler = New(s.cols, 1)
@@ -124,6 +103,6 @@ func (s *Screen) fill(l *line) {
 	f, text := s.filler, l.text
 	f.cols, f.buf.lines[0], f.cur, f.lastRune, f.clusters = s.cols, l, Cursor{pen: l.pen}, 0, s.clusters
 	l.text = text[:0]
-	f.run(text, false)
+	f.run(append(text, '\r'), false) // run leaves text that may not have ended
 	s.clusters = f.clusters
 }

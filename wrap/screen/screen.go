@@ -14,21 +14,21 @@ import (
 
 // A Screen is the shadow of one terminal.
 type Screen struct {
-	cols, rows  int
-	main, alt   buffer
-	buf         *buffer // the one in use
-	cur         Cursor
-	mainCur     Cursor // the main buffer's cursor, while alt is in use
-	top, bottom int    // the scroll region, inclusive
-	tabs        []bool
-	modes       Modes
-	title       string
-	clusters    table
-	links       table
-	lastRune    rune
-	history     history
-	token       vt.Token // for Run
-	filler      *Screen  // of one row, which gives their cells to rows that were put off
+	cols, rows   int
+	main, alt    buffer
+	buf          *buffer // the one in use
+	cur          Cursor
+	mainCur      Cursor // the main buffer's cursor, while alt is in use
+	top, bottom  int    // the scroll region, inclusive
+	tabs         []bool
+	modes        Modes
+	title        string
+	clusters     table
+	links        table
+	lastRune     rune // zero after a control or an address: nothing joins or repeats across those
+	history      history
+	token, ahead vt.Token // for Run
+	filler       *Screen  // of one row, which gives their cells to rows that were put off
 }
 
 // A buffer is the main or the alternate screen.
@@ -86,11 +86,11 @@ func (s *Screen) Alternate() bool { return s.buf == &s.alt }
 func (s *Screen) Modes() Modes { return s.modes }
 
 // RowsBelowCursor returns how far below the cursor the last used row is.
-func (s *Screen) RowsBelowCursor() int { return s.buf.lastRow(s.cur.Y) - s.cur.Y }
+func (s *Screen) RowsBelowCursor() int { return s.lastRow(s.buf, s.cur.Y) - s.cur.Y }
 
-func (b *buffer) lastRow(atLeast int) int {
+func (s *Screen) lastRow(b *buffer, atLeast int) int {
 	y := len(b.lines) - 1
-	for y > atLeast && b.lines[y].blank() {
+	for y > atLeast && s.blank(b.lines[y]) {
 		y--
 	}
 	return y
@@ -114,7 +114,7 @@ func (s *Screen) Resize(cols, rows int) {
 }
 
 func (s *Screen) fit(b *buffer, cur *Cursor, rows int) {
-	excess := min(max(0, b.lastRow(cur.Y)+1-rows), cur.Y)
+	excess := min(max(0, s.lastRow(b, cur.Y)+1-rows), cur.Y)
 	if b == &s.main {
 		s.leaveTop(excess)
 	}

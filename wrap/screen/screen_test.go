@@ -42,6 +42,14 @@ func FuzzScreen(f *testing.F) {
 	})
 }
 
+func TestNothingRepeatsOrJoinsAcrossAControlOrAnAddress(t *testing.T) {
+	for output, want := range map[string]string{"a\x1b[2b": "aaa", "ab\r\x1b[3b": "ab", "ab\x1b[H\x1b[3b": "ab", "a\u200d\r日": "日"} {
+		if got := New(9, 2).write(output).Text(0); got != want {
+			t.Errorf("%q gives %q", output, got)
+		}
+	}
+}
+
 func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
 	endless := func(start, body string) func(int) string {
 		return func(i int) string {
@@ -86,6 +94,7 @@ func TestRunDoesWhatApplyDoes(t *testing.T) {
 		"word ", "m", "\x1b[1mm", "\r\n0123456789\x1b[32m0123456789012", "日本語のテキスト", "👩‍💻", "e\u0301", "❤\ufe0f", "\u0301", "\r", "\r\n", "\r\n", "\r\n\x1b[1ma\x1b[0m\x1b[4mb\r", "\n", "\t", "\x1b[31;44m", "\x1b[m", "\x1b[K", "\x1b[1K",
 		"\x1b[2;5H", "\x1b[9;1H", "\x1b[A", "\x1b[3C", "\x1b[2L", "\x1b[2b", "\x1b[2;3r", "\x1b[r", "\x1b(0", "\x1b(B", "\x1b[?1049h", "\x1b[?1049l", "\x1b[4h",
 		"\x1b[Hdrawn\x1b[K", "\x1b[2H\x1b[2m│\x1b[0;45m 日本\x1b[K", "\x1b[3;1H───────────\x1b[m\x1b[K", "\x1b[H", "\x1b[2H", "\x1b[2;24H日", "🏻", "\x1b[?6h",
+		"\r\r\n", "\u200d", "\x1b[0m", "éééééééééééé", "🎉🎉🎉🎉🎉🎉", "\r\n\x1b[38;5;9mred\x1b[0m and \x1b[1mbold", "\x1b[2H\x1b[K", "\x1b]8;;link\a",
 	}
 	seeded.Check(t, func(t *rapid.T) {
 		output := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "output"), "")

@@ -27,7 +27,7 @@ func TextLength(p []byte) (n int) {
 // ReadSimple reads the parameters and the final byte of a CSI at the start of p, if it
 // is all there and has only numbers, as nearly all do. It returns its length, or 0.
 func (t *Token) ReadSimple(p []byte) int {
-	if len(p) < 3 || p[1] != '[' {
+	if len(p) < 3 || p[0] != esc || p[1] != '[' {
 		return 0
 	}
 	params, value := t.Params[:0], 0
@@ -45,23 +45,6 @@ func (t *Token) ReadSimple(p []byte) int {
 			return i + 3
 		default:
 			return 0
-		}
-	}
-	return 0
-}
-
-// ColourLength returns the length of an SGR sequence at the start of p that ReadSimple
-// would take, or 0.
-func ColourLength(p []byte) int {
-	if len(p) < 3 || p[0] != esc || p[1] != '[' {
-		return 0
-	}
-	for i, b := range p[2:min(len(p), maxSequence)] {
-		if b-'0' > 9 && b != ';' {
-			if b == 'm' {
-				return i + 3
-			}
-			break
 		}
 	}
 	return 0
