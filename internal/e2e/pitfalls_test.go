@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"strings"
+	"syscall"
 	"testing"
 
 	"lineup/internal/e2e/mock"
@@ -111,5 +112,32 @@ func TestTheUsersOwnPluginsAndHooksStillRun(t *testing.T) {
 		if !w.exists("ran") {
 			t.Error("the user's own did not run")
 		}
+	})
+}
+
+// Copilot CLI is stopped while its window grows, and the test writes the end of the frame
+// that a busy machine would have made late.
+func TestCopilotRepaintsWholeAfterAFrameThatAResizeOvertook(t *testing.T) {
+	t.Parallel()
+	a := copilot()
+	w := a.install(newWorld(t, "bash")).open()
+	w.script("signed", `echo $$ >pid; tty >tty; exec "$@"`)
+	sized := func(want string) {
+		w.until("a size of "+want, func() bool { return w.shell(`stty size <"$(cat tty)"`) == want+"\n" })
+	}
+	w.resize(100, 24)
+	w.launch("lineup --agent copilot signed " + a.line())
+	w.lineup("add", "fill the screen [lines 60]") // or it would jump over the blank rows
+	w.see("line 59", mock.Reply)
+	w.idle()
+	sized("23 100")
+	must(t, syscall.Kill(-w.pid("pid"), syscall.SIGSTOP))
+	w.resize(100, 30)
+	sized("29 100")
+	w.shell(`printf '\033[1;23r' >"$(cat tty)"`)
+	must(t, syscall.Kill(-w.pid("pid"), syscall.SIGCONT))
+	w.until("its footer to be on its last row", func() bool {
+		_, y := w.locate("? help")
+		return y == 29
 	})
 }

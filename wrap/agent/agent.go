@@ -7,6 +7,7 @@ import (
 	"lineup/internal/deadline"
 	"lineup/queue"
 	"lineup/wrap/screen"
+	"lineup/wrap/vt"
 )
 
 const (
@@ -71,6 +72,13 @@ func (a *Agent) Drawing() { a.drawing = true }
 func (a *Agent) Resized() {
 	a.resizedAt = a.clock.Now()
 	a.expectRedraw()
+}
+
+// Repaints reports whether t starts a frame that takes for granted that no scroll region
+// is set, although one may be.
+func (a *Agent) Repaints(t *vt.Token) bool {
+	cursor := a.screen.Cursor()
+	return a.profile.leavesRegions && t.Kind == vt.CSI && t.Function() == vt.ED && t.Param(0, 0) == 2 && cursor.X == 0 && cursor.Y == 0
 }
 
 // expectRedraw distrusts the screen until the agent's next frame.

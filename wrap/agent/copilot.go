@@ -29,7 +29,7 @@ func copilot() Profile {
 		},
 		readEditor: copilotEditor, keys: pasteJoined, readState: copilotState, readOutcome: copilotOutcome,
 		finished: func(v view) bool { return v.tasks["lineup-turn"] == done },
-		isNew:    copilotIsNew,
+		isNew:    copilotIsNew, leavesRegions: true,
 	}
 }
 

@@ -45,6 +45,10 @@ type Profile struct {
 	// pasteGap of a paste.
 	burstGap, pasteGap time.Duration
 
+	// leavesRegions is set for an agent that ends a scroll region by setting one of its
+	// whole height. In a frame that a resize overtakes, that region is too short, and stays.
+	leavesRegions bool
+
 	// revise says what one of the agent's reports really means.
 	revise func(report) state
 	// readState stands in for reports. It returns cleared where it cannot tell, and

@@ -125,7 +125,9 @@ func (c *conversation) note(e queue.Event) { _ = c.step(e) }
 
 func (s *Session) agentToken(c *conversation, t *vt.Token) (shows bool) {
 	if t.Kind != vt.OSC {
-		c.agent.Drawing()
+		if c.agent.Drawing(); c.agent.Repaints(t) {
+			s.print(c.pane, "\x1b[r")
+		}
 		return t.Kind != vt.Control || t.Final != '\a' || !c.attention.batch
 	}
 	switch number, body := t.Command(); {

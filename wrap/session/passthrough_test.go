@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"lineup/wrap/agent"
 	"lineup/wrap/screen"
 )
 
@@ -22,6 +23,21 @@ func TestWhatLineupDoesNotReadPassesThroughUnchanged(t *testing.T) {
 	} {
 		if got := r.writes(r.agentID, sequence); !strings.Contains(got, sequence) {
 			t.Errorf("%.50q became %.50q", sequence, got)
+		}
+	}
+}
+
+func TestAFrameThatAResizeOvertakesLeavesCopilotNoScrollRegion(t *testing.T) {
+	const late, repaint = "\x1b[3;16r\x1b[16H\r\n\x1b[1;20r", "\x1b[H\x1b[2J"
+	for name, want := range map[string]string{"copilot": "first", "codex": ""} { // another's region is meant
+		profile, err := agent.NewCatalog().Named(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := start(t, func(o *Options) { *o.Agent = profile.Command([]string{name}) })
+		r.writes(r.agentID, "\x1b[?1049h"+late+repaint+"first"+strings.Repeat("\r\n", 22)+"last")
+		if got := r.terminal.Text(0); got != want || r.conv.screen.Text(0) != want || !strings.Contains(r.terminal.Text(23), "auto-queue") {
+			t.Errorf("%s: the first row is %q, and the last %q", name, got, r.terminal.Text(23))
 		}
 	}
 }
