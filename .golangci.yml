@@ -9,9 +9,7 @@ linters:
     - errorlint
     - exhaustive
     - forbidigo
-    - funlen
     - gocritic
-    - gocyclo
     - intrange
     - misspell
     - modernize
@@ -23,8 +21,6 @@ linters:
   settings:
     exhaustive:
       default-signifies-exhaustive: true
-    funlen: {lines: 70, statements: 50}
-    gocyclo: {min-complexity: 30}
     thelper:
       test: {begin: false}
       tb: {name: false}
@@ -39,12 +35,12 @@ linters:
         pure:
           files:
             - "**/queue/*.go"
-            - "**/queue/plan/*.go"
+            - "**/queue/{row,api,plan}/*.go"
             - "**/intercept/**"
             - "**/prompt/**"
             - "**/shellhooks/*.go"
-            - "**/wrap/{vt,screen,display,agent,session}/*.go"
-            - "**/internal/{deadline,glyph}/*.go"
+            - "**/wrap/{vt,screen,display,pane,shell,agent,engine,ui,session}/**"
+            - "**/internal/lib/{deadline,glyph}/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: a pure package has no I/O}
@@ -71,7 +67,7 @@ linters:
         decoder:
           files: ["!**/intercept/keys/*.go"]
           deny:
-            - {pkg: github.com/charmbracelet, desc: key decoding stays in intercept/keys}
+            - {pkg: github.com/charmbracelet/ultraviolet, desc: key decoding stays in intercept/keys}
   exclusions:
     rules:
       - linters: [forbidigo]

@@ -13,7 +13,7 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 	"lineup/queue"
 )
 

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 	"lineup/queue"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 	"lineup/queue"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 // A notice is a message that stays until the user's next key in the panel.

@@ -11,7 +11,7 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 	"lineup/prompt/editor"
 	"lineup/queue"
 )

@@ -3,7 +3,7 @@ package prompt
 import (
 	"strings"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 const (

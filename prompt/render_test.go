@@ -10,9 +10,9 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
-	"lineup/internal/deadline"
-	"lineup/internal/glyph"
-	"lineup/internal/seeded"
+	"lineup/internal/lib/deadline"
+	"lineup/internal/lib/glyph"
+	"lineup/internal/testing/proptest"
 	"lineup/queue"
 )
 
@@ -38,7 +38,7 @@ func (p *Panel) typed(input string) {
 func TestEveryFrameFitsAndHoldsOnlyTextAndColour(t *testing.T) {
 	pieces := []string{"a ", "日本語", "👩‍💻", "é", "\n", "\t", "\x1b[2J", "\x1b]0;x\a", "\u009b2J", "\u202e", "\xff", strings.Repeat("long", 90), "!"}
 	inputs := []string{"\x1b[A", "e", "?", "v", "c", "K", "d", "u", "\x12", "\n", "日", "\r", "\x1b[27u", strings.Repeat("word ", 80)}
-	seeded.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5), func(s []string) string { return strings.Join(s, "") })
 		p := newPanel(Theme{}, rapid.SliceOfN(text, 0, 30).Draw(t, "rows")...)
 		p.SetProposal(text.Draw(t, "proposal"))

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"lineup/intercept/keys"
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 // A review shows what an agent asks for. It cannot be approved until all of it has

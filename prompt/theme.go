@@ -3,7 +3,7 @@ package prompt
 import (
 	"strings"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 // A Theme is what the terminal can show. Colours are from its own palette of

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 // The slash words. Word can be renamed.

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 // OutputMark stands, in a prompt, for the result of the last command.

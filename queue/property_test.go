@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"lineup/internal/seeded"
+	"lineup/internal/testing/proptest"
 )
 
 // A model follows a queue through random events, and checks its promises.
@@ -102,7 +102,7 @@ func (m *model) checkFired(t *rapid.T, fired []Row) {
 }
 
 func TestNoRowIsLostDoubledReorderedOrFiredEarly(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		m := model{Queue: New(Options{}), unspent: map[string]bool{}}
 		for range 150 {
 			m.step(t, m.event(t))
@@ -132,7 +132,7 @@ func TestNoRowIsLostDoubledReorderedOrFiredEarly(t *testing.T) {
 
 func TestQuotedOutputCannotActOnAnAgent(t *testing.T) {
 	pieces := []string{"@", "@a", "@@b", "`", "```", "\x1b[201~", "\r", "\n", "/exit", "!rm", " ", "\x9b", "\u009b", OutputMark}
-	seeded.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		q := New(Options{})
 		q.output = Result{Output: strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "output"), "")}.quote("cmd")
 		text := q.expand(Row{Text: OutputMark + OutputMark}).Text

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"lineup/internal/need"
+	"lineup/internal/testing/testenv"
 )
 
 // prompts has a shell come back to its prompt n times, and returns how long that took.
@@ -56,7 +56,7 @@ func BenchmarkPrompt(b *testing.B) {
 // The kernel adds up the page faults of a process's children, and every child has some.
 func TestTheHooksForkNothingAtAPrompt(t *testing.T) {
 	if _, err := os.Stat("/proc/self/stat"); err != nil {
-		need.Missing(t, "/proc")
+		testenv.Missing(t, "/proc")
 	}
 	for _, shell := range Names() {
 		t.Run(shell, func(t *testing.T) {

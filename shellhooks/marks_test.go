@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 )
 
 // FuzzMarks checks that no marks panic, and that none without the nonce count.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 )
 
 const (

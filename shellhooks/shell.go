@@ -21,7 +21,7 @@ import (
 	"strconv"
 	"strings"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 )
 
 //go:embed bash zsh fish

@@ -13,9 +13,9 @@ import (
 
 	"github.com/creack/pty"
 
-	"lineup/internal/deadline"
-	"lineup/internal/need"
-	"lineup/internal/program"
+	"lineup/internal/lib/deadline"
+	"lineup/internal/lib/program"
+	"lineup/internal/testing/testenv"
 	"lineup/wrap/child"
 	"lineup/wrap/vt"
 )
@@ -57,7 +57,7 @@ const testNonce = "n0nce"
 
 func (v variant) start(t testing.TB, rc string, env ...string) *live {
 	t.Helper()
-	shell, err := For(need.Program(t, v.program))
+	shell, err := For(testenv.Program(t, v.program))
 	if err != nil {
 		t.Fatal(err)
 	}

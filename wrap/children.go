@@ -10,7 +10,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/wrap/child"
 	"lineup/wrap/session"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"lineup/internal/program"
-	"lineup/internal/textfile"
+	"lineup/internal/lib/program"
+	"lineup/internal/lib/textfile"
 	"lineup/queue"
 	"lineup/wrap/session"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 	"lineup/shellhooks"
 	"lineup/wrap/child"
 	"lineup/wrap/vt"

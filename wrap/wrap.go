@@ -14,8 +14,8 @@ import (
 	"syscall"
 	"time"
 
-	"lineup/internal/quick"
-	"lineup/internal/spool"
+	"lineup/internal/lib/rawio"
+	"lineup/internal/lib/spool"
 	"lineup/queue/api"
 	"lineup/queue/control"
 	"lineup/queue/store"
@@ -78,7 +78,7 @@ type runner struct {
 // Run runs a session to its end, and leaves the terminal as it found it.
 func Run(o Options) (Result, error) {
 	r := &runner{
-		Options: o, screen: spool.New(o.Terminal.Out, quick.Reopen(o.Terminal.Out)), done: make(chan Result, 1),
+		Options: o, screen: spool.New(o.Terminal.Out, rawio.Reopen(o.Terminal.Out)), done: make(chan Result, 1),
 		processes: map[session.ChildID]*process{}, clients: map[session.Ticket]chan api.Response{},
 	}
 	if o.Session.Mode == nil {

@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 )
 
 // The brackets around a paste.

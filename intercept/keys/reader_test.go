@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"lineup/internal/deadline"
-	"lineup/internal/seeded"
+	"lineup/internal/lib/deadline"
+	"lineup/internal/testing/proptest"
 )
 
 func read(chunks ...string) []Key {
@@ -95,9 +95,9 @@ func TestSplittingChangesNothingAndLosesNoByte(t *testing.T) {
 	piece := rapid.SampledFrom([]string{
 		"a", "日", "\xe6", "\x1b", "[", "]", "O", "M", "P", "1", ";", ":", "u", "~", "R", "D", "<", "\r", "\a", "\\", PasteStart, PasteEnd,
 	})
-	seeded.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		in := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")
-		whole, split := read(in), read(seeded.Split(t, in)...)
+		whole, split := read(in), read(proptest.Split(t, in)...)
 		if !slices.Equal(whole, split) {
 			t.Fatalf("whole %+v\nsplit %+v", whole, split)
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"lineup/internal/textfile"
+	"lineup/internal/lib/textfile"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/plan"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"lineup/internal/textfile"
+	"lineup/internal/lib/textfile"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/control"

@@ -16,7 +16,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"lineup/internal/config"
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 	"lineup/queue/control"
 	"lineup/queue/store"
 	"lineup/wrap"

@@ -11,7 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/control"

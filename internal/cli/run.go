@@ -14,8 +14,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"lineup/internal/config"
-	"lineup/internal/glyph"
-	"lineup/internal/spool"
+	"lineup/internal/lib/glyph"
+	"lineup/internal/lib/spool"
 	"lineup/queue/control"
 	"lineup/queue/store"
 	"lineup/wrap"

@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"lineup/intercept/keymap"
-	"lineup/internal/textfile"
+	"lineup/internal/lib/textfile"
 	"lineup/queue"
 	"lineup/wrap/agent"
 	"lineup/wrap/session"

@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"lineup/intercept/keys"
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 	"lineup/prompt/editor"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 // A style is the parameters of an SGR sequence.

@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"time"
 
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 	"lineup/wrap/tty"
 )
 

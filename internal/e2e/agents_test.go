@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"lineup/internal/need"
+	"lineup/internal/testing/testenv"
 	"lineup/queue/api"
 )
 
@@ -164,7 +164,7 @@ func copilot() agent {
 // install puts the agent on the world's PATH.
 func (a agent) install(w *world) *world {
 	w.t.Helper()
-	path := need.Agent(w.t, a.name)
+	path := testenv.Agent(w.t, a.name)
 	needIsolation(w.t)
 	must(w.t, os.Symlink(path, w.root+"/bin/"+a.name))
 	w.env = append(w.env, a.setUp(w)...)

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"lineup/internal/need"
+	"lineup/internal/testing/testenv"
 )
 
 func TestAProgramThatSpeaksOSC7501NeedsNoProfile(t *testing.T) {
@@ -47,7 +47,7 @@ func TestAnAgentThatDoesNotReportIsWaitedFor(t *testing.T) {
 
 func TestAREPLDescribedInTheConfiguration(t *testing.T) {
 	t.Parallel()
-	need.Program(t, "python3")
+	testenv.Program(t, "python3")
 	w := newWorld(t, "bash")
 	w.configure(documented(t, "agents.md", "[agents.python3]"))
 	w.write("plan", "import os, time\ntime.sleep(1); os.system('note slow')\n!note command\nos.system('note ' + input('Sure? '))\n1/0\nnever\n")

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"lineup/internal/need"
+	"lineup/internal/testing/testenv"
 )
 
 // run runs a script outside the checkout, with the toolchain of these tests.
@@ -38,8 +38,8 @@ func drainsTheDemo(w *world, lineup string) {
 }
 
 func TestAReleaseInstallsAndRuns(t *testing.T) {
-	if need.Program(t, "dpkg-deb"); need.Tools() == "" {
-		need.Missing(t, "the time to build for four platforms")
+	if testenv.Program(t, "dpkg-deb"); testenv.Tools() == "" {
+		testenv.Missing(t, "the time to build for four platforms")
 	}
 	w := newWorld(t, "bash").open()
 	run(t, w.work, `"$CHECKOUT/scripts/release" 1.2.3 dist; cd dist; sha256sum -c SHA256SUMS; for a in *.tar.gz; do tar -xzf "$a"; done
@@ -66,8 +66,8 @@ func TestAReleaseInstallsAndRuns(t *testing.T) {
 }
 
 func TestInstallingFromAGitURL(t *testing.T) {
-	if need.Program(t, "git"); need.Tools() == "" {
-		need.Missing(t, "a git checkout")
+	if testenv.Program(t, "git"); testenv.Tools() == "" {
+		testenv.Missing(t, "a git checkout")
 	}
 	w := newWorld(t, "bash").open()
 	run(t, w.work, `git -c safe.directory='*' clone -q "file://$CHECKOUT" lineup; cd lineup; GOBIN="$PWD/../gobin" go install .`)

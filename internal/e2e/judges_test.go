@@ -12,7 +12,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"lineup/internal/need"
+	"lineup/internal/testing/testenv"
 	"lineup/wrap/child"
 )
 
@@ -108,11 +108,11 @@ type xtermJudge struct {
 }
 
 func newXtermJudge(w *world, command string, cols, rows int) judge {
-	modules := need.Tools() + "/xterm/node_modules"
+	modules := testenv.Tools() + "/xterm/node_modules"
 	if _, err := os.Stat(modules); err != nil {
-		need.Missing(w.t, "@xterm/headless")
+		testenv.Missing(w.t, "@xterm/headless")
 	}
-	node := exec.Command(need.Program(w.t, "node"), "testdata/judge.js", fmt.Sprint(cols), fmt.Sprint(rows))
+	node := exec.Command(testenv.Program(w.t, "node"), "testdata/judge.js", fmt.Sprint(cols), fmt.Sprint(rows))
 	node.Env, node.Stderr = []string{"NODE_PATH=" + modules}, os.Stderr
 	input, err := node.StdinPipe()
 	must(w.t, err)

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"lineup/internal/need"
+	"lineup/internal/testing/testenv"
 )
 
 // envBuilt names the directory that holds the binary under test.
@@ -51,7 +51,7 @@ func buildAndRerun() error {
 	if os.Getuid() != 0 {
 		unshare = append(unshare, "--map-current-user", "--keep-caps")
 	}
-	if need.Tools() != "" && exec.Command(unshare[0], append(unshare[1:], "true")...).Run() == nil {
+	if testenv.Tools() != "" && exec.Command(unshare[0], append(unshare[1:], "true")...).Run() == nil {
 		args = append(append(unshare, "sh", "-c", `ip link set lo up && exec "$@"`, "sh"), args...)
 	}
 	tests := exec.Command(args[0], args[1:]...)
@@ -66,7 +66,7 @@ func needIsolation(t *testing.T) {
 	must(t, err)
 	for _, each := range interfaces {
 		if each.Flags&net.FlagUp != 0 && each.Flags&net.FlagLoopback == 0 {
-			need.Missing(t, "a network namespace")
+			testenv.Missing(t, "a network namespace")
 		}
 	}
 }

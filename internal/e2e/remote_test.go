@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"lineup/internal/need"
+	"lineup/internal/testing/testenv"
 	"lineup/queue"
 	"lineup/queue/api"
 )
@@ -36,7 +36,7 @@ func (w *world) remoteEnv() []string {
 
 func (w *world) serveSSH(passphrase string) *host {
 	w.t.Helper()
-	sshd, ssh := need.Program(w.t, "/usr/sbin/sshd"), need.Program(w.t, "ssh")
+	sshd, ssh := testenv.Program(w.t, "/usr/sbin/sshd"), testenv.Program(w.t, "ssh")
 	for name, phrase := range map[string]string{"host": "", "user": passphrase} {
 		must(w.t, exec.Command("ssh-keygen", "-q", "-t", "ed25519", "-N", phrase, "-f", w.root+"/"+name).Run())
 	}

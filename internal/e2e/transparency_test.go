@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"lineup/internal/e2e/mock"
-	"lineup/internal/need"
+	"lineup/internal/testing/testenv"
 )
 
 // A pair is one program on two terminals: bare, and under lineup with room for its panel.
@@ -230,7 +230,7 @@ func TestVimAndLessComeOutTheSame(t *testing.T) {
 			"less -R f.sh": {" ", "jjj", "kk", "/7\r", "G", "b", "g"},
 		} {
 			t.Run(name[:4], func(t *testing.T) {
-				need.Program(t, strings.Fields(name)[0])
+				testenv.Program(t, strings.Fields(name)[0])
 				p, cols := open(t, `echo $$ "$(tty)" >>programs; read -r _; exec `+name, 80, 20), 80
 				p.write("f.sh", strings.ReplaceAll(numbered(" echo 'x' ", 200), "\r", ""))
 				for _, j := range []judge{p.bare, p.wrapped} {
@@ -277,7 +277,7 @@ func TestRecordingsOfTheAgentsComeOutTheSame(t *testing.T) {
 
 func TestScrollbackIsKeptInZellij(t *testing.T) {
 	t.Parallel()
-	zellij := need.Program(t, "zellij")
+	zellij := testenv.Program(t, "zellij")
 	w := newWorld(t, "bash")
 	w.write(w.home+"/.config/zellij/config.kdl", "show_startup_tips false\nshow_release_notes false\nsession_serialization false\n")
 	w.write("layout.kdl", "layout {\npane borderless=true\n}\n")

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"lineup/internal/e2e/mock"
-	"lineup/internal/need"
+	"lineup/internal/testing/testenv"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/control"
@@ -41,10 +41,10 @@ func newWorld(t *testing.T, shell string) *world {
 	must(t, err)
 	w := &world{root: root, home: root + "/home", work: root + "/project"}
 	t.Cleanup(func() { _ = os.RemoveAll(root) }) // an agent may still be writing its last
-	w.terminal = terminal{t: t, program: need.Program(t, "tmux"), socket: root + "/tmux", env: []string{
+	w.terminal = terminal{t: t, program: testenv.Program(t, "tmux"), socket: root + "/tmux", env: []string{
 		"HOME=" + w.home, "TMPDIR=" + root + "/tmp", "XDG_RUNTIME_DIR=" + root + "/run", "LANG=C.UTF-8", "TERM=xterm-256color",
-		"SHELL=" + need.Program(t, shell), "GORACE=atexit_sleep_ms=0 log_path=" + root + "/race",
-		"PATH=" + strings.Join([]string{root + "/bin", filepath.Dir(binary()), need.Tools() + "/bin", "/usr/bin", "/bin"}, ":"),
+		"SHELL=" + testenv.Program(t, shell), "GORACE=atexit_sleep_ms=0 log_path=" + root + "/race",
+		"PATH=" + strings.Join([]string{root + "/bin", filepath.Dir(binary()), testenv.Tools() + "/bin", "/usr/bin", "/bin"}, ":"),
 	}}
 	for _, dir := range []string{w.work, root + "/tmp", root + "/run"} {
 		must(t, os.MkdirAll(dir, 0o700))
@@ -54,7 +54,7 @@ func newWorld(t *testing.T, shell string) *world {
 	w.script("await", `until [ -e "$1" ]; do sleep 0.05; done`)
 	w.write(w.home+"/.bashrc", "PS1='inner$ '\n")
 	for _, name := range []string{".bash_profile", ".zprofile"} { // /etc/profile resets the PATH
-		w.write(w.home+"/"+name, "PATH="+root+"/bin:"+need.Tools()+"/bin:$PATH PS1='inner$ '\n")
+		w.write(w.home+"/"+name, "PATH="+root+"/bin:"+testenv.Tools()+"/bin:$PATH PS1='inner$ '\n")
 	}
 	w.write(w.home+"/.zshrc", "PS1='inner$ '\n")
 	w.write(w.home+"/.config/fish/config.fish", "set fish_greeting\nfunction fish_prompt; echo 'inner$ '; end\n")

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"lineup/internal/need"
+	"lineup/internal/testing/testenv"
 	"lineup/queue"
 	"lineup/queue/api"
 )
@@ -87,8 +87,8 @@ func TestTheRcLineStartsAgentsUnderLineup(t *testing.T) {
 
 func TestTheRcLineKeepsTheHooksAcrossExecAndCompletes(t *testing.T) {
 	t.Parallel()
-	need.Program(t, "zsh")
-	need.Program(t, "fish")
+	testenv.Program(t, "zsh")
+	testenv.Program(t, "fish")
 	w := newWorld(t, "bash").demoAs("claude")
 	w.rc("bash", `eval "$(lineup init bash)"`)
 	w.rc("zsh", `eval "$(lineup init zsh)"`)
@@ -262,7 +262,7 @@ func TestACommandWaitsForALineThatTheUserIsLookingAt(t *testing.T) {
 
 func TestAWrappedShellIsAsABareOne(t *testing.T) {
 	t.Parallel()
-	need.Program(t, "starship")
+	testenv.Program(t, "starship")
 	for name, rc := range map[string][2]string{
 		"starship in bash": {"bash", `eval "$(starship init bash)"`},
 		"starship in zsh":  {"zsh", `eval "$(starship init zsh)"`},

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 // reach is how far from the caret a character's other end is looked for.

@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"lineup/intercept/keys"
-	"lineup/internal/glyph"
-	"lineup/internal/seeded"
+	"lineup/internal/lib/glyph"
+	"lineup/internal/testing/proptest"
 )
 
 // at returns a buffer with the caret where text has a bar.
@@ -93,7 +93,7 @@ func TestAnyEditsKeepTheTextWholeAndCanBeUndone(t *testing.T) {
 		"a", " ", "日", "👍🏽", "\t", "\x1b", "long word ", strings.Repeat("x", block),
 		"left", "right", "backspace", "delete", "ctrl+j", "ctrl+u", "ctrl+k", "ctrl+w", "ctrl+y", "ctrl+t", "alt+b", "home", "up", "down",
 	}
-	seeded.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		var b Buffer
 		width := rapid.IntRange(tabWidth, 30).Draw(t, "width")
 		for _, in := range rapid.SliceOfN(rapid.SampledFrom(inputs), 0, 12).Draw(t, "inputs") {

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 // block is the unit in which a long text is laid out. Only the blocks around

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 	"lineup/queue/api"
 )
 

@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"strings"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 	"lineup/queue"
 )
 

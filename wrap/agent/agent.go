@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 	"lineup/queue"
 	"lineup/wrap/screen"
 	"lineup/wrap/vt"

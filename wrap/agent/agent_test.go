@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 	"lineup/queue"
 	"lineup/wrap/screen"
 	"lineup/wrap/vt"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 )
 
 // A Catalog is the agents that lineup knows.

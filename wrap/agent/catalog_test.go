@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 )
 
 func TestWhatACommandLineStarts(t *testing.T) {

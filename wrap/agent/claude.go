@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/wrap/screen"
 )
 

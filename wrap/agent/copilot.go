@@ -4,7 +4,7 @@ import (
 	_ "embed" // the hooks
 	"strings"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/wrap/screen"
 )
 

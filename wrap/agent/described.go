@@ -3,7 +3,7 @@ package agent
 import (
 	"regexp"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 	"lineup/wrap/screen"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"time"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/queue"
 )
 

@@ -4,7 +4,7 @@ import (
 	_ "embed" // the plugin
 	"strings"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/wrap/screen"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/wrap/screen"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 // StatusCommand is the OSC number of the Program Status Protocol.

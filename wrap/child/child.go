@@ -12,8 +12,8 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
-	"lineup/internal/quick"
-	"lineup/internal/spool"
+	"lineup/internal/lib/rawio"
+	"lineup/internal/lib/spool"
 )
 
 // A Child is a running process and the master side of its terminal.
@@ -53,14 +53,14 @@ func (c *Child) Read(p []byte) (int, error) {
 		if !c.flooding {
 			c.await(false)
 		}
-		switch n, err := quick.Read(c.fd, p); {
+		switch n, err := rawio.Read(c.fd, p); {
 		case n > 0:
 			c.flooding = n >= flood
 			return n, nil
 		case !errors.Is(err, unix.EAGAIN) && !errors.Is(err, unix.EINTR):
 			return 0, io.EOF
 		}
-		c.flooding = c.flooding && quick.Soon(c.fd)
+		c.flooding = c.flooding && rawio.Soon(c.fd)
 	}
 }
 
@@ -85,7 +85,7 @@ type patient struct{ *Child }
 func (c patient) Write(p []byte) (total int, err error) {
 	for total < len(p) && !c.closing.Load() {
 		c.await(true)
-		total += quick.Write(c.fd, p[total:])
+		total += rawio.Write(c.fd, p[total:])
 	}
 	return total, nil
 }

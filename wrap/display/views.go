@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 	"lineup/wrap/screen"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/wrap/session"
 )
 

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"unicode/utf8"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 )
 
 const (

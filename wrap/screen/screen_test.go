@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"lineup/internal/seeded"
+	"lineup/internal/testing/proptest"
 	"lineup/wrap/vt"
 )
 
@@ -96,7 +96,7 @@ func TestRunDoesWhatApplyDoes(t *testing.T) {
 		"\x1b[Hdrawn\x1b[K", "\x1b[2H\x1b[2m│\x1b[0;45m 日本\x1b[K", "\x1b[3;1H───────────\x1b[m\x1b[K", "\x1b[H", "\x1b[2H", "\x1b[2;24H日", "🏻", "\x1b[?6h",
 		"\r\r\n", "\u200d", "\x1b[0m", "éééééééééééé", "🎉🎉🎉🎉🎉🎉", "\r\n\x1b[38;5;9mred\x1b[0m and \x1b[1mbold", "\x1b[2H\x1b[K", "\x1b]8;;link\a",
 	}
-	seeded.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		output := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "output"), "")
 		slow, fast := New(24, 4), New(24, 4)
 		if rapid.IntRange(0, 3).Draw(t, "hidden") == 0 {
@@ -105,7 +105,7 @@ func TestRunDoesWhatApplyDoes(t *testing.T) {
 		}
 		slow.write(output)
 		var scanner vt.Scanner
-		for _, chunk := range seeded.Split(t, output) {
+		for _, chunk := range proptest.Split(t, output) {
 			scanner.Feed([]byte(chunk))
 			for {
 				scanner.Skip(fast.Run(scanner.Rest()))

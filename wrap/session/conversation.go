@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"lineup/intercept"
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/prompt"
 	"lineup/queue"
 	"lineup/queue/api"

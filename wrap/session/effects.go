@@ -3,7 +3,7 @@ package session
 import (
 	"time"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/queue"
 	"lineup/queue/api"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 )
 
 // This file holds what the input needs from outside: an editor and file names.

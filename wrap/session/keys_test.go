@@ -12,19 +12,19 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
-	"lineup/internal/seeded"
+	"lineup/internal/testing/proptest"
 	"lineup/queue"
 	"lineup/queue/api"
 )
 
 func TestTypingFarAheadIsAsTypingSlowly(t *testing.T) {
 	lines := []string{"one", "two words", "!ls", "!false", "/queue three", "/queue !pwd", "/gate true", "日本語", "a ! b", "//queue x"}
-	seeded.Check(t, func(rt *rapid.T) {
+	proptest.Check(t, func(rt *rapid.T) {
 		typed := append([]string{"first [slow 60]"}, rapid.SliceOfN(rapid.SampledFrom(lines), 1, 5).Draw(rt, "lines")...)
 		slow, fast := start(t), start(t)
 		fast.agentLag = time.Duration(rapid.IntRange(0, 200).Draw(rt, "lag")) * time.Millisecond
 		slow.enter(typed...)
-		for _, chunk := range seeded.Split(rt, strings.Join(typed, "\r")+"\r") {
+		for _, chunk := range proptest.Split(rt, strings.Join(typed, "\r")+"\r") {
 			fast.step(func() { fast.Input([]byte(chunk)) })
 		}
 		slow.pass(2 * time.Minute)
@@ -35,7 +35,7 @@ func TestTypingFarAheadIsAsTypingSlowly(t *testing.T) {
 }
 
 func TestNoRowOrLineOfOursEverReachesADialog(t *testing.T) {
-	seeded.Check(t, func(rt *rapid.T) {
+	proptest.Check(t, func(rt *rapid.T) {
 		r := start(t)
 		r.agentLag = time.Duration(rapid.IntRange(0, 40).Draw(rt, "lag")) * time.Millisecond
 		r.enter(fmt.Sprintf("one [slow %.2f] [ask]", float64(rapid.IntRange(10, 150).Draw(rt, "turn"))/100))

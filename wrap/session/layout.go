@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 	"lineup/wrap/display"
 )
 

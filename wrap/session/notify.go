@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"lineup/internal/glyph"
+	"lineup/internal/lib/glyph"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/wrap/vt"

@@ -3,7 +3,7 @@ package session
 import (
 	"slices"
 
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/queue/api"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"lineup/intercept/keys"
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/wrap/screen"
 	"lineup/wrap/vt"
 )

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"lineup/intercept/keymap"
-	"lineup/internal/deadline"
 	"lineup/internal/demo"
+	"lineup/internal/lib/deadline"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/wrap/agent"

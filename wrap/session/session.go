@@ -16,7 +16,7 @@ import (
 	"slices"
 	"time"
 
-	"lineup/internal/deadline"
+	"lineup/internal/lib/deadline"
 	"lineup/prompt"
 	"lineup/wrap/display"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"lineup/intercept/keys"
-	"lineup/internal/program"
+	"lineup/internal/lib/program"
 	"lineup/prompt/editor"
 	"lineup/queue"
 	"lineup/queue/api"

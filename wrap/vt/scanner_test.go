@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"lineup/internal/seeded"
+	"lineup/internal/testing/proptest"
 )
 
 // scan describes the tokens of chunks, joining neighbouring text and fragments.
@@ -84,9 +84,9 @@ func TestSplittingTheInputChangesNothing(t *testing.T) {
 		"a", "日", "👍", "\xe6", "\x97", "\x1b", "[", "]", "P", "tmux;", "\\", "\a", "\n", "\x18", "1", ";", ":", "?", " ", "m",
 		strings.Repeat("x", maxString-3),
 	})
-	seeded.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		in := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")
-		if whole, split := scan(in), scan(seeded.Split(t, in)...); !slices.Equal(whole, split) {
+		if whole, split := scan(in), scan(proptest.Split(t, in)...); !slices.Equal(whole, split) {
 			t.Fatalf("whole %q\nsplit %q", whole, split)
 		}
 	})

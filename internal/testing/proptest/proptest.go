@@ -1,6 +1,6 @@
-// Package seeded runs property tests from a fixed seed, so that a test which
+// Package proptest runs property tests from a fixed seed, so that a test which
 // passes once passes always. Pass -rapid.seed and -rapid.checks to explore.
-package seeded
+package proptest
 
 import (
 	"flag"

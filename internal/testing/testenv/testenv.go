@@ -1,6 +1,6 @@
-// Package need finds the programs that tests depend on. A test whose program is
+// Package testenv finds the programs that tests depend on. A test whose program is
 // missing is skipped and named; in CI, it fails instead.
-package need
+package testenv
 
 import (
 	"fmt"

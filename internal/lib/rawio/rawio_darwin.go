@@ -1,6 +1,6 @@
-// Package quick reads and writes descriptors that do not block. On macOS it does so
+// Package rawio reads and writes descriptors that do not block. On macOS it does so
 // in the ordinary way.
-package quick
+package rawio
 
 import (
 	"os"

@@ -1,9 +1,9 @@
-// Package quick reads and writes descriptors that do not block.
+// Package rawio reads and writes descriptors that do not block.
 //
 // On Linux it does so behind the back of Go's scheduler. A call on a terminal takes
 // just long enough for the scheduler to hand the processor to another thread, and in
 // a flood that costs a third of the throughput.
-package quick
+package rawio
 
 import (
 	"fmt"

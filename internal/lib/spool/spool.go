@@ -5,7 +5,7 @@ import (
 	"io"
 	"sync"
 
-	"lineup/internal/quick"
+	"lineup/internal/lib/rawio"
 )
 
 // A Writer passes bytes on in order. It has a goroutine only while it has bytes.
@@ -35,7 +35,7 @@ func (w *Writer) Write(p []byte) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.writing && w.fd >= 0 && len(p) > 0 {
-		p = p[quick.Write(w.fd, p):]
+		p = p[rawio.Write(w.fd, p):]
 	}
 	if w.pending = append(w.pending, p...); !w.writing && len(p) > 0 {
 		w.writing = true
