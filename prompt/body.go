@@ -79,7 +79,7 @@ func (p *Panel) row(row queue.Row, at int, right line, room int) part {
 	if p.hovered(row.ID) {
 		right, targets = p.buttons(row.ID, width, targets)
 	}
-	text := slices.Concat(line{number, marker(row.Kind, " "), ours(row.Doubt(), yellow), ours(row.Prefix(), blue)}, preview(row.Text, width, look))
+	text := slices.Concat(line{number, marker(row.Kind, " "), ours(row.Warning(), yellow), ours(row.Prefix(), blue)}, preview(row.Text, width, look))
 	if len(right) > 0 {
 		text = text.cut(width-right.width()-2).with(right, width)
 	}

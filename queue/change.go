@@ -74,10 +74,10 @@ func (s *Stored) Changes() (changes []Change) {
 	return changes
 }
 
-// Doubt marks every row as one that may have been sent.
-func (s *Stored) Doubt() {
+// MarkMaybeSent marks every row as one that may have been sent.
+func (s *Stored) MarkMaybeSent() {
 	for i := range s.waiting {
-		s.waiting[i].Unknown = true
+		s.waiting[i].MaybeSent = true
 	}
 }
 
@@ -88,7 +88,7 @@ func (s *Stored) Waiting() int { return len(s.waiting) }
 func (s *Stored) Rows() []Row {
 	rows := slices.Concat(s.inFlight, s.waiting)
 	for i := range s.inFlight {
-		rows[i].Unknown = true
+		rows[i].MaybeSent = true
 	}
 	return rows
 }

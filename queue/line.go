@@ -1,23 +1,40 @@
 package queue
 
 import (
-	"regexp"
-	"strconv"
+	"errors"
 	"strings"
 	"unicode"
 
-	"lineup/internal/lib/glyph"
+	"lineup/queue/row"
 )
 
-// The slash words. Word can be renamed.
+// These name package row's types until every caller imports it.
+type (
+	Row  = row.Row
+	ID   = row.ID
+	Kind = row.Kind
+	Pace = row.Pace
+)
+
+// The same for its constants.
 const (
-	Word     = "/queue"
-	GateWord = "/gate"
+	Prompt, Command        = row.Prompt, row.Command
+	InTurn, AtOnce, Forced = row.InTurn, row.AtOnce, row.Forced
+	Word, GateWord         = row.QueueWord, row.GateWord
+	MaxRowBytes            = row.MaxBytes
+	MaxRows                = 10_000
 )
 
-const defaultFixes, maxFixes = 3, 99
-
-var fixFlag = regexp.MustCompile(`^--fix(?:(?:=| +)(\d{1,9}))?(?:\s+|$)`)
+// The reasons for refusing a line.
+var (
+	ErrBare       = row.ErrBare
+	ErrFull       = errors.New("the queue holds at most 10,000 rows: wait for some to run, or delete some")
+	ErrNoAgent    = errors.New("there is no agent to take a prompt: start the line with ! to run a command")
+	ErrCompacting = errors.New("nothing can be sent now: wait for the compaction to end")
+	Typed         = row.Typed
+	find          = row.Index
+	tidy          = row.Tidy
+)
 
 // CutWord reports whether line starts with the slash word, and returns the rest.
 func CutWord(line, word string) (rest string, ok bool) {
@@ -27,90 +44,19 @@ func CutWord(line, word string) (rest string, ok bool) {
 }
 
 // Words returns the slash words that are lineup's.
-func (o Options) Words() []string {
-	if o.Word == "" {
-		return []string{GateWord}
-	}
-	return []string{o.Word, GateWord}
-}
+func (o Options) Words() []string { return row.Syntax{QueueWord: o.Word}.Words() }
 
-// Typed returns a line as the input holds it once it has been typed there.
-func Typed(line string) Row {
-	if command, ok := strings.CutPrefix(line, "!"); ok {
-		return Row{Kind: Command, Text: command}
-	}
-	return Row{Text: line}
-}
+func withoutBang(text string) string { return row.Retyped(Command, text) }
 
-// read acts on the slash words of a row from the input, and checks the result. Its
-// text is empty if there is nothing to send. worded is set if it had the queue word.
-func (o Options) read(row Row) (_ Row, worded bool, err error) {
-	if rest, ok := CutWord(row.Text, o.Word); ok && row.Kind == Prompt && !row.Literal {
-		row, worded = Typed(rest), true
-	}
-	if row.Kind == Prompt && !row.Literal {
-		if row, err = o.readWords(row); err != nil {
-			return row, worded, err
-		}
-	}
-	switch row.Text = tidy(row.Kind, row.Text); {
-	case row.Text == "" && row.Gate:
-		err = ErrGate
-	case row.Text == "" && worded:
-		err = ErrBare
-	case row.Text == "":
-	case len(row.Text) > MaxRowBytes:
-		err = ErrTooLong
-	case row.Kind == Command && o.NoShell != nil:
+func (o Options) read(typed Row) (Row, bool, error) {
+	parsed, err := row.Syntax{QueueWord: o.Word}.Parse(typed)
+	r := parsed.Row
+	switch {
+	case r.Text == "":
+	case r.Kind == Command && o.NoShell != nil:
 		err = o.NoShell
-	case o.NoAgent && (row.Kind == Prompt || row.Fixes > 0):
+	case o.NoAgent && (r.Kind == Prompt || r.Fixes > 0):
 		err = ErrNoAgent
 	}
-	return row, worded, err
-}
-
-// readWords makes a gate of a prompt that starts with that word. A doubled slash
-// keeps a word for the agent.
-func (o Options) readWords(row Row) (Row, error) {
-	for _, word := range o.Words() {
-		if _, doubled := CutWord(row.Text, "/"+word); doubled {
-			return Row{Text: row.Text[1:]}, nil
-		}
-	}
-	rest, ok := CutWord(row.Text, GateWord)
-	if !ok {
-		return row, nil
-	}
-	gate := Row{Kind: Command, Gate: true}
-	if flag := fixFlag.FindStringSubmatch(rest); flag != nil {
-		if gate.Fixes, rest = defaultFixes, rest[len(flag[0]):]; flag[1] != "" {
-			gate.Fixes, _ = strconv.Atoi(flag[1]) // the pattern has checked it
-		}
-	}
-	if strings.HasPrefix(rest, "-") || gate.Fixes > maxFixes {
-		return row, ErrGate
-	}
-	gate.Text = withoutBang(rest)
-	return gate, nil
-}
-
-// withoutBang drops a ! that was typed out of habit, but not the shell's negation.
-func withoutBang(command string) string {
-	if strings.HasPrefix(command, "! ") {
-		return command
-	}
-	return strings.TrimPrefix(command, "!")
-}
-
-// tidy returns text as a row holds it. It is empty if there is nothing to send.
-func tidy(kind Kind, text string) string {
-	text = glyph.Plain(text)
-	switch start := strings.IndexFunc(text, func(r rune) bool { return !unicode.IsSpace(r) }); {
-	case start < 0:
-		return ""
-	case kind == Command:
-		return strings.TrimRight(text[start:], "\n") // a final space may be quoted
-	default:
-		return strings.TrimRightFunc(text[strings.LastIndexByte(text[:start], '\n')+1:], unicode.IsSpace)
-	}
+	return r, parsed.HadQueueWord, err
 }

@@ -46,13 +46,9 @@ func (r Result) quote(command string) string {
 	return fmt.Sprintf("\n%s\n%s\n%[1]s\n(%[3]s)\n", fence, body, status)
 }
 
-func (r Row) wantsOutput() bool {
-	return r.Kind == Prompt && !r.Literal && strings.Contains(r.Text, OutputMark)
-}
-
 // expand fills in the first mark, so that the size of a prompt stays bounded.
 func (q *Queue) expand(row Row) Row {
-	if row.wantsOutput() {
+	if row.WantsOutput() {
 		before, after, _ := strings.Cut(row.Text, OutputMark)
 		row.Text = tidy(Prompt, before+q.output+strings.ReplaceAll(after, OutputMark, "the output above"))
 	}

@@ -60,7 +60,7 @@ func play(scenario string) string {
 		fmt.Fprintf(&out, "    %s, %s:", p.State(), p.Wait())
 		for i, row := range p.Waiting() {
 			var mark string
-			if row.Unknown {
+			if row.MaybeSent {
 				mark = "maybe sent: "
 			} else if i == 0 && p.lent {
 				mark = "in the input: "

@@ -144,11 +144,11 @@ type Vouch struct{ Resend bool }
 
 func (e Vouch) apply(q *Queue) error {
 	for i, each := range slices.Backward(q.rows) {
-		if !each.Unknown {
+		if !each.MaybeSent {
 			continue
 		}
 		if row := q.remove(i); e.Resend {
-			row.Unknown = false
+			row.MaybeSent = false
 			q.insert(i, row)
 		}
 	}

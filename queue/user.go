@@ -83,7 +83,7 @@ func (e SendNow) apply(q *Queue) error {
 	}
 	if i := find(q.rows, ID(e)); i >= 0 {
 		row := q.remove(i)
-		row.Pace, row.Unknown = Forced, false
+		row.Pace, row.MaybeSent = Forced, false
 		q.insert(min(i, q.hurried()), row)
 		q.lent = false
 	}
@@ -146,7 +146,7 @@ func (q *Queue) rewrite(i int, kind Kind, text string) error {
 	if err != nil || row.Text == "" {
 		return err
 	}
-	if row.ID, row.Pace, row.Unknown = old.ID, old.Pace, old.Unknown; typed.Kind == Command {
+	if row.ID, row.Pace, row.MaybeSent = old.ID, old.Pace, old.MaybeSent; typed.Kind == Command {
 		row.Gate, row.Fixes = old.Gate, old.Fixes
 	}
 	q.remove(i)

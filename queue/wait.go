@@ -109,9 +109,9 @@ func (q *Queue) holding() Wait {
 	case q.seen.Agent == Cut:
 		return HeldCut
 	case len(q.rows) == 0:
-	case q.rows[0].Unknown:
+	case q.rows[0].MaybeSent:
 		return HeldUnknown
-	case q.output == "" && q.command.ID == 0 && q.prompt.ID == 0 && !q.agentBusy() && q.rows[0].wantsOutput():
+	case q.output == "" && q.command.ID == 0 && q.prompt.ID == 0 && !q.agentBusy() && q.rows[0].WantsOutput():
 		return HeldNoOutput
 	}
 	return q.held
@@ -131,9 +131,9 @@ func (q *Queue) waitsFor(head Row) Wait {
 		return ForEdit
 	case q.prompt.ID != 0:
 		return ForDelivery
-	case q.command.ID != 0 && (head.Kind == Command || head.wantsOutput()):
+	case q.command.ID != 0 && (head.Kind == Command || head.WantsOutput()):
 		return ForCommand
-	case q.output == "" && head.wantsOutput():
+	case q.output == "" && head.WantsOutput():
 		return ForTurn
 	case head.Kind == Command && q.shellTaken && (head.ID > 0 || q.options.NoAgent):
 		return ForShell

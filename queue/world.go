@@ -68,7 +68,7 @@ func (q *Queue) doubt() {
 		q.prompt, q.sent = q.sent, Row{}
 	}
 	for _, flight := range []*Row{&q.prompt, &q.command} {
-		flight.Unknown, flight.Pace = flight.ID != 0, InTurn
+		flight.MaybeSent, flight.Pace = flight.ID != 0, InTurn
 		q.putBack(flight)
 	}
 	q.inTurn = false

@@ -10,14 +10,14 @@ import (
 
 	"lineup/internal/lib/program"
 	"lineup/internal/lib/textfile"
-	"lineup/queue"
+	"lineup/queue/row"
 	"lineup/wrap/session"
 )
 
 // EditorProgram returns how to run the user's editor on a row's text, as git would,
 // and the name of the file that it leaves.
-func EditorProgram(editor string, kind queue.Kind, text string) (p program.Program, file string) {
-	file = map[queue.Kind]string{queue.Prompt: "prompt.md", queue.Command: "command.sh"}[kind]
+func EditorProgram(editor string, kind row.Kind, text string) (p program.Program, file string) {
+	file = map[row.Kind]string{row.Prompt: "prompt.md", row.Command: "command.sh"}[kind]
 	return program.Program{
 		Args: []string{"/bin/sh", "-c", editor + ` "$1"`, "sh", program.Private + "/" + file}, Files: map[string]string{file: text + "\n"},
 	}, file

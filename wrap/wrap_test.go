@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"lineup/intercept/keymap"
-	"lineup/queue"
+	"lineup/queue/row"
 	"lineup/queue/store"
 	"lineup/wrap/agent"
 	"lineup/wrap/session"
@@ -36,7 +36,7 @@ func TestAPanicLeavesAPlainRelayAndTheQueueSaved(t *testing.T) {
 	results := make(chan Result, 1)
 	go func() {
 		result, _ := Run(Options{Terminal: &tty.Terminal{In: inner, Out: inner}, Store: state.Open(), Session: session.Options{
-			Agent: &command, Env: os.Environ(), Dir: "/", Keymap: keymap.Default(), MaxHeight: 12, Plan: []queue.Row{{Text: "kept"}},
+			Agent: &command, Env: os.Environ(), Dir: "/", Keymap: keymap.Default(), MaxHeight: 12, Plan: []row.Row{{Text: "kept"}},
 			Mode: func(session.ChildID) session.Mode { panic("on purpose") }, // Ctrl-Z asks
 		}})
 		results <- result

@@ -13,6 +13,7 @@ import (
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/plan"
+	"lineup/queue/row"
 )
 
 func frontFlag() cli.Flag { return toggle("front", "put it at the front of the queue") }
@@ -27,11 +28,11 @@ func addCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			row := queue.Typed(typed)
+			added := row.Typed(typed)
 			if c.Bool("prompt") {
-				row = queue.Row{Text: typed, Literal: true}
+				added = row.Row{Text: typed, Literal: true}
 			}
-			response, err := ask(c, api.Request{Op: api.Add, Rows: []queue.Row{row}, Front: c.Bool("front")})
+			response, err := ask(c, api.Request{Op: api.Add, Rows: []row.Row{added}, Front: c.Bool("front")})
 			switch {
 			case response.Refused > 0:
 				return exit{misused, err}
@@ -40,7 +41,7 @@ func addCommand() *cli.Command {
 			case len(response.Added) == 0:
 				return exit{misused, errors.New("the text is empty, so nothing was queued")}
 			}
-			return show(c, response.Added, func(w io.Writer, ids []queue.ID) { _, _ = fmt.Fprintln(w, ids[0]) })
+			return show(c, response.Added, func(w io.Writer, ids []row.ID) { _, _ = fmt.Fprintln(w, ids[0]) })
 		},
 	}
 }
@@ -72,7 +73,7 @@ func loadCommand() *cli.Command {
 			} else if err != nil {
 				return err
 			}
-			return show(c, append([]queue.ID{}, response.Added...), func(w io.Writer, ids []queue.ID) { _, _ = fmt.Fprintln(w, len(ids), "queued") })
+			return show(c, append([]row.ID{}, response.Added...), func(w io.Writer, ids []row.ID) { _, _ = fmt.Fprintln(w, len(ids), "queued") })
 		},
 	}
 }
@@ -97,7 +98,7 @@ func readPlan(path string) (p plan.Plan, err error) {
 }
 
 // rowsOf returns a plan's rows as a queue with these options would hold them.
-func rowsOf(path string, p plan.Plan, o queue.Options) ([]queue.Row, error) {
+func rowsOf(path string, p plan.Plan, o queue.Options) ([]row.Row, error) {
 	rows, err := queue.Add{Rows: p.Rows}.Check(o)
 	var refused queue.RowError
 	if errors.As(err, &refused) {
@@ -107,7 +108,7 @@ func rowsOf(path string, p plan.Plan, o queue.Options) ([]queue.Row, error) {
 }
 
 // checkPlan returns a plan's rows as they are written, if all can be queued.
-func checkPlan(path string, o queue.Options) ([]queue.Row, error) {
+func checkPlan(path string, o queue.Options) ([]row.Row, error) {
 	p, err := readPlan(path)
 	if err == nil {
 		_, err = rowsOf(path, p, o)
@@ -116,11 +117,11 @@ func checkPlan(path string, o queue.Options) ([]queue.Row, error) {
 }
 
 func printPlan(c *cli.Context, path string, p plan.Plan) error {
-	rows, err := rowsOf(path, p, queue.Options{Word: queue.Word})
+	rows, err := rowsOf(path, p, queue.Options{Word: row.QueueWord})
 	if err != nil {
 		return exit{misused, err}
 	}
-	return show(c, rows, func(w io.Writer, rows []queue.Row) {
+	return show(c, rows, func(w io.Writer, rows []row.Row) {
 		for _, row := range rows {
 			_, _ = fmt.Fprintf(w, "%-7s  %s\n", row.Kind, strings.ReplaceAll(row.Prefix()+row.Text, "\n", "\n         "))
 		}

@@ -13,19 +13,19 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"lineup/internal/lib/textfile"
-	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/control"
+	"lineup/queue/row"
 	"lineup/wrap"
 )
 
-func numbers(words ...string) (ids []queue.ID, err error) {
+func numbers(words ...string) (ids []row.ID, err error) {
 	for _, word := range words {
 		n, err := strconv.Atoi(word)
 		if err != nil || n < 1 {
 			return nil, misuse(fmt.Errorf("%q is not a number from 1 up: the head is at position 1, and `lineup ls` shows the IDs", word))
 		}
-		ids = append(ids, queue.ID(n))
+		ids = append(ids, row.ID(n))
 	}
 	return ids, nil
 }
@@ -89,7 +89,7 @@ func editCommand() *cli.Command {
 }
 
 // editInEditor keeps the row from firing for as long as the editor is open.
-func editInEditor(to api.ID, ids []queue.ID) error {
+func editInEditor(to api.ID, ids []row.ID) error {
 	lock, err := control.DefaultDir().Dial(to, api.Request{Op: api.Lock, IDs: ids})
 	if err != nil {
 		return err

@@ -12,14 +12,14 @@ import (
 	"golang.org/x/term"
 
 	"lineup/internal/lib/glyph"
-	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/control"
+	"lineup/queue/row"
 )
 
 // printable is what can be printed for people or as JSON.
 type printable interface {
-	api.Status | []queue.Row | []queue.ID | []api.Entry | []api.Leftover
+	api.Status | []row.Row | []row.ID | []api.Entry | []api.Leftover
 }
 
 func show[T printable](c *cli.Context, value T, format func(io.Writer, T)) error {
@@ -53,7 +53,7 @@ func lsCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return show(c, response.Rows, func(w io.Writer, rows []queue.Row) {
+			return show(c, response.Rows, func(w io.Writer, rows []row.Row) {
 				if head := response.Status.Offered; head != nil {
 					line(w, fmt.Sprintf("%4d  (in the input) %s", head.ID, head.Label()))
 				}

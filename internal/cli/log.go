@@ -11,6 +11,7 @@ import (
 
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/row"
 	"lineup/queue/store"
 )
 
@@ -57,7 +58,7 @@ func relevant(entries []api.Entry, to string, all bool) []api.Entry {
 func withoutEnded(entries []api.Entry) (merged []api.Entry) {
 	type key struct {
 		api.ID
-		row queue.ID
+		row row.ID
 	}
 	sent := map[key]int{}
 	for _, e := range entries {

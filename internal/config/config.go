@@ -13,7 +13,7 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/internal/lib/textfile"
-	"lineup/queue"
+	"lineup/queue/row"
 	"lineup/wrap/agent"
 	"lineup/wrap/session"
 )
@@ -38,7 +38,7 @@ type Config struct {
 // Default returns the settings of a user who has no file.
 func Default() Config {
 	return Config{
-		AutoQueue: true, QueueWord: queue.Word, QueueCommands: true, Panel: true, PanelHeight: 12, Log: true, Notify: session.Auto,
+		AutoQueue: true, QueueWord: row.QueueWord, QueueCommands: true, Panel: true, PanelHeight: 12, Log: true, Notify: session.Auto,
 		Keys: keymap.Default(), Agents: map[string]*agent.Patterns{},
 	}
 }

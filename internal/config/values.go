@@ -11,7 +11,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"lineup/intercept/keys"
-	"lineup/queue"
+	"lineup/queue/row"
 	"lineup/wrap/session"
 )
 
@@ -38,7 +38,7 @@ func integer(to *int, least, most int) setter {
 func (c *Config) setWord(value *unstable.Node) error {
 	if c.QueueWord = string(value.Data); value.Kind == unstable.Bool && c.QueueWord == "false" {
 		c.QueueWord = ""
-	} else if value.Kind != unstable.String || !regexp.MustCompile(`^(/[\pL\d_-]+)?$`).MatchString(c.QueueWord) || c.QueueWord == queue.GateWord {
+	} else if value.Kind != unstable.String || !regexp.MustCompile(`^(/[\pL\d_-]+)?$`).MatchString(c.QueueWord) || c.QueueWord == row.GateWord {
 		return errors.New(`write a slash and one word other than gate, as in "/later", or false for none`)
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/row"
 )
 
 // fails runs a subcommand that must fail with a status and a message.
@@ -22,7 +23,7 @@ func (w *world) fails(status int, message string, args ...string) {
 	}
 }
 
-func (w *world) rows() (rows []queue.Row) {
+func (w *world) rows() (rows []row.Row) {
 	w.t.Helper()
 	must(w.t, json.Unmarshal([]byte(w.lineup("ls", "--json")), &rows))
 	return rows

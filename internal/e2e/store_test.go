@@ -14,6 +14,7 @@ import (
 
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/row"
 )
 
 func TestRowsAndTheDraftSurviveAKill(t *testing.T) {
@@ -84,7 +85,7 @@ func TestNoAcknowledgedRowIsLostOrRunTwiceWhereverLineupIsKilled(t *testing.T) {
 		for i := 0; ; i++ {
 			name := fmt.Sprintf("r%d.%d", round, i)
 			line := either(i%3 != 2, "!note "+name, name+" [slow 0]")
-			if _, err := w.sockets().Ask(id, api.Request{Op: api.Add, Rows: []queue.Row{queue.Typed(line)}}); err != nil {
+			if _, err := w.sockets().Ask(id, api.Request{Op: api.Add, Rows: []row.Row{row.Typed(line)}}); err != nil {
 				break
 			}
 			if acknowledged = append(acknowledged, line); i >= 5 {
@@ -120,7 +121,7 @@ func accounted(w *world, acknowledged []string) []string {
 	}
 	for _, each := range left {
 		for _, row := range each.Rows {
-			if known[row.Line()], skipped[row.Line()] = true, row.Unknown; !row.Unknown {
+			if known[row.Line()], skipped[row.Line()] = true, row.MaybeSent; !row.MaybeSent {
 				ran[row.Line()]++ // as it would
 			}
 		}
@@ -141,7 +142,7 @@ func TestManyClientsLoseNothingAndTypingGoesOn(t *testing.T) {
 	for client := range 20 {
 		clients.Go(func() {
 			for i := range 500 {
-				if _, err := w.sockets().Ask(id, api.Request{Op: api.Add, Rows: []queue.Row{{Text: fmt.Sprint(client, i)}}}); err != nil {
+				if _, err := w.sockets().Ask(id, api.Request{Op: api.Add, Rows: []row.Row{{Text: fmt.Sprint(client, i)}}}); err != nil {
 					t.Error(err)
 					return
 				}

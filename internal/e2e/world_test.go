@@ -17,6 +17,7 @@ import (
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/control"
+	"lineup/queue/row"
 )
 
 // outerPrompt is the prompt of the shell that lineup is started from.
@@ -233,9 +234,9 @@ func (w *world) reason(text string) {
 func (w *world) queued(lines ...string) {
 	w.t.Helper()
 	w.until(fmt.Sprintf("the rows to be %.200q", lines), func() bool {
-		var rows []queue.Row
+		var rows []row.Row
 		out, err := w.cli("ls", "--json").Output()
 		return err == nil && json.Unmarshal(out, &rows) == nil &&
-			slices.EqualFunc(rows, lines, func(r queue.Row, line string) bool { return r.Line() == line })
+			slices.EqualFunc(rows, lines, func(r row.Row, line string) bool { return r.Line() == line })
 	})
 }

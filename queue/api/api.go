@@ -1,5 +1,5 @@
 // Package api holds what a running lineup and its subcommands say to each other.
-// Status, Entry and queue.Row are also what the subcommands print as JSON.
+// Status, Entry and row.Row are also what the subcommands print as JSON.
 package api
 
 import (
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lineup/queue"
+	"lineup/queue/row"
 )
 
 // The variables that lineup gives its children.
@@ -72,12 +73,12 @@ type Request struct {
 	Op Op  `json:"op"`
 	To int `json:"to"` // the conversation's number
 
-	Rows  []queue.Row `json:"rows,omitempty"`
-	Front bool        `json:"front,omitempty"`
+	Rows  []row.Row `json:"rows,omitempty"`
+	Front bool      `json:"front,omitempty"`
 
-	IDs      []queue.ID `json:"ids,omitempty"`
-	Position int        `json:"position,omitempty"` // counted from 1
-	Text     string     `json:"text,omitempty"`     // of an edit, or the name of a leftover
+	IDs      []row.ID `json:"ids,omitempty"`
+	Position int      `json:"position,omitempty"` // counted from 1
+	Text     string   `json:"text,omitempty"`     // of an edit, or the name of a leftover
 
 	At     time.Time `json:"at,omitzero"`
 	Retry  bool      `json:"retry,omitempty"`
@@ -98,9 +99,9 @@ type Response struct {
 	Status Status   `json:"status"`
 	All    []Status `json:"all,omitempty"`
 	// Inside is the conversation that a subcommand in the shell means, if that is clear.
-	Inside ID          `json:"inside"`
-	Rows   []queue.Row `json:"rows,omitzero"`
-	Added  []queue.ID  `json:"added,omitempty"`
+	Inside ID        `json:"inside"`
+	Rows   []row.Row `json:"rows,omitzero"`
+	Added  []row.ID  `json:"added,omitempty"`
 
 	Nonce string `json:"nonce,omitempty"`
 	Shell int    `json:"shell,omitempty"` // the process that the nonce is for
@@ -118,8 +119,8 @@ type Status struct {
 	// Failed is set if the last turn did not end cleanly, even if no row waits.
 	Failed bool `json:"failed"`
 	// Offered is the head while it is in the input; Running is the command.
-	Offered *queue.Row `json:"offered"`
-	Running *queue.Row `json:"running"`
+	Offered *row.Row `json:"offered"`
+	Running *row.Row `json:"running"`
 	// Approvals counts the agent's requests that wait for the user.
 	Approvals int       `json:"approvals"`
 	ResumeAt  time.Time `json:"resume_at,omitzero"`
@@ -142,12 +143,12 @@ const (
 
 // An Entry is one line of the log.
 type Entry struct {
-	Time         time.Time  `json:"time"`
-	Event        Event      `json:"event"`
-	Conversation ID         `json:"conversation"`
-	Agent        string     `json:"agent"`
-	Dir          string     `json:"dir"`
-	Row          *queue.Row `json:"row,omitempty"`
+	Time         time.Time `json:"time"`
+	Event        Event     `json:"event"`
+	Conversation ID        `json:"conversation"`
+	Agent        string    `json:"agent"`
+	Dir          string    `json:"dir"`
+	Row          *row.Row  `json:"row,omitempty"`
 	// Outcome is how a row ended, or why the queue stopped.
 	Outcome string  `json:"outcome,omitempty"`
 	Status  *int    `json:"status,omitempty"`
@@ -156,10 +157,10 @@ type Entry struct {
 
 // A Leftover is rows that a conversation did not get to.
 type Leftover struct {
-	Name  string      `json:"name"`
-	Agent string      `json:"agent"`
-	Dir   string      `json:"dir"`
-	Time  time.Time   `json:"time"`
-	Rows  []queue.Row `json:"rows"`
-	Draft string      `json:"draft"`
+	Name  string    `json:"name"`
+	Agent string    `json:"agent"`
+	Dir   string    `json:"dir"`
+	Time  time.Time `json:"time"`
+	Rows  []row.Row `json:"rows"`
+	Draft string    `json:"draft"`
 }

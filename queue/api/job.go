@@ -1,6 +1,9 @@
 package api
 
-import "lineup/queue"
+import (
+	"lineup/queue"
+	"lineup/queue/row"
+)
 
 // A Job is what a conversation asks of the store. Its parts are done in this order.
 type Job struct {
@@ -8,11 +11,12 @@ type Job struct {
 	Agent, Dir   string
 
 	// Shelve is rows to keep as a leftover.
-	Shelve []queue.Row
-	// Changes and Draft are stored together or not at all. Restored names the
+	Shelve []row.Row
+	// Changes, Draft and Place are stored together or not at all. Restored names the
 	// leftover that they include, which then goes.
 	Changes  []queue.Change
 	Draft    *string
+	Place    *Place
 	Restored string
 	Log      []Entry
 	// Release gives up a leftover that was recalled and could not be restored.
@@ -27,4 +31,11 @@ type Job struct {
 type Recall struct {
 	Name string
 	Peek bool
+}
+
+// A Place is where a conversation works, as physical paths on the agent's machine.
+type Place struct {
+	AgentDir string `json:"agent_dir,omitempty"`
+	// ShellDir is where its next command runs.
+	ShellDir string `json:"shell_dir,omitempty"`
 }

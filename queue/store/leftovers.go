@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/row"
 )
 
 // A leftover is a journal that has been read back, and is locked until it is closed.
@@ -24,7 +24,7 @@ type leftover struct {
 func (j *journal) name() string { return strings.TrimSuffix(filepath.Base(j.path), extension) }
 
 func (l leftover) describe() api.Leftover {
-	return api.Leftover{Name: l.name(), Agent: l.agent, Dir: l.dir, Time: l.time, Rows: append([]queue.Row{}, l.rows.Rows()...), Draft: l.draft}
+	return api.Leftover{Name: l.name(), Agent: l.agent, Dir: l.dir, Time: l.time, Rows: append([]row.Row{}, l.rows.Rows()...), Draft: l.draft}
 }
 
 // scan returns the leftovers, newest first, with an error for any that it has had
@@ -74,7 +74,7 @@ func (d Dir) read(path string) (leftover, error) {
 		j.contents, err = parse(data)
 	}
 	if errors.Is(err, errDamaged) || opened.Mode().Perm() == behind {
-		j.rows.Doubt()
+		j.rows.MarkMaybeSent()
 	}
 	if errors.Is(err, errDamaged) {
 		return d.setAside(j, opened.ModTime())

@@ -10,6 +10,7 @@ import (
 
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/row"
 )
 
 func must(t *testing.T, err error) {
@@ -20,7 +21,7 @@ func must(t *testing.T, err error) {
 }
 
 func put(id int, text string, at int) queue.Change {
-	return queue.Change{Op: queue.Put, Row: queue.Row{ID: queue.ID(id), Text: text}, At: at}
+	return queue.Change{Op: queue.Put, Row: row.Row{ID: row.ID(id), Text: text}, At: at}
 }
 
 func (s *Store) change(t *testing.T, changes ...queue.Change) {
@@ -44,7 +45,7 @@ func (d Dir) left() (lines []string, err error) {
 	all, err := d.Leftovers()
 	for _, each := range all {
 		for _, row := range each.Rows {
-			if row.Unknown {
+			if row.MaybeSent {
 				row.Text += "?"
 			}
 			lines = append(lines, row.Line())
@@ -160,7 +161,7 @@ func TestAFullDiskIsReportedAndCaughtUpWith(t *testing.T) {
 
 func TestRowsShelvedOnAFullDiskCanStillBeRestored(t *testing.T) {
 	s := Dir("/dev/null/state").Open()
-	s.Do(api.Job{Dir: "/project", Shelve: []queue.Row{{Text: "one"}}})
+	s.Do(api.Job{Dir: "/project", Shelve: []row.Row{{Text: "one"}}})
 	if s.Sync() == nil {
 		t.Fatal("it was saved")
 	}

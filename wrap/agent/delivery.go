@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lineup/queue"
+	"lineup/queue/row"
 	"lineup/wrap/screen"
 )
 
@@ -17,7 +18,7 @@ const (
 // A delivery types one prompt. Enter is sent only once the text shows in the
 // editor with no dialog open, because in a dialog Enter would answer it.
 type delivery struct {
-	row     queue.Row
+	row     row.Row
 	stage   stage
 	submit  string
 	since   time.Time
@@ -37,21 +38,21 @@ const (
 )
 
 // Takes reports whether a prompt may be typed now.
-func (a *Agent) Takes(row queue.Row) bool {
+func (a *Agent) Takes(prompt row.Row) bool {
 	editor, state := a.Editor(), a.State()
-	return (editor == queue.Empty || editor == queue.Unreadable && row.Pace == queue.Forced) &&
-		state != queue.Blocked && (row.Pace != queue.InTurn || state == queue.Ready)
+	return (editor == queue.Empty || editor == queue.Unreadable && prompt.Pace == row.Forced) &&
+		state != queue.Blocked && (prompt.Pace != row.InTurn || state == queue.Ready)
 }
 
 // Deliver starts to type a prompt. An event from Advance says how that ended.
-func (a *Agent) Deliver(row queue.Row) {
-	paste, submit := pasteThenEnter(row.Text)
+func (a *Agent) Deliver(prompt row.Row) {
+	paste, submit := pasteThenEnter(prompt.Text)
 	if !a.screen.Modes().On(screen.BracketedPaste) {
-		paste = unbracketed(row.Text)
+		paste = unbracketed(prompt.Text)
 	} else if a.profile.keys != nil {
-		paste, submit = a.profile.keys(row.Text)
+		paste, submit = a.profile.keys(prompt.Text)
 	}
-	a.delivery = delivery{row: row, stage: pasted, submit: submit, since: a.clock.Now(), blind: a.Editor() == queue.Unreadable}
+	a.delivery = delivery{row: prompt, stage: pasted, submit: submit, since: a.clock.Now(), blind: a.Editor() == queue.Unreadable}
 	a.keys = append(a.keys, paste...)
 }
 
@@ -73,7 +74,7 @@ func (a *Agent) advanceDelivery() {
 
 func (a *Agent) afterPaste() {
 	d := &a.delivery
-	overtaken := a.records.blocked() || a.turn.running && d.row.Pace == queue.InTurn
+	overtaken := a.records.blocked() || a.turn.running && d.row.Pace == row.InTurn
 	switch {
 	case d.blind:
 		a.keys, a.typing.entered = append(a.keys, d.submit...), true

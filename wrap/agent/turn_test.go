@@ -7,6 +7,7 @@ import (
 
 	"lineup/intercept/keys"
 	"lineup/queue"
+	"lineup/queue/row"
 )
 
 func claudeFrame(transcript, draft string) string {
@@ -45,7 +46,7 @@ func TestATurnShorterThanAFrameIsSeenWhateverCameBefore(t *testing.T) {
 		b.show(claudeFrame("✻ Baked for 9s", ""))
 
 		b.events = nil
-		b.Deliver(queue.Row{ID: 7, Text: "next"})
+		b.Deliver(row.Row{ID: 7, Text: "next"})
 		b.show(claudeFrame("✻ Baked for 9s", "next"))
 		if c.after != c.before {
 			b.Report([]byte(c.after))
@@ -92,7 +93,7 @@ func TestTheNextRowWaitsUntilANewConversationShows(t *testing.T) {
 		{"never", old, []string{old, old}, slices.Repeat([]string{old}, 4), queue.Unclear},
 	} {
 		b := newBench(copilot()).show(c.before)
-		b.Deliver(queue.Row{Text: "/new"})
+		b.Deliver(row.Row{Text: "/new"})
 		if b.show(c.before + "/new").show(c.waiting...); b.ends() != nil || b.State() != queue.Working {
 			t.Errorf("%s: it ended early: %v", c.name, b.events)
 		}

@@ -1,0 +1,56 @@
+package row
+
+import (
+	"fmt"
+	"strings"
+)
+
+// OutputMark stands, in a prompt, for the result of the last command.
+const OutputMark = "{{output}}"
+
+// Line returns the row as it would be typed.
+func (r Row) Line() string {
+	if r.Kind == Command && !r.Gate {
+		return Bang + r.Text
+	}
+	return r.Prefix() + r.Text
+}
+
+// Prefix returns the words that make a command a gate, if it is one.
+func (r Row) Prefix() string {
+	switch {
+	case r.Fixes > 0:
+		return fmt.Sprintf("%s --fix=%d ", GateWord, r.Fixes)
+	case r.Gate:
+		return GateWord + " "
+	}
+	return ""
+}
+
+// Warning returns what to show before a row that may have been sent already.
+func (r Row) Warning() string {
+	if r.MaybeSent {
+		return "(maybe sent) "
+	}
+	return ""
+}
+
+// Label returns the row as lists show it.
+func (r Row) Label() string { return r.Warning() + r.Line() }
+
+// WantsOutput reports whether the row is a prompt that reads the last command's result.
+func (r Row) WantsOutput() bool {
+	return r.Kind == Prompt && !r.Literal && strings.Contains(r.Text, OutputMark)
+}
+
+// WithOutput returns the row with a command's result in place of its mark. Only the
+// first mark gets a copy, so that the size of a prompt stays bounded.
+func (r Row) WithOutput(output string) Row {
+	if !r.WantsOutput() {
+		return r
+	}
+	before, after, _ := strings.Cut(r.Text, OutputMark)
+	after = strings.ReplaceAll(after, OutputMark, "the output above")
+	r.Text = Tidy(Prompt, before+output+after)
+	return r
+}
