@@ -2,38 +2,61 @@ package keys
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
+// modifierNames is in the order that a Chord has them.
+var modifierNames = []string{"ctrl", "alt", "shift", "super"}
+
+var keyNames = strings.Fields(`enter tab esc space backspace delete insert up down left right
+	home end pgup pgdown f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12`)
+
 // ParseChord reads a key as people write it: "ctrl+q", "Alt-Enter" or "K".
 func ParseChord(written string) (Chord, error) {
-	modifier := regexp.MustCompile(`(?i)^(ctrl|alt|shift|super)[+-](.+)$`)
-	named := regexp.MustCompile(`(?i)^(enter|tab|esc|space|backspace|delete|insert|up|down|left|right|home|end|pgup|pgdown|f[1-9]|f1[0-2])$`)
-	var held []string
-	key := written
-	for m := modifier.FindStringSubmatch(key); m != nil; m = modifier.FindStringSubmatch(key) {
-		held, key = append(held, strings.ToLower(m[1])), m[2]
-	}
-	r, size := utf8.DecodeRuneInString(key)
-	single := size == len(key) && unicode.IsPrint(r) && key != ""
+	held, key := cutModifiers(written)
+	name := strings.ToLower(key)
+	character := isOneCharacter(key)
 	switch {
-	case !single && !named.MatchString(key):
+	case !character && !slices.Contains(keyNames, name):
 		return "", fmt.Errorf(`%q is not a key: write ctrl+, alt+ or shift+ and then a character, or a name such as enter, up or f2`, written)
-	case single && len(held) == 0:
+	case character && len(held) == 0:
 		return Chord(key), nil
-	case single && slices.Equal(held, []string{"shift"}):
+	case character && slices.Equal(held, []string{"shift"}):
 		return Chord(strings.ToUpper(key)), nil
-	case len(held) == 0 && strings.EqualFold(key, "space"):
+	case name == "space" && len(held) == 0:
 		return " ", nil
 	}
-	order := slices.DeleteFunc([]string{"ctrl", "alt", "shift", "super"}, func(m string) bool { return !slices.Contains(held, m) })
-	chord := Chord(strings.Join(append(order, strings.ToLower(key)), "+"))
-	if same, ok := sameInLegacy[chord]; ok {
-		return same, nil
+
+	var chord strings.Builder
+	for _, modifier := range modifierNames {
+		if slices.Contains(held, modifier) {
+			chord.WriteString(modifier + "+")
+		}
 	}
-	return chord, nil
+	chord.WriteString(name)
+	return canonical(Chord(chord.String())), nil
+}
+
+// cutModifiers splits "Ctrl-Alt-x" into its modifiers, in lower case, and its key.
+func cutModifiers(written string) (held []string, key string) {
+	for {
+		end := strings.IndexAny(written, "+-")
+		if end < 0 || end == len(written)-1 {
+			return held, written
+		}
+		modifier := strings.ToLower(written[:end])
+		if !slices.Contains(modifierNames, modifier) {
+			return held, written
+		}
+		held = append(held, modifier)
+		written = written[end+1:]
+	}
+}
+
+func isOneCharacter(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return utf8.RuneCountInString(s) == 1 && unicode.IsPrint(r)
 }

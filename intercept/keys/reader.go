@@ -9,15 +9,21 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"lineup/internal/lib/deadline"
 )
 
 // The brackets around a paste.
 const (
-	PasteStart = "\x1b[200~"
-	PasteEnd   = "\x1b[201~"
+	PasteStart = ansi.BracketedPasteStart
+	PasteEnd   = ansi.BracketedPasteEnd
 )
 
+// MaxLength is the most bytes that one Key has, and so the most that a Reader holds.
+const MaxLength = 4 << 20
+
+// How long the rest of something unfinished is waited for.
 const (
 	// An Esc, or Alt with a key such as [, may also be the start of a sequence.
 	escapeWait = 25 * time.Millisecond
@@ -25,158 +31,157 @@ const (
 	sequenceWait = time.Second
 	// The rest of a paste must not be taken for keys, so it gets longest.
 	pasteWait = 10 * time.Second
+)
 
-	esc = 0x1b
+// A readerState says what the held bytes are part of.
+type readerState uint8
+
+const (
+	betweenKeys readerState = iota
+	inPaste
+	inString
 )
 
 // A Reader frames and decodes input. Its zero value is ready to use.
 type Reader struct {
-	held     []byte
-	searched int // how much of a held paste is known to hold no end
-	at       time.Time
+	held []byte
+	at   time.Time // when the last bytes came
+
+	state     readerState
+	searched  int  // how many held bytes are known not to start the paste's or string's end
+	continued bool // a part of the paste or string has been returned
 }
 
 // Feed returns the keys that p completes.
 func (r *Reader) Feed(p []byte, now time.Time) []Key {
-	r.held, r.at = append(r.held, p...), now
+	r.held = append(r.held, p...)
+	r.at = now
 	var out []Key
 	for len(r.held) > 0 {
-		n := r.frame(r.held)
-		if n == 0 {
+		k, ok := r.next()
+		if !ok {
 			break
 		}
-		out = append(out, r.take(n))
+		out = append(out, k)
 	}
 	return out
 }
 
 // Expire returns the held bytes as a key, once no more of it can be expected.
 func (r *Reader) Expire(clock *deadline.Clock) []Key {
-	wait := sequenceWait
+	if len(r.held) == 0 || !clock.Over(r.at, r.wait()) {
+		return nil
+	}
 	switch {
-	case len(r.held) == 0:
-		return nil
-	case bytes.HasPrefix(r.held, []byte(PasteStart)):
-		wait = pasteWait
-	case r.held[0] == esc && len(r.held) <= 2:
-		wait = escapeWait
+	case r.state != betweenKeys:
+		return []Key{r.takeToEnd(len(r.held))}
+	case string(r.held) == "\x1b\x1b":
+		return []Key{r.takeKey(1), r.takeKey(1)}
 	}
-	if !clock.Over(r.at, wait) {
-		return nil
-	}
-	if string(r.held) == "\x1b\x1b" {
-		return []Key{r.take(1), r.take(1)}
-	}
-	return []Key{r.take(len(r.held))}
+	return []Key{r.takeKey(len(r.held))}
 }
 
-func (r *Reader) take(n int) Key {
-	k := classify(string(r.held[:n]))
-	k.At, r.held, r.searched = r.at, r.held[n:], 0
-	if len(r.held) == 0 {
-		r.held = nil
+func (r *Reader) wait() time.Duration {
+	switch {
+	case r.state == inPaste:
+		return pasteWait
+	case r.held[0] == esc && len(r.held) <= 2:
+		return escapeWait
 	}
+	return sequenceWait
+}
+
+// next takes the first key from the held bytes, if it is complete.
+func (r *Reader) next() (k Key, ok bool) {
+	switch {
+	case r.state != betweenKeys:
+	case bytes.HasPrefix(r.held, []byte(PasteStart)):
+		r.state = inPaste
+	case startsString(r.held):
+		r.state = inString
+	}
+	if r.state != betweenKeys {
+		return r.nextPart()
+	}
+	n := frame(r.held)
+	if n == unfinished {
+		return Key{}, false
+	}
+	return r.takeKey(n), true
+}
+
+// nextPart takes the current paste or string up to its end, or as much as a Key may hold.
+func (r *Reader) nextPart() (k Key, ok bool) {
+	window := r.held[:min(len(r.held), MaxLength)]
+	findEnd := frameString
+	if r.state == inPaste {
+		findEnd = framePaste
+	}
+	if n := findEnd(window[r.searched:]); n != unfinished {
+		return r.takeToEnd(r.searched + n), true
+	}
+	r.searched = max(0, len(window)-len(PasteEnd)) // the last bytes may be the start of the end
+	if len(window) < MaxLength {
+		return Key{}, false
+	}
+
+	k = r.takePart(textBoundary(window, r.searched))
+	k.Part = First
+	if r.continued {
+		k.Part = Middle
+	}
+	r.continued = true
+	return k, true
+}
+
+// textBoundary moves i back until it splits neither a character nor a CR LF.
+func textBoundary(p []byte, i int) int {
+	for range utf8.UTFMax - 1 {
+		if !utf8.RuneStart(p[i]) {
+			i--
+		}
+	}
+	if p[i-1] == '\r' {
+		i--
+	}
+	return i
+}
+
+// takeToEnd takes the n bytes that are left of the current paste or string.
+func (r *Reader) takeToEnd(n int) Key {
+	k := r.takePart(n)
+	if r.continued {
+		k.Part = Last
+	}
+	r.state = betweenKeys
+	r.continued = false
 	return k
 }
 
-// frame returns the length of the first key in p, or 0 if it is unfinished.
-func (r *Reader) frame(p []byte) int {
-	switch {
-	case p[0] != esc:
-		return frameRune(p)
-	case len(p) == 1:
-		return 0
-	case bytes.HasPrefix(p, []byte(PasteStart)):
-		if i := bytes.Index(p[r.searched:], []byte(PasteEnd)); i >= 0 {
-			return r.searched + i + len(PasteEnd)
-		}
-		r.searched = len(p) - len(PasteEnd)
-		return 0
-	case p[1] == esc:
-		return frameDoubleEscape(p)
-	case p[1] == '[' || p[1] == 'O':
-		return frameCSI(p)
-	case p[1] == ']' || p[1] == 'P' || p[1] == '_':
-		return frameString(p)
+func (r *Reader) takePart(n int) Key {
+	raw := r.take(n)
+	if r.state == inString {
+		return Key{Kind: Reply, Raw: raw, At: r.at}
 	}
-	if n := frameRune(p[1:]); n > 0 {
-		return 1 + n
+	text := strings.TrimSuffix(raw, PasteEnd)
+	if !r.continued {
+		text = strings.TrimPrefix(text, PasteStart)
 	}
-	return 0
+	return Key{Kind: Paste, Text: text, Raw: raw, At: r.at}
 }
 
-func frameRune(p []byte) int {
-	if !utf8.FullRune(p) {
-		return 0
-	}
-	_, n := utf8.DecodeRune(p)
-	return n
+func (r *Reader) takeKey(n int) Key {
+	k := classify(r.take(n))
+	k.At = r.at
+	return k
 }
 
-// frameDoubleEscape tells Alt with an arrow, as macOS terminals send it, from
-// an Esc that is followed by something else.
-func frameDoubleEscape(p []byte) int {
-	switch {
-	case len(p) == 2, len(p) == 3 && p[2] == '[':
-		return 0
-	case p[2] == '[' && (p[3] == 'C' || p[3] == 'D'):
-		return 4
+func (r *Reader) take(n int) string {
+	raw := string(r.held[:n])
+	r.held = r.held[n:]
+	r.searched = 0
+	if len(r.held) == 0 {
+		r.held = nil // a paste's buffer is not worth keeping
 	}
-	return 1
-}
-
-func frameCSI(p []byte) int {
-	const legacyMouse, legacyMouseLength = "\x1b[M", 6
-	if bytes.HasPrefix(p, []byte(legacyMouse)) {
-		if len(p) < legacyMouseLength {
-			return 0
-		}
-		return legacyMouseLength
-	}
-	for i := 2; i < len(p); i++ {
-		if p[i] < ' ' || p[i] > '~' {
-			return i
-		}
-		if p[i] >= '@' {
-			return i + 1
-		}
-	}
-	return 0
-}
-
-// frameString frames a reply such as a colour. The same two bytes are Alt with
-// a key, unless they go on as some terminal's reply does.
-func frameString(p []byte) int {
-	if len(p) == 2 {
-		return 0
-	}
-	if !strings.ContainsRune("0123456789>!G", rune(p[2])) {
-		return 2
-	}
-	for i := 3; i < len(p); i++ {
-		if p[i] == '\a' || p[i] == '\\' && p[i-1] == esc {
-			return i + 1
-		}
-	}
-	return 0
-}
-
-func classify(raw string) Key {
-	if text, ok := strings.CutPrefix(raw, PasteStart); ok {
-		return Key{Kind: Paste, Text: strings.TrimSuffix(text, PasteEnd), Raw: raw}
-	}
-	last := raw[len(raw)-1]
-	switch {
-	case raw[0] >= ' ' && raw[0] != 0x7f:
-		return Key{Kind: Text, Text: raw, Chord: Chord(raw), Raw: raw}
-	case len(raw) < 4 || raw[1] == 'O' || raw[2] == 'M':
-	case raw[1] == ']' || raw[1] == 'P' || raw[1] == '_':
-		return Key{Kind: Reply, Raw: raw}
-	case raw[1] != '[':
-	case raw[2] == '?' || raw[2] == '>' || last == 'n' || last == 't' || last == 'y':
-		return Key{Kind: Reply, Raw: raw}
-	case last == 'R':
-		return Key{Kind: Position, Raw: raw}
-	}
-	return decode(raw)
+	return raw
 }

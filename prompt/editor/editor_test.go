@@ -38,7 +38,7 @@ func TestKeys(t *testing.T) {
 		{"a\nb|", "ctrl+u ctrl+u ctrl+u ctrl+y", "a\nb|"},
 		{"|a b", "alt+d", "| b"},
 		{"ab|", "ctrl+t", "ba|"},
-		{"a|", "ctrl+j", "a\n|"},
+		{"a|", "ctrl+j shift+enter alt+enter", "a\n\n\n|"},
 		{"a b|c", "ctrl+u delete ctrl+_ ctrl+_", "a b|c"},
 		{"|", "backspace delete left right ctrl+t ctrl+w ctrl+k ctrl+_", "|"},
 	} {

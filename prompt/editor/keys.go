@@ -18,7 +18,7 @@ func (b *Buffer) Press(chord keys.Chord) bool {
 		b.Replace(b.before(b.caret), b.caret, "")
 	case "delete", "ctrl+d":
 		b.Replace(b.caret, b.after(b.caret), "")
-	case "shift+enter", "ctrl+j":
+	case "shift+enter", "alt+enter", "ctrl+j":
 		b.Replace(b.caret, b.caret, "\n")
 	case "ctrl+y":
 		b.Replace(b.caret, b.caret, b.killed)
