@@ -24,7 +24,8 @@ type Frame struct {
 	Lines []string
 	// Caret, if set, puts the real cursor in the panel.
 	Caret *Position
-	// Keyboard asks for bracketed paste, whatever the child has set.
+	// Keyboard says that lineup's input has the keyboard. The terminal is then asked
+	// for bracketed paste and for extended keys, whatever the child has set.
 	Keyboard bool
 	// Mouse asks for SGR mouse reports, whatever the child has set.
 	Mouse bool
@@ -53,6 +54,7 @@ type Display struct {
 	name              string
 	lifted            bool
 
+	keys    keyState
 	queries queries
 }
 
@@ -85,6 +87,7 @@ func (d *Display) Flush() []byte {
 	if !d.inString && d.shown != nil {
 		d.lower()
 		d.paintPanel()
+		d.updateKeys()
 		d.askPosition()
 	}
 	if !d.inString {

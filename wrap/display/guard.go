@@ -23,6 +23,9 @@ func (d *Display) Output(s *screen.Screen, t *vt.Token, inString bool) (answer s
 	if d.queries.stale = true; !d.trusted && d.liftFor(t) {
 		return ""
 	}
+	if d.keys == keysBorrowed && concernsKeys(t) {
+		d.returnKeys()
+	}
 	switch t.Kind {
 	case vt.Text:
 		d.text(t)
@@ -227,6 +230,7 @@ func (d *Display) switchBuffer(t *vt.Token, alternate bool) {
 	if alternate == d.shown.Alternate() {
 		return
 	}
+	d.returnKeys() // each buffer has its own stack of flags
 	d.blankPanel()
 	d.pass(t)
 	if alternate {

@@ -26,11 +26,37 @@ const (
 	topics
 )
 
+// A positionQuery is an unanswered request for the cursor's position.
+type positionQuery struct {
+	purpose purpose
+	child   *screen.Screen // who asked, if it was not lineup
+}
+
+// A purpose is why the cursor's position was asked for.
+type purpose uint8
+
+const (
+	forChild     purpose = iota
+	forAlignment         // to bring the shadow's rows into line with the terminal's
+	forKeys              // to learn when the terminal has stopped sending extended keys
+)
+
+func (q *queries) expectPosition(query positionQuery) {
+	if len(q.positions) == maxUnanswered {
+		q.positions = q.positions[1:]
+	}
+	q.positions = append(q.positions, query)
+}
+
+func (q *queries) awaits(p purpose) bool {
+	return slices.Contains(q.positions, positionQuery{purpose: p})
+}
+
 // queries tracks who is waiting for the terminal to answer.
 type queries struct {
-	positions []*screen.Screen // who asked for the cursor, in order; nil is lineup
-	asker     *screen.Screen   // who last asked anything else
-	answers   [topics]string   // what the terminal has been heard to say
+	positions []positionQuery // in the order asked
+	asker     *screen.Screen  // who last asked anything else
+	answers   [topics]string  // what the terminal has been heard to say
 
 	adrift bool // the shadow's rows may be offset from the terminal's
 	stale  bool // the cursor may have moved since lineup asked where it is
@@ -39,17 +65,20 @@ type queries struct {
 // askPosition asks where the cursor is if the shadow may have it wrong.
 func (d *Display) askPosition() {
 	q := &d.queries
-	if !q.adrift || d.shown.Alternate() || d.shown.Cursor().Origin() || d.AwaitsReply() {
+	if !q.adrift || d.shown.Alternate() || d.shown.Cursor().Origin() || q.awaits(forAlignment) {
 		return
 	}
-	q.positions, q.adrift, q.stale = append(q.positions, nil), false, false
+	q.expectPosition(positionQuery{purpose: forAlignment})
+	q.adrift, q.stale = false, false
 	d.giveBack()
 	d.write("\x1b[6n")
 	d.paintPanel()
 }
 
 // AwaitsReply reports whether the terminal still owes lineup an answer.
-func (d *Display) AwaitsReply() bool { return slices.Contains(d.queries.positions, nil) }
+func (d *Display) AwaitsReply() bool {
+	return d.queries.awaits(forAlignment) || d.queries.awaits(forKeys)
+}
 
 // AwaitsPosition reports whether anyone has asked where the cursor is. If not,
 // what looks like the answer is F3 with a modifier.
@@ -67,10 +96,10 @@ func (d *Display) Reply(raw string) (*screen.Screen, string) {
 	case t.Kind != vt.CSI:
 	case t.Function() == 'R' && d.AwaitsPosition():
 		asker := q.positions[0]
-		if q.positions = q.positions[1:]; asker == nil {
+		if q.positions = q.positions[1:]; asker.purpose == forAlignment {
 			d.align(t.Param(0, 1) - 1)
 		}
-		return asker, raw
+		return asker.child, raw
 	case t.Function() == vt.DECDSR && t.Param(0, 0) == 997:
 		q.answers[foreground], q.answers[background] = "", "" // the theme has changed
 		return d.shown, raw
@@ -112,8 +141,8 @@ func (d *Display) query(t *vt.Token) (answer string) {
 	case f == vt.XTWINOPS && n == 18, f == vt.DECRQM && n == inBandResize:
 		return d.answer(d.shown, t)
 	case f == vt.DSR && n == 6:
-		q.positions = append(q.positions[max(0, len(q.positions)+1-maxUnanswered):], d.shown)
-	case f == vt.DSR, f == vt.DECDSR, f == vt.XTWINOPS, t.Intermediate == '$', queryTopic(t) != noTopic:
+		q.expectPosition(positionQuery{purpose: forChild, child: d.shown})
+	case f == vt.DSR, f == vt.DECDSR, f == vt.XTWINOPS, f == vt.XTQMODKEYS, t.Intermediate == '$', queryTopic(t) != noTopic:
 		q.asker = d.shown
 	}
 	return ""

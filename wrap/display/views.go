@@ -196,6 +196,8 @@ func (d *Display) Close() {
 }
 
 func (d *Display) leave() {
+	d.lower()
+	d.returnKeys()
 	d.takeTerminal()
 	if d.shown.Cursor().Origin() {
 		d.write("\x1b[?6l")

@@ -91,6 +91,10 @@ func (m *Modes) Apply(t *vt.Token) {
 		if t.Param(0, 4) == 4 {
 			m.modifyKeys = t.Param(1, 0)
 		}
+	case vt.XTMODOFF:
+		if t.Param(0, 0) == 4 {
+			m.modifyKeys = 0
+		}
 	case vt.DECSCUSR:
 		m.cursorShape = t.Param(0, 0)
 	case vt.DECSTR:
@@ -195,6 +199,9 @@ func (k *keyboardStack) appendPop(out []byte) []byte {
 
 // KeyboardFlags returns the kitty keyboard flags in force.
 func (s *Screen) KeyboardFlags() int { return *s.buf.kitty.current() }
+
+// ExtendedKeys reports whether the child has asked for kitty's keys or for modifyOtherKeys.
+func (s *Screen) ExtendedKeys() bool { return s.KeyboardFlags() != 0 || s.modes.modifyKeys != 0 }
 
 // ModeState answers DECRQM for a private mode: 1 if set, 2 if not, 0 if unknown.
 func (s *Screen) ModeState(number int) int {

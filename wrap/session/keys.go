@@ -46,6 +46,9 @@ func (s *Session) take(all []keys.Key) {
 				s.sendTo(shown, k.Raw)
 			}
 		default:
+			if s.display.BorrowsKeys() {
+				k.Raw = k.Legacy()
+			}
 			s.keyboard.backlog = append(s.keyboard.backlog, k)
 		}
 	}

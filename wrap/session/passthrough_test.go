@@ -48,8 +48,7 @@ func TestModesFollowTheView(t *testing.T) {
 	agents := r.terminal.Modes()
 	r.enter("!sleep")
 	r.writes(r.shell.id, "\x1b]2;the shell\a")
-	var plain screen.Modes
-	if plain.Set(screen.BracketedPaste, true); r.terminal.Modes() != plain || r.terminal.KeyboardFlags() != 0 || r.terminal.Title() != "the shell" {
+	if modes := r.terminal.Modes(); modes.Mouse != 0 || modes.On(screen.FocusReports) || !modes.On(screen.BracketedPaste) || r.terminal.Title() != "the shell" {
 		t.Errorf("in the shell: %+v", r.terminal.Modes())
 	}
 	r.press(esc)

@@ -104,6 +104,8 @@ const (
 	DECSCUSR   Function = ' '<<8 | 'q'
 	DA2        Function = '>'<<16 | 'c'
 	XTMODKEYS  Function = '>'<<16 | 'm'
+	XTMODOFF   Function = '>'<<16 | 'n'
+	XTQMODKEYS Function = '?'<<16 | 'm'
 	XTVERSION  Function = '>'<<16 | 'q'
 	KittyPush  Function = '>'<<16 | 'u'
 	KittyPop   Function = '<'<<16 | 'u'
