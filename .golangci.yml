@@ -35,7 +35,7 @@ linters:
         pure:
           files:
             - "**/queue/*.go"
-            - "**/queue/{row,api,plan}/*.go"
+            - "**/queue/{row,api,plan,limit}/*.go"
             - "**/intercept/**"
             - "**/prompt/**"
             - "**/shellhooks/*.go"
@@ -53,6 +53,7 @@ linters:
             - {pkg: lineup/wrap/tty, desc: a pure package imports only pure ones}
             - {pkg: lineup/wrap/remote, desc: a pure package imports only pure ones}
             - {pkg: lineup/queue/store, desc: a pure package imports only pure ones}
+            - {pkg: lineup/queue/planfile, desc: a pure package imports only pure ones}
             - {pkg: lineup/queue/control, desc: a pure package imports only pure ones}
             - {pkg: lineup/internal/c, desc: a pure package imports only pure ones}
         below-wrap:
@@ -71,7 +72,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path: '(^|/)(internal/|wrap/[^/]*$|wrap/(child|tty|remote)/|queue/(store|control)/|scripts/|shellhooks/.*_test)'
+        path: '(^|/)(internal/|wrap/[^/]*$|wrap/(child|tty|remote)/|queue/(store|control|planfile)/|scripts/|shellhooks/.*_test)'
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

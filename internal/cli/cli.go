@@ -73,7 +73,7 @@ func newApp() *cli.App {
 			demoCommand(), initCommand(), addCommand(), loadCommand(), lsCommand(), statusCommand(), logCommand(),
 			rmCommand(), mvCommand(), editCommand(), plainCommand(api.Pause, "hold the queue until resume"), resumeCommand(),
 			plainCommand(api.Clear, "take every waiting row out; restore brings them back"), restoreCommand(), waitCommand(),
-			doctorCommand(), demoAgentCommand(), completeCommand(), manCommand(),
+			doctorCommand(), demoAgentCommand(), taskCommand(), completeCommand(), manCommand(),
 		},
 		HideHelpCommand: true,
 		OnUsageError:    func(_ *cli.Context, err error, _ bool) error { return misuse(err) },

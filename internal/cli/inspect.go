@@ -19,7 +19,7 @@ import (
 
 // printable is what can be printed for people or as JSON.
 type printable interface {
-	api.Status | []row.Row | []row.ID | []api.Entry | []api.Leftover
+	api.Status | []row.Row | []checkedRow | []row.ID | []api.Entry | []api.Leftover
 }
 
 func show[T printable](c *cli.Context, value T, format func(io.Writer, T)) error {

@@ -1,90 +1,204 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"lineup/internal/lib/textfile"
+	"lineup/internal/config"
+	"lineup/internal/lib/glyph"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/plan"
+	"lineup/queue/planfile"
 	"lineup/queue/row"
 )
 
+func byFlag() cli.Flag {
+	return &cli.StringFlag{Name: "by", Usage: "take each `heading|box|item|line` of the plan for a task"}
+}
+
 func loadCommand() *cli.Command {
 	return &cli.Command{
-		Name: "load", Usage: "queue every row of a plan, or none if one is wrong", ArgsUsage: "FILE|-", Before: arguments(1, 1),
-		Flags: []cli.Flag{frontFlag(), toggle("check", "only print the rows that the plan holds"), jsonFlag(), toFlag()},
-		Action: func(c *cli.Context) error {
-			path := c.Args().First()
-			p, err := readPlan(path)
-			if err != nil {
-				return exit{misused, err}
-			}
-			if c.Bool("check") {
-				return printPlan(c, path, p)
-			}
-			response, err := ask(c, api.Request{Op: api.Add, Rows: p.Rows, Front: c.Bool("front")})
-			if response.Refused > 0 {
-				return exit{misused, fmt.Errorf("%s:%d: %w", path, p.Lines[response.Refused-1], err)}
-			} else if err != nil {
-				return err
-			}
-			return show(c, append([]row.ID{}, response.Added...), func(w io.Writer, ids []row.ID) { _, _ = fmt.Fprintln(w, len(ids), "queued") })
+		Name:      "load",
+		Usage:     "queue every row of a plan, or none if one is wrong",
+		ArgsUsage: "FILE|FOLDER|-",
+		Flags: []cli.Flag{
+			frontFlag(),
+			toggle("check", "only print the rows that the plan holds"),
+			byFlag(),
+			configFlag(),
+			jsonFlag(),
+			toFlag(),
 		},
+		Before: arguments(1, 1),
+		Action: load,
 	}
 }
 
-func readPlan(path string) (p plan.Plan, err error) {
-	var text string
-	if path == "-" {
-		text, err = textArgument([]string{path})
-	} else {
-		text, err = textfile.Read(path)
+func load(c *cli.Context) error {
+	settings, err := config.Load(text(c, "config"))
+	if err != nil {
+		return exit{misused, err}
+	}
+	reader, err := planReader(c, row.Syntax{QueueWord: settings.QueueWord})
+	if err != nil {
+		return exit{misused, err}
+	}
+	p, err := readPlan(reader, c.Args().First())
+	if err != nil {
+		return exit{misused, err}
+	}
+	if c.Bool("check") {
+		return printPlan(c, p, reader.Syntax)
+	}
+
+	rows := p.Rows()
+	response, err := ask(c, api.Request{Op: api.Add, Rows: plan.Typed(rows), Front: c.Bool("front")})
+	if response.Refused > 0 {
+		return exit{misused, rows[response.Refused-1].Refuse(err)}
 	}
 	if err != nil {
-		return p, err
+		return err
 	}
-	if p, err = plan.Parse(text); err != nil {
-		return p, fmt.Errorf("%s:%w", path, err)
+	return show(c, append([]row.ID{}, response.Added...), func(w io.Writer, ids []row.ID) {
+		_, _ = fmt.Fprintf(w, "%d queued: %s\n", len(ids), p.Summary())
+	})
+}
+
+// planReader returns a reader of the plans and sequences in the working directory.
+func planReader(c *cli.Context, syntax row.Syntax) (planfile.Reader, error) {
+	by, err := plan.ParseBy(text(c, "by"))
+	if err != nil {
+		return planfile.Reader{}, err
 	}
-	if len(p.Rows) == 0 {
-		return p, fmt.Errorf("%s has no rows: every line is blank, ticked or starts with #", path)
+	configFile, err := filepath.Abs(cmp.Or(text(c, "config"), config.Path()))
+	if err != nil {
+		return planfile.Reader{}, err
+	}
+	return planfile.Reader{Syntax: syntax, By: by, Dir: workingDir(), ConfigDir: filepath.Dir(configFile)}, nil
+}
+
+// readPlan reads a plan that has something to queue.
+func readPlan(reader planfile.Reader, path string) (plan.Plan, error) {
+	p, err := reader.Read(path)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	if len(p.Entries) == 0 {
+		return plan.Plan{}, fmt.Errorf("%s has nothing left to do: %s", path, p.Summary())
 	}
 	return p, nil
 }
 
-// rowsOf returns a plan's rows as a queue with these options would hold them.
-func rowsOf(path string, p plan.Plan, o queue.Options) ([]row.Row, error) {
-	rows, err := queue.Add{Rows: p.Rows}.Check(o)
+// checkPlan returns the typed rows of the plan that --load names, if a queue with
+// these options takes them all.
+func checkPlan(c *cli.Context, path string, o queue.Options) ([]row.Row, error) {
+	reader, err := planReader(c, row.Syntax{QueueWord: o.Word})
+	if err != nil {
+		return nil, err
+	}
+	p, err := readPlan(reader, path)
+	if err != nil {
+		return nil, err
+	}
+	rows := p.Rows()
+	typed := plan.Typed(rows)
+	_, err = queue.Add{Rows: typed}.Check(o)
 	var refused queue.RowError
 	if errors.As(err, &refused) {
-		return nil, fmt.Errorf("%s:%d: %w", path, p.Lines[refused.Index], err)
+		return nil, rows[refused.Index].Refuse(err)
 	}
-	return rows, err
-}
-
-// checkPlan returns a plan's rows as they are written, if all can be queued.
-func checkPlan(path string, o queue.Options) ([]row.Row, error) {
-	p, err := readPlan(path)
-	if err == nil {
-		_, err = rowsOf(path, p, o)
-	}
-	return p.Rows, err
-}
-
-func printPlan(c *cli.Context, path string, p plan.Plan) error {
-	rows, err := rowsOf(path, p, queue.Options{Word: row.QueueWord})
 	if err != nil {
-		return exit{misused, err}
+		return nil, err
 	}
-	return show(c, rows, func(w io.Writer, rows []row.Row) {
-		for _, row := range rows {
-			_, _ = fmt.Fprintf(w, "%-7s  %s\n", row.Kind, strings.ReplaceAll(row.Prefix()+row.Text, "\n", "\n         "))
+	printSummary(path, p)
+	return typed, nil
+}
+
+func printSummary(path string, p plan.Plan) {
+	if path == planfile.Stdin {
+		path = "standard input"
+	}
+	fmt.Fprintf(os.Stderr, "lineup: %s: %s\n", glyph.Inert(path), p.Summary())
+}
+
+// A checkedRow is a row as a queue would hold it, and where the plan has it.
+type checkedRow struct {
+	row.Row
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Task is the number, from 1, of the task that the row is part of.
+	Task  int    `json:"task,omitempty"`
+	Title string `json:"title,omitempty"`
+}
+
+func printPlan(c *cli.Context, p plan.Plan, syntax row.Syntax) error {
+	var rows []checkedRow
+	tasks := 0
+	for _, entry := range p.Entries {
+		if entry.IsTask {
+			tasks++
 		}
-	})
+		for _, each := range entry.Rows {
+			parsed, err := syntax.Parse(each.Typed)
+			if err != nil {
+				return exit{misused, each.Refuse(err)}
+			}
+			checked := checkedRow{Row: parsed.Row, File: each.File, Line: each.Line}
+			if entry.IsTask {
+				checked.Task = tasks
+				checked.Title = entry.Title
+			}
+			rows = append(rows, checked)
+		}
+	}
+	path := c.Args().First()
+	err := show(c, rows, func(w io.Writer, rows []checkedRow) { showCheckedRows(w, rows, path) })
+	if err != nil {
+		return err
+	}
+	printSummary(path, p)
+	return nil
+}
+
+// showCheckedRows prints each row's line, task, kind and text. It names a row's file
+// unless that is the plan itself.
+func showCheckedRows(w io.Writer, rows []checkedRow, path string) {
+	file := path
+	if path == planfile.Stdin {
+		file = rows[0].File
+	}
+	for _, r := range rows {
+		if r.File != file {
+			file = r.File
+			_, _ = fmt.Fprintf(w, "%s:\n", glyph.Inert(file))
+		}
+		task := ""
+		if r.Task > 0 {
+			task = fmt.Sprint("task ", r.Task)
+		}
+		margin := fmt.Sprintf("%5d  %-8s  %-7s  ", r.Line, task, r.Kind)
+		for text := range strings.SplitSeq(r.Prefix()+r.Text, "\n") {
+			_, _ = fmt.Fprintln(w, strings.TrimRight(margin+text, " "))
+			margin = strings.Repeat(" ", len(margin))
+		}
+	}
+}
+
+// taskCommand is the part of setting a task's changes aside that runs in the agent's
+// directory. lineup run queues it, so it is hidden.
+func taskCommand() *cli.Command {
+	return &cli.Command{
+		Name:            planfile.Subcommand,
+		Hidden:          true,
+		SkipFlagParsing: true,
+		Action:          func(c *cli.Context) error { return planfile.RunSubcommand(".", c.Args().Slice(), c.App.Writer) },
+	}
 }

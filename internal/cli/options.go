@@ -43,7 +43,7 @@ func sessionOptions(c *cli.Context, settings config.Config, command *agent.Comma
 		_, err = shellhooks.For(o.Shell)
 	}
 	if path := text(c, "load"); path != "" && err == nil {
-		o.Plan, err = checkPlan(path, o.Queue)
+		o.Plan, err = checkPlan(c, path, o.Queue)
 	}
 	if o.Dir != "" && !isRemote(c) && err == nil {
 		err = os.Chdir(o.Dir)

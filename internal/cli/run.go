@@ -40,6 +40,7 @@ func shellFlag() cli.Flag {
 func queueFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "load", Usage: "start with the plan in `FILE` queued", TakesFile: true},
+		byFlag(),
 		toggle("exit-when-done", "exit once the queue is done, with status 0, or has stopped, with 1"),
 		toggle("no-auto-queue", "start with auto-queue off"),
 		shellFlag(), configFlag(),

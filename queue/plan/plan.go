@@ -1,126 +1,215 @@
-// Package plan reads a plan: text or Markdown with one row on each line.
+// Package plan finds the tasks in a plan, which is Markdown or plain text.
 //
-// Indented lines continue a row. Blank lines, lines that start with #, ticked boxes,
-// comments, rules and front matter are skipped; bullets, numbers and empty boxes are
-// dropped.
+// Reading has three stages. markdown.go asks goldmark which lines are code, comments
+// and headings. document.go classifies the other lines and nests them by their indent.
+// tasks.go chooses the rule that fits, and collects the entries.
 package plan
 
 import (
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 
-	"lineup/internal/lib/glyph"
-	"lineup/queue"
+	"lineup/queue/row"
 )
 
-// A Plan is rows, and the line on which each starts.
-type Plan struct {
-	Rows  []queue.Row
-	Lines []int
-}
+//go:generate go tool stringer -type By -linecomment -output by_string.go
 
-const indents = " \t\u00a0"
+// The limits of a plan.
+const (
+	MaxRows  = 10_000
+	MaxBytes = 16 << 20
+	MaxLines = 200_000
+)
 
+// The reasons for refusing a plan that is too large.
 var (
-	bullet  = regexp.MustCompile(`^([-*+]|\d{1,9}[.)])([\s\xa0]+|$)`)
-	box     = regexp.MustCompile(`^\[(?:[ \xa0]|([xX]))\]([\s\xa0]+|$)`)
-	lineEnd = regexp.MustCompile(`(?m)[ \t]+$`)
-	newline = regexp.MustCompile(`\r\n|\r|\n`)
+	ErrTooManyRows  = errors.New("the queue holds at most 10,000 rows: split the plan")
+	ErrTooManyBytes = errors.New("a plan holds at most 16 MiB: split it")
+	ErrTooManyLines = errors.New("a plan holds at most 200,000 lines: split it")
 )
 
-// A draft is a row that later lines may continue.
-type draft struct {
-	line    int
-	lines   []string
-	indent  string // of its first continuation
-	blanks  int    // lines since its last
-	skipped bool
-}
+// By says what a task is.
+type By uint8
 
-func (d *draft) command() bool {
-	first := d.lines[0]
-	if rest, ok := queue.CutWord(first, queue.Word); ok {
-		first = rest
-	}
-	_, gate := queue.CutWord(first, queue.GateWord)
-	return gate || strings.HasPrefix(first, "!") && !strings.HasPrefix(first, "![")
-}
+// The things that can be a task.
+const (
+	ByShape   By = iota // shape
+	ByHeading           // heading
+	ByBox               // box
+	ByItem              // item
+	ByLine              // line
+	ByFile              // file
+)
 
-// Parse reads a plan. An error starts with the number of its line.
-func Parse(text string) (Plan, error) {
-	lines := newline.Split(text, -1)
-	for i, line := range lines {
-		if strings.ContainsAny(line, "\x00\ufffd") {
-			return Plan{}, fmt.Errorf("%d: this is not UTF-8 text: save the file as UTF-8, or as UTF-16 with a byte order mark", i+1)
-		}
-		lines[i] = glyph.Plain(line)
+// ParseBy reads the value of --by. Without one, the plan's shape decides.
+func ParseBy(name string) (By, error) {
+	if name == "" {
+		return ByShape, nil
 	}
-	if err := skipMarkup(lines); err != nil {
-		return Plan{}, err
-	}
-	var p Plan
-	var d *draft
-	for i, line := range lines {
-		words := strings.TrimLeft(line, indents)
-		switch indent := line[:len(line)-len(words)]; {
-		case strings.TrimSpace(words) == "":
-			if d != nil {
-				d.blanks++
-			}
-		case indent != "" && d != nil:
-			if err := d.extend(indent, words); err != nil {
-				return Plan{}, fmt.Errorf("%d: %w", i+1, err)
-			}
-		case strings.HasPrefix(words, "#"):
-			p.add(d)
-			d = nil
-		case indent != "":
-			return Plan{}, fmt.Errorf("%d: this line is indented, but continues no row: remove the indent", i+1)
-		default:
-			p.add(d)
-			d = begin(i+1, words)
+	for _, by := range []By{ByHeading, ByBox, ByItem, ByLine} {
+		if by.String() == name {
+			return by, nil
 		}
 	}
-	p.add(d)
-	return p, nil
+	return ByShape, fmt.Errorf("--by takes heading, box, item or line, not %q", name)
 }
 
-func begin(line int, text string) *draft {
-	d := &draft{line: line}
-	text = text[len(bullet.FindString(text)):]
-	if m := box.FindStringSubmatch(text); m != nil {
-		text, d.skipped = text[len(m[0]):], m[1] != ""
-	}
-	d.lines = []string{text}
-	return d
+// Options say how to read a plan.
+type Options struct {
+	Syntax row.Syntax
+	By     By
 }
 
-func (d *draft) extend(indent, words string) error {
-	if !d.skipped && d.command() && bullet.MatchString(words) {
-		return errors.New("a bullet under a command would run as part of it: remove the indent to make it a row")
+// A File is the text of a plan, or of one task in a folder.
+type File struct {
+	// Name is what entries and errors call the file.
+	Name string
+	// AgentPath is where the agent can read the file, if it can.
+	AgentPath string
+	Text      string
+}
+
+// A Plan is what there is to do, in order.
+type Plan struct {
+	Entries []Entry
+	// By is the rule that found the tasks.
+	By      By
+	Skipped Skipped
+}
+
+// A Key names an entry. It stays the same when other parts of the plan change, and
+// when the entry's own text changes below its first line.
+type Key string
+
+// An Entry is a task, or a row that stands between tasks.
+type Entry struct {
+	Key  Key
+	File string
+	Line int
+	// Title is one short line without markup.
+	Title  string
+	IsTask bool
+	// Rows is never empty. For a task, it holds the prompt and then the rows nested in it.
+	Rows []Row
+	// Boxes holds the line of each open box that is ticked when the entry has passed.
+	Boxes []int
+	// After is set if this is no task, and the last task before it is not ticked. It
+	// names that task.
+	After Key
+}
+
+// A Row is a row as it would be typed, and where it was written.
+type Row struct {
+	Typed row.Row
+	File  string
+	Line  int
+}
+
+// Rows returns the rows of every entry, in order.
+func (p Plan) Rows() []Row {
+	var rows []Row
+	for _, entry := range p.Entries {
+		rows = append(rows, entry.Rows...)
 	}
-	if d.indent == "" {
-		d.indent = indent
+	return rows
+}
+
+// Typed returns rows as a queue takes them.
+func Typed(rows []Row) []row.Row {
+	typed := make([]row.Row, len(rows))
+	for i, r := range rows {
+		typed[i] = r.Typed
 	}
-	rest, _ := strings.CutPrefix(indent, d.indent)
-	d.lines = append(d.lines, strings.Repeat("\n", d.blanks)+rest+words)
-	d.blanks = 0
+	return typed
+}
+
+// An Error says why a plan is refused, and where.
+type Error struct {
+	File string
+	Line int
+	Err  error
+}
+
+func (e Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err) }
+
+func (e Error) Unwrap() error { return e.Err }
+
+// Refuse returns an error that names the row's line.
+func (r Row) Refuse(cause error) error { return Error{File: r.File, Line: r.Line, Err: cause} }
+
+// A Size counts rows and their text against the limits.
+type Size struct {
+	rows  int
+	bytes int
+}
+
+// Add counts a row, and refuses it if it is over a limit.
+func (s *Size) Add(r Row) error {
+	s.rows++
+	s.bytes += len(r.Typed.Text)
+	switch {
+	case s.rows > MaxRows:
+		return r.Refuse(ErrTooManyRows)
+	case s.bytes > MaxBytes:
+		return r.Refuse(ErrTooManyBytes)
+	}
 	return nil
 }
 
-func (p *Plan) add(d *draft) {
-	if d == nil || d.skipped {
-		return
+// Parse reads a plan. It has no entries only if all its tasks are ticked.
+func Parse(file File, options Options) (Plan, error) {
+	c := collector{syntax: options.Syntax}
+	err := c.read(file, options.By)
+	if err != nil {
+		return Plan{}, err
 	}
-	row := queue.Row{Text: strings.Join(d.lines, "\n")}
-	if d.command() {
-		row = queue.Typed(row.Text)
-	} else {
-		row.Text = lineEnd.ReplaceAllString(row.Text, "")
+	return c.finish(file.Name)
+}
+
+// ParseFolder reads a plan in which each file is a task, in the order given.
+func ParseFolder(name string, files []File, syntax row.Syntax) (Plan, error) {
+	c := collector{syntax: syntax}
+	lines := 0
+	for _, file := range files {
+		lines += countLines(file.Text)
+		if lines > MaxLines {
+			return Plan{}, fmt.Errorf("%s: %w", name, ErrTooManyLines)
+		}
+		err := c.read(file, ByFile)
+		if err != nil {
+			return Plan{}, err
+		}
 	}
-	if strings.TrimSpace(row.Text) != "" {
-		p.Rows, p.Lines = append(p.Rows, row), append(p.Lines, d.line)
+	return c.finish(name)
+}
+
+var (
+	jsonStart   = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[{"]|\[\]\s*$)`)
+	dataFormats = []string{".json", ".jsonl", ".yaml", ".yml", ".toml", ".csv", ".tsv", ".xml", ".html", ".rtf"}
+)
+
+// checkFormat refuses a file that is neither Markdown nor plain text.
+func checkFormat(file File) error {
+	const fix = "a plan is Markdown or plain text, so write the tasks as a list"
+	refusal := Error{File: file.Name, Line: 1}
+	extension := strings.ToLower(path.Ext(file.Name))
+	binaryAt := strings.IndexAny(file.Text, "\x00\ufffd")
+	switch {
+	case binaryAt >= 0:
+		refusal.Line += strings.Count(file.Text[:binaryAt], "\n")
+		refusal.Err = errors.New("this is not UTF-8 text: if the file is not binary, save it as UTF-8, or as UTF-16 with a byte order mark")
+	case jsonStart.MatchString(file.Text):
+		refusal.Err = errors.New("this is JSON: " + fix)
+	case strings.HasPrefix(file.Text, `{\rtf`):
+		refusal.Err = errors.New("this is RTF: " + fix)
+	case slices.Contains(dataFormats, extension):
+		refusal.Err = fmt.Errorf("this is %s: %s", strings.ToUpper(extension[1:]), fix)
+	default:
+		return nil
 	}
+	return refusal
 }

@@ -16,6 +16,7 @@ const (
 	Bang      = "!"
 	QueueWord = "/queue" // the user can rename it
 	GateWord  = "/gate"
+	RunWord   = "/run"
 )
 
 const (
@@ -38,6 +39,9 @@ var fixFlag = regexp.MustCompile(`^--fix(?:(?:=| +)(\d{1,9}))?(?:\s+|$)`)
 type Syntax struct {
 	// QueueWord queues the rest of a line. If it is empty, no word does.
 	QueueWord string
+	// Sequences makes RunWord one of lineup's words. Whoever sets it must look for a
+	// Call in each typed row before parsing it.
+	Sequences bool
 }
 
 // Default returns the syntax of a user who has renamed nothing.
@@ -45,10 +49,15 @@ func Default() Syntax { return Syntax{QueueWord: QueueWord} }
 
 // Words returns the slash words that are lineup's.
 func (s Syntax) Words() []string {
-	if s.QueueWord == "" {
-		return []string{GateWord}
+	var words []string
+	if s.QueueWord != "" {
+		words = append(words, s.QueueWord)
 	}
-	return []string{s.QueueWord, GateWord}
+	words = append(words, GateWord)
+	if s.Sequences {
+		words = append(words, RunWord)
+	}
+	return words
 }
 
 // IsWord reports whether text is exactly one of lineup's words.
@@ -86,6 +95,33 @@ func (s Syntax) CommandOffset(typed Row) (offset int, found bool) {
 		return len(typed.Text) - len(rest), true
 	}
 	return 0, false
+}
+
+// A Call asks for a named sequence: /run NAME TEXT.
+type Call struct {
+	// Name is empty if nothing follows the word.
+	Name string
+	Text string
+}
+
+// Call returns the sequence that a typed row asks for, if it does.
+func (s Syntax) Call(typed Row) (call Call, found bool) {
+	if !s.Sequences || !typed.readsWords() {
+		return Call{}, false
+	}
+	text := typed.Text
+	if rest, found := cutWord(text, s.QueueWord); found {
+		text = rest
+	}
+	text, found = cutWord(text, RunWord)
+	if !found {
+		return Call{}, false
+	}
+	nameEnd := strings.IndexFunc(text, unicode.IsSpace)
+	if nameEnd < 0 {
+		return Call{Name: text}, true
+	}
+	return Call{Name: text[:nameEnd], Text: strings.TrimSpace(text[nameEnd:])}, true
 }
 
 // Typed returns a line as the input holds it: a leading ! has made it a command, and

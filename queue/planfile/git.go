@@ -1,0 +1,245 @@
+package planfile
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"lineup/queue/plan"
+)
+
+// Git writes the commands that commit a run's tasks, or set them aside. They are for
+// the user's shell in the agent's directory, and mean the same in bash, zsh and fish.
+//
+// A run takes these steps, and goes on from each only if its command exits with 0:
+//
+//	at the start  Recovery, Repository, CleanTree
+//	for a task    MarkStart, the task's own rows, Stage, Commit, Progress.Pass
+//	if it fails   Progress.Fail, SetAside
+//
+// Commit records a token and ticks the task's boxes, and its command puts both in one
+// commit. Until Pass, the ticks count for nothing: the next run opens them, and ticks
+// them again only if Recovery finds the token. So the commit alone decides whether a
+// task that was killed has passed.
+type Git struct {
+	progress *Progress
+	program  string
+	// planPaths are the plan's paths from the top of the agent's repository, if it is
+	// in that. A change to the plan is not a dirty tree, and is never set aside.
+	planPaths []string
+	// untracked are those of them that git would add, but that stay out of commits.
+	untracked []string
+}
+
+// A Check is a command that must exit with 0 before a run starts.
+type Check struct {
+	Command string
+	// Refusal gives the cause and the fix if it does not.
+	Refusal string
+}
+
+// trailer is the line of a commit's message that holds its token.
+const trailer = "Lineup-Task: "
+
+// Git returns the run's git steps. program is the path of lineup where the agent
+// works. Only MarkStart and SetAside use it: the other steps are plain git.
+func (p *Progress) Git(program string) *Git {
+	g := &Git{progress: p, program: program}
+	if p.reader.AgentDir != "" {
+		g.locatePlan(repository{dir: p.reader.AgentDir})
+	}
+	return g
+}
+
+func (g *Git) locatePlan(agents repository) {
+	paths := []string{g.progress.path, g.progress.record.Plan} // they differ for a symbolic link
+	if isFolder(g.progress.path) && isTop(g.progress.path) {
+		paths, _ = taskFiles(g.progress.path) // Open has read them
+	}
+	for _, path := range paths {
+		plans := repository{dir: filepath.Dir(path)}
+		name := "./" + filepath.Base(path)
+		prefix, err := plans.git("rev-parse", "--show-prefix")
+		fromTop := prefix + filepath.Base(path)
+		if err != nil || !plans.sharesHistory(agents) || slices.Contains(g.planPaths, fromTop) {
+			continue
+		}
+		if plans.succeeds("check-ignore", "--quiet", "--", name) {
+			continue // git leaves it alone
+		}
+		g.planPaths = append(g.planPaths, fromTop)
+		if !plans.succeeds("--literal-pathspecs", "ls-files", "--error-unmatch", "--", name) {
+			g.untracked = append(g.untracked, fromTop)
+		}
+	}
+}
+
+func isTop(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
+// Repository checks that the agent works in a git work tree.
+func (g *Git) Repository() Check {
+	return Check{
+		Command: "git rev-parse --show-toplevel",
+		Refusal: "--commit and --on-fail skip need git and a git repository: run git init, or leave them out",
+	}
+}
+
+// CleanTree checks that nothing but the plan has changed, and that git can commit.
+func (g *Git) CleanTree() []Check {
+	paths := allExcept(g.planPaths)
+	return []Check{{
+		Command: "git var GIT_COMMITTER_IDENT",
+		Refusal: "git does not know who you are, so it cannot commit: set user.name and user.email with git config",
+	}, {
+		Command: "! git status --porcelain -uall" + paths + " | grep .",
+		Refusal: "--commit needs a clean tree: commit the changes, or put them away with git stash -u" + paths,
+	}}
+}
+
+// Recovery returns a command that exits with 0 if a commit that an earlier run started
+// was made. If it does, call Recovered before Unfinished.
+func (g *Git) Recovery() (command string, needed bool) {
+	commit := g.progress.record.Commit
+	if commit == nil {
+		return "", false
+	}
+	return "git rev-parse --quiet --verify " + plan.Quote("HEAD^{/"+trailer+commit.Token+"}"), true
+}
+
+// Recovered passes the task whose commit Recovery has found.
+func (g *Git) Recovered() error {
+	p := g.progress
+	commit := p.record.Commit
+	if commit == nil {
+		return nil
+	}
+	key, found := p.taskOf(commit)
+	if !found { // it is ticked or gone
+		p.record.Commit = nil
+		return p.save()
+	}
+	commit.Key = key
+	return p.Pass(key)
+}
+
+// taskOf returns the task that an earlier run committed. The agent may have added
+// words to the task, so one with boxes is known by those.
+func (p *Progress) taskOf(commit *commitRecord) (key plan.Key, found bool) {
+	var lines []int
+	for _, s := range p.sheets {
+		if filepath.Base(s.Name) != commit.File {
+			continue
+		}
+		for i, now := range plan.Follow(commit.Boxes, s.Boxes) {
+			if !now.Reworded && slices.Contains(commit.Lines, commit.Boxes[i].Line) {
+				lines = append(lines, now.Line)
+			}
+		}
+	}
+	wasCommitted := func(line int) bool { return slices.Contains(lines, line) }
+	for _, entry := range p.plan.Entries {
+		hasItsBox := filepath.Base(entry.File) == commit.File && slices.ContainsFunc(entry.Boxes, wasCommitted)
+		if hasItsBox || (len(entry.Boxes) == 0 && entry.Key == commit.Key) {
+			return entry.Key, true
+		}
+	}
+	return "", false
+}
+
+// Stage opens the boxes that the agent has ticked, and returns the command that stages
+// every change. It comes before the task's own ticks, so that a commit which a hook
+// rejects leaves none in the index.
+func (g *Git) Stage() (command string, err error) {
+	err = g.progress.enforceAll()
+	if err != nil {
+		return "", err
+	}
+	return "git add --all" + allExcept(g.untracked), nil
+}
+
+// Commit ticks a task's boxes, and returns the command that commits them with what is
+// staged. If nothing has changed, it makes no commit and exits with 0.
+func (g *Git) Commit(key plan.Key) (command string, err error) {
+	p := g.progress
+	entry, err := p.entry(key)
+	if err != nil {
+		return "", err
+	}
+	commit := &commitRecord{Key: key, Token: newToken(), File: filepath.Base(entry.File), Lines: entry.Boxes}
+	if s := p.sheets[entry.File]; s != nil {
+		commit.Boxes = s.Boxes
+	}
+	p.record.Commit = commit
+	err = p.save()
+	if err != nil {
+		return "", err
+	}
+	err = p.setBoxes(entry, plan.Ticked)
+	if err != nil {
+		return "", err
+	}
+	const unchanged = "git diff --quiet --ignore-submodules && git diff --quiet --cached"
+	return fmt.Sprintf("%s || git commit --all -m %s -m %s", unchanged, plan.Quote(entry.Title), plan.Quote(trailer+commit.Token)), nil
+}
+
+// MarkStart returns the command that records the state of the tree before a task.
+func (g *Git) MarkStart() string {
+	return g.subcommand(markAction, g.planPaths...)
+}
+
+// SetAside returns the command that moves all that a task has done since MarkStart to
+// a new branch, and the words that say how to get it back.
+func (g *Git) SetAside(entry plan.Entry) (command, advice string) {
+	branch := "lineup/" + slug(entry.Title) + newToken()[:4]
+	advice = fmt.Sprintf("Its changes are on the branch %s. To get them back: git cherry-pick -n -m 1 %s", branch, branch)
+	return g.subcommand(setAsideAction, branch), advice
+}
+
+func (g *Git) subcommand(action string, args ...string) string {
+	words := []string{word(g.program), Subcommand, action, g.progress.record.id}
+	for _, arg := range args {
+		words = append(words, word(arg))
+	}
+	return strings.Join(words, " ")
+}
+
+var (
+	plainWord = regexp.MustCompile(`^[\w./-]+$`)
+	slugWord  = regexp.MustCompile(`[a-z0-9]{1,16}`)
+)
+
+// word quotes text only if a shell needs that.
+func word(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return plan.Quote(text)
+}
+
+// slug returns the first words of a title, each followed by a dash.
+func slug(title string) string {
+	const maxWords = 5
+	var out strings.Builder
+	for _, each := range slugWord.FindAllString(strings.ToLower(title), maxWords) {
+		out.WriteString(each + "-")
+	}
+	return out.String()
+}
+
+// allExcept returns the arguments that make git leave out some paths.
+func allExcept(paths []string) string {
+	if len(paths) == 0 {
+		return ""
+	}
+	words := []string{" -- :/"}
+	for _, path := range paths {
+		words = append(words, plan.Quote(":(top,literal,exclude)"+path))
+	}
+	return strings.Join(words, " ")
+}
