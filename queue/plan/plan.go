@@ -2,7 +2,7 @@
 //
 // Reading has three stages. markdown.go asks goldmark which lines are code, comments
 // and headings. document.go classifies the other lines and nests them by their indent.
-// tasks.go chooses the rule that fits, and collects the entries.
+// Then shape.go chooses the rule that fits, and tasks.go collects the entries.
 package plan
 
 import (

@@ -102,7 +102,8 @@ func (d *document) section(heading int) span {
 var (
 	taskHeading     = regexp.MustCompile(`(?i)^(task|step|story)[ -]*#?[a-z]{0,2}-?\d`)
 	phaseHeading    = regexp.MustCompile(`(?i)^(phase|stage|part|milestone) *\d`)
-	numberedHeading = regexp.MustCompile(`^\d+((\.\d+)+[.):]?|[.):])(\s|$)`)
+	numberedHeading = regexp.MustCompile(`^\d+((\.\d+)+[.):]?|(-\d+)?[.):])(\s|$)`)
+	checksHeading   = regexp.MustCompile(`(?i)^(manual |final )?(verif(y|ication)|validation|test(s|ing)?|review)( plan| checklist| steps)?$`)
 )
 
 // headings returns the headings that may start a task and whose names match a pattern.
@@ -128,6 +129,27 @@ func (d *document) innermost(headings []int) []int {
 	return found
 }
 
+// boxedHeadings returns the innermost headings that start with a box.
+func (d *document) boxedHeadings() []int {
+	hasNoBox := func(i int) bool { return d.lines[i].mark == NoBox }
+	return d.innermost(slices.DeleteFunc(d.headings(anyHeading), hasNoBox))
+}
+
+// countBoxedItems counts the items with a box in the sections of some headings.
+func (d *document) countBoxedItems(headings []int) int {
+	total := 0
+	next := 0
+	for _, heading := range headings {
+		end := d.section(heading).end
+		for ; next < end; next++ {
+			if next > heading && d.lines[next].isBoxedItem() {
+				total++
+			}
+		}
+	}
+	return total
+}
+
 // namedTasks returns the headings that start with Task N or the like. A title such as
 // "Story 3: Search" is left out if it has such headings under it.
 func (d *document) namedTasks() []int {
@@ -144,7 +166,7 @@ var anyHeading = regexp.MustCompile(``)
 // chosenHeadings returns the headings that start tasks when the user has said that
 // headings do.
 func (d *document) chosenHeadings() []int {
-	for _, headings := range [][]int{d.namedTasks(), d.innermost(d.headings(numberedHeading)), d.headings(phaseHeading)} {
+	for _, headings := range [][]int{d.namedTasks(), d.boxedHeadings(), d.innermost(d.headings(numberedHeading)), d.headings(phaseHeading)} {
 		if len(headings) > 0 {
 			return headings
 		}
