@@ -14,10 +14,11 @@ import (
 func (l *live) prompts(n int) time.Duration {
 	began := time.Now()
 	for range n {
-		l.child.Send([]byte("true\r"))
-		var seen string
-		for _, after, _ := strings.Cut(seen, "\n"); !strings.Contains(after, "READY"); _, after, _ = strings.Cut(seen, "\n") {
+		l.send("true\r")
+		var seen, afterEcho string
+		for !strings.Contains(afterEcho, "READY") {
 			seen += string(<-l.chunks)
+			_, afterEcho, _ = strings.Cut(seen, "\n")
 		}
 	}
 	return time.Since(began)
@@ -65,13 +66,16 @@ func TestTheHooksForkNothingAtAPrompt(t *testing.T) {
 				stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", l.child.ID()))
 				return strings.Fields(string(stat))[10]
 			}
-			l.expect("true", 0, "")
+			must(t, os.Symlink(l.mkdir("target"), l.home+"/link"))
+			l.expect("cd link", 0, "")
 			l.prompts(3)
 			before := faults()
-			if l.prompts(20); faults() != before {
+			l.prompts(20)
+			if faults() != before {
 				t.Error("something was forked")
 			}
-			if l.expect("env", 0, ""); faults() == before {
+			l.expect("env", 0, "")
+			if faults() == before {
 				t.Error("a fork would go unseen")
 			}
 		})

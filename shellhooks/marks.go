@@ -1,21 +1,24 @@
 package shellhooks
 
 import (
-	"fmt"
+	"net/url"
+	"strconv"
 	"strings"
 )
 
 // MarkCommand is the private OSC number of the marks. OSC 133 is not used: any
 // output can imitate it, and the terminal wants it for itself.
 //
-// A mark is ESC ] 7373 ; NONCE ; NAME [; ARG]... BEL, and a command goes so:
+// A mark is ESC ] 7373 ; NONCE ; NAME [; ARG]... BEL. This is one command:
 //
-//	shell                          lineup
+//	the shell prints               lineup answers
 //	ready;TOKEN;STATUS;TRIGGER     the trigger: a bound key, or a typed line
-//	ack                            the payload: the command and a new token
-//	loaded
-//	start, invalid or more         on more, Ctrl-C
-//	end;TOKEN;STOPPED JOBS         the sync byte; the shell drops all before it
+//	ack[;cr]                       the payload: the command and a new token
+//	loaded[;private]
+//	start, invalid, nodir or more  after more, Ctrl-C
+//	cd;STATUS;TARGET               (for each cd or pushd of the command's own)
+//	left;PATH                      (the directory in which the command ended)
+//	end;TOKEN;STOPPED JOBS[;line]  the sync byte; the shell drops all keys before it
 //	drained[;unread]
 //	ready;TOKEN;STATUS;TRIGGER
 //
@@ -24,43 +27,55 @@ import (
 //
 // The other marks are:
 //
-//	hello;SHELL    the hooks have loaded, at the start or after an exec
-//	dir;PATH       a new prompt is about to be drawn
-//	start, more    outside a handshake: the user is running something
-//	recover        send the key that puts the user's draft back
-//	part;BASE64    a piece of a Call; launch ends it, and lineup answers
-//	answered;BASE64 all that the shell read, up to and with the answer
+//	startup;FILE;EXEC  the start-up file to blame if no prompt comes, and its exec line
+//	boot;PATH          the shell will not read its start script: type a line that does
+//	hello;SHELL        the hooks have loaded, at the start or after an exec
+//	dir;PATH           a new prompt is about to be drawn
+//	start, more        outside a handshake: the user is running something
+//	recover            send the key that puts the user's draft back
+//	part;BASE64        a piece of a Call; launch ends it, and lineup answers
+//	answered;BASE64    all that the shell read, up to and with the answer
+//
+// Paths and other free text are percent-encoded.
 const MarkCommand = "7373"
 
-const (
-	// triggerKey is Ctrl-Alt-Shift-F12.
-	triggerKey = "\x1b[24;8~"
-	// triggerLine is for bash without a line editor, or too old for the widget.
-	// Ctrl-U first takes any draft off the line, and yankKey puts it back.
-	triggerLine = "\x15__lineup_typed $?; eval -- \"$__lineup_text\"; __lineup_after\n"
-	recoverKey  = "\x1b[24;5~"
-	syncByte    = "\x1e"
-	yankKey     = "\x19"
-	interrupt   = "\x03"
+// A mark is one message from the hooks.
+type mark struct {
+	name string
+	args []string
+}
 
-	// payloadLine stays under the 1024 bytes that macOS allows a line of input.
-	payloadLine = 900
-)
+// parseMark reads the text of an OSC. It fails unless the text starts with nonce.
+func parseMark(body, nonce string) (mark, bool) {
+	fields := strings.Split(body, ";")
+	if len(fields) < 2 || fields[0] != nonce {
+		return mark{}, false
+	}
+	return mark{name: fields[1], args: fields[2:]}, true
+}
 
-// payload encodes a command as lines of printable ASCII: "+" and a piece of it,
-// and at last "=" and the token. No token means that there is nothing to run.
-func payload(command, token, newline string) string {
-	var escaped []byte
-	for _, b := range []byte(command) {
-		if b < ' ' || b > '~' || b == '\\' || b == '=' || b == '+' {
-			escaped = fmt.Appendf(escaped, `\x%02x`, b)
-		} else {
-			escaped = append(escaped, b)
-		}
+// arg returns an argument, or "" if the mark has too few.
+func (m mark) arg(i int) string {
+	if i >= len(m.args) {
+		return ""
 	}
-	var out strings.Builder
-	for ; len(escaped) > 0; escaped = escaped[min(payloadLine, len(escaped)):] {
-		fmt.Fprintf(&out, "+%s%s", escaped[:min(payloadLine, len(escaped))], newline)
+	return m.args[i]
+}
+
+// text returns a percent-encoded argument, or "" if it is malformed.
+func (m mark) text(i int) string {
+	text, err := url.PathUnescape(m.arg(i))
+	if err != nil {
+		return ""
 	}
-	return out.String() + "=" + token + newline
+	return text
+}
+
+// status returns an argument that is an exit status, or NoStatus.
+func (m mark) status(i int) int {
+	status, err := strconv.Atoi(m.arg(i))
+	if err != nil {
+		return NoStatus
+	}
+	return status
 }

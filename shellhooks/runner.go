@@ -10,72 +10,39 @@ import (
 )
 
 const (
+	// ackWait is how long a shell has to answer the trigger.
 	ackWait = 10 * time.Second
-	// In a search of the history, bash takes the first trigger only to end that.
+	// retryWait passes before a key that the shell may have missed is sent again.
 	retryWait = time.Second
-	// A command has ended at its end mark. Its status is waited for this long.
+	// statusWait is how long a command that has ended waits for its status.
 	statusWait = 3 * time.Second
 )
 
-// Stage is where a shell is in running a command.
-type Stage uint8
-
-// The stages, in order.
-const (
-	Starting  Stage = iota // it has not reached a prompt
-	Idle                   // it is at its prompt
-	Engaged                // the user is running something
-	Triggered              // it has been asked to read a command
-	Receiving
-	Loaded // the command is in its line editor
-	Running
-	Draining // it is discarding keys that the command left unread
-	Ended
-)
-
-// Outcome is how a command ended.
-type Outcome uint8
-
-// The outcomes of a command.
-const (
-	Exited     Outcome = iota
-	Stopped            // it, or a part of it, is now a stopped job
-	Invalid            // the shell did not run it: a syntax error, or only a comment
-	Incomplete         // the shell wanted more of it: an open quote, say
-	Unheard            // the shell did not take it
-)
-
-// A Result is the end of a command.
-type Result struct {
-	Outcome Outcome
-	// Status is the exit status, or NoStatus.
-	Status int
-}
-
-// NoStatus stands for an exit status that the shell could not tell.
-const NoStatus = -1
-
 // A Runner drives one shell through the handshake described at MarkCommand.
 type Runner struct {
-	nonce    string
-	name     string
-	clock    *deadline.Clock
-	stage    Stage
-	since    time.Time
-	trigger  string
-	dir      string
-	stopped  []string // the shell's stopped jobs
-	promptAt time.Time
-	user     user
-	calling  bool // the shell waits for an agent
+	nonce string
+	clock *deadline.Clock
 
-	command string // from Run until its Result
-	serial  int
-	outcome Outcome
-	newJob  bool
+	// What the shell has said about itself.
+	name        string
+	startup     startup
+	trigger     trigger
+	dir         string
+	stoppedJobs []string
+	promptAt    time.Time
+
+	stage Stage
+	since time.Time // when the stage began
+
+	flight  *flight // nil unless a command waits or runs
+	serial  int     // counts the triggers
+	private bool    // these two describe the last command, and outlast its flight
 	dropped bool
-	retried bool
 
+	typing typing
+	caller caller
+
+	// What the next Advance returns.
 	keys   []byte
 	result *Result
 }
@@ -91,164 +58,290 @@ func (r *Runner) Name() string { return r.name }
 // Stage returns where the shell is.
 func (r *Runner) Stage() Stage { return r.stage }
 
-// Dir returns the shell's directory at its last prompt, if it has had one.
+// Dir returns the shell's physical directory at its last prompt, or "" if it is unknown.
 func (r *Runner) Dir() string { return r.dir }
 
 // Dropped reports whether the last command left keys unread.
 func (r *Runner) Dropped() bool { return r.dropped }
 
+// Private reports whether the shell's own rule, such as HISTCONTROL=ignorespace,
+// keeps the command out of its history. It is valid from Loaded until the next Run.
+func (r *Runner) Private() bool { return r.private }
+
+// Started reports whether the command in flight has begun to run, so that it did
+// run if the shell exits now.
+func (r *Runner) Started() bool { return r.stage.Delivered() && r.flight.outcome == Exited }
+
 // Muted reports whether the shell's output is only an echo of the handshake.
 func (r *Runner) Muted() bool {
-	return r.calling || r.stage == Receiving || r.stage == Draining || r.stage == Triggered && r.trigger == triggerLine
+	echoesTrigger := r.stage == Triggered && r.trigger == triggerLine
+	return echoesTrigger || r.stage == Receiving || r.stage == Draining || r.caller.waits()
 }
 
-// Run runs command as soon as the shell is at its prompt.
-func (r *Runner) Run(command string) { r.command = command }
+// Run runs a command as soon as the shell is at its prompt. The command before it
+// must have had its Result.
+func (r *Runner) Run(c Command) {
+	r.flight = &flight{Command: c, outcome: Invalid}
+	r.private = false
+}
 
 // Advance returns the bytes to write to the shell, and the command's result if
 // it has just ended.
 func (r *Runner) Advance() ([]byte, *Result) {
-	switch {
-	case r.stage == Idle && r.command != "":
-		r.serial++
-		r.outcome, r.newJob, r.retried, r.dropped = Invalid, false, false, false
-		r.enter(Triggered, r.trigger)
-	case r.stage == Triggered && !r.retried && r.user.midLine && r.trigger == triggerKey && r.clock.Over(r.since, retryWait):
-		r.retried = true
-		r.enter(Triggered, r.trigger)
-	case r.stage == Running && r.outcome == Incomplete && r.clock.Over(r.since, retryWait):
-		r.enter(Running, interrupt) // bash can miss a signal that comes just before it reads
-	case r.stage == Triggered && r.clock.Over(r.since, ackWait):
-		r.finish(Result{Unheard, NoStatus})
-	case (r.stage == Draining || r.stage == Ended) && r.clock.Over(r.since, statusWait):
-		r.ready("")
+	switch r.stage {
+	case Idle:
+		if r.flight != nil {
+			r.sendTrigger()
+		}
+	case Triggered:
+		r.awaitAck()
+	case Running:
+		// bash can miss a signal that comes just before it reads.
+		if r.flight.outcome == Incomplete && r.waited(retryWait) {
+			r.abandonIncomplete()
+		}
+	case Draining, Ended:
+		if r.waited(statusWait) {
+			r.finishWith(NoStatus)
+		}
+	case Starting, Engaged, Receiving, Loaded:
 	}
-	keys, result := r.keys, r.result
-	r.keys, r.result = nil, nil
+
+	keys := r.keys
+	result := r.result
+	r.keys = nil
+	r.result = nil
 	return keys, result
 }
 
-// token need not be secret, as every mark also carries the nonce.
-func (r *Runner) token() string { return strconv.Itoa(r.serial) }
-
-func (r *Runner) enter(stage Stage, keys string) {
-	r.stage, r.since, r.keys = stage, r.clock.Now(), append(r.keys, keys...)
+func (r *Runner) sendTrigger() {
+	r.serial++
+	r.dropped = false
+	r.flight.retried = false
+	r.flight.startDir = r.dir
+	if r.flight.Dir != "" {
+		r.flight.startDir = r.flight.Dir
+	}
+	r.become(Triggered)
+	r.send(string(r.trigger))
 }
+
+func (r *Runner) awaitAck() {
+	// In a search of the history, bash takes the first trigger only to end the search.
+	maySearch := r.typing.midLine && r.trigger == triggerKey && !r.flight.retried
+	switch {
+	case maySearch && r.waited(retryWait):
+		r.flight.retried = true
+		r.become(Triggered)
+		r.send(string(r.trigger))
+	case r.waited(ackWait):
+		r.finish(Result{Outcome: Unheard, Status: NoStatus})
+	}
+}
+
+// abandonIncomplete gets the shell out of its continuation prompt.
+func (r *Runner) abandonIncomplete() {
+	r.flight.outcome = Incomplete
+	r.become(Running)
+	r.send(interrupt)
+}
+
+func (r *Runner) finishWith(status int) {
+	r.finish(r.flight.result(status, len(r.stoppedJobs) > 0))
+}
+
+func (r *Runner) finish(result Result) {
+	r.flight = nil
+	r.result = &result
+	r.typing.keyAt = time.Time{}
+	r.become(Idle)
+	if r.trigger == triggerLine && r.typing.midLine {
+		r.send(yankKey)
+	}
+}
+
+func (r *Runner) become(stage Stage) {
+	r.stage = stage
+	r.since = r.clock.Now()
+}
+
+// waited reports whether the stage has lasted for d.
+func (r *Runner) waited(d time.Duration) bool { return r.clock.Over(r.since, d) }
+
+func (r *Runner) send(keys string) { r.keys = append(r.keys, keys...) }
+
+// token names the command in flight. It need not be secret, as every mark also
+// carries the nonce.
+func (r *Runner) token() string { return strconv.Itoa(r.serial) }
 
 // A Boundary is a place in the shell's output.
 type Boundary uint8
 
 // The boundaries.
 const (
-	NoBoundary Boundary = iota
-	EndOfBlock          // the output of a command that lineup ran is complete
-	BeforePrompt
+	NoBoundary   Boundary = iota
+	EndOfBlock            // the output of a command that lineup ran is complete
+	BeforePrompt          // a new prompt follows
 )
 
 // Mark takes the text of an OSC with the number MarkCommand, and says what comes
 // at this place in the output.
 func (r *Runner) Mark(body []byte) Boundary {
-	fields := append(strings.Split(string(body), ";"), "", "", "", "")
-	if fields[0] != r.nonce {
+	m, ok := parseMark(string(body), r.nonce)
+	if !ok {
 		return NoBoundary
 	}
-	switch name, args := fields[1], fields[2:]; {
-	case name == "hello":
-		if r.name, r.stopped = args[0], nil; r.stage >= Loaded { // the command was an exec
-			r.finish(Result{Exited, NoStatus})
-		}
-		r.enter(Starting, "")
-	case name == "dir":
-		r.dir, r.promptAt = strings.TrimPrefix(string(body), r.nonce+";dir;"), r.clock.Now()
-		r.calling, r.user.parts = false, nil
-		if r.stage == Engaged {
-			r.enter(Idle, "")
-		}
+	switch m.name {
+	case "startup":
+		r.startup = startup{file: m.text(0), execLine: m.text(1)}
+	case "boot":
+		r.send(bootLine(m.text(0)))
+	case "hello":
+		r.onHello(m)
+	case "dir":
+		r.onDir(m)
 		return BeforePrompt
-	case name == "ready":
-		r.prompted(args)
-	case name == "recover":
-		r.keys = append(r.keys, recoverKey...)
-	case (name == "start" || name == "more") && (r.stage == Idle || r.stage == Triggered && r.trigger == triggerKey):
-		r.enter(Engaged, "")
-	case name == "drained" && r.stage == Draining:
-		r.dropped = args[0] != ""
-		r.enter(Ended, "")
-		return EndOfBlock
-	default:
-		r.handshake(name, args)
+	case "ready":
+		r.onReady(m)
+	case "recover":
+		r.send(recoverKey)
+	case "ack":
+		r.onAck(m)
+	case "loaded":
+		r.onLoaded(m)
+	case "start", "invalid", "nodir", "more":
+		r.onParsed(m)
+	case "cd", "left":
+		r.onMove(m)
+	case "end":
+		r.onEnd(m)
+	case "drained":
+		return r.onDrained(m)
+	case "part":
+		r.caller.addPart(m.arg(0))
+	case "launch":
+		r.onLaunch()
+	case "answered":
+		r.caller.answered(m.arg(0))
 	}
 	return NoBoundary
 }
 
-func (r *Runner) prompted(args []string) {
-	if r.trigger = triggerKey; args[2] == "line" {
+func (r *Runner) onHello(m mark) {
+	r.name = m.arg(0)
+	r.startup = startup{}
+	r.stoppedJobs = nil
+	if r.stage.Delivered() { // the command was an exec
+		r.finish(Result{Outcome: Exited, Status: NoStatus})
+	}
+	r.become(Starting)
+}
+
+func (r *Runner) onDir(m mark) {
+	r.dir = m.text(0)
+	r.promptAt = r.clock.Now()
+	r.caller.hangUp()
+	switch r.stage {
+	case Engaged:
+		r.become(Idle)
+	case Receiving: // an error or an interrupt has cut the hooks short
+		r.finish(Result{Outcome: Unheard, Status: NoStatus})
+	default:
+	}
+}
+
+func (r *Runner) onReady(m mark) {
+	r.trigger = triggerKey
+	if m.arg(2) == "line" {
 		r.trigger = triggerLine
 	}
-	if r.stage == Starting {
-		r.enter(Idle, "")
-	} else if r.stage >= Loaded && args[0] == r.token() {
-		r.ready(args[1])
+	switch {
+	case r.stage == Starting:
+		r.become(Idle)
+	case r.stage == Engaged && m.arg(2) == "unhooked": // such a shell prints no dir mark
+		r.promptAt = r.clock.Now()
+		r.caller.hangUp()
+		r.become(Idle)
+	case r.stage.Delivered() && m.arg(0) == r.token():
+		r.finishWith(m.status(1))
 	}
 }
 
-func (r *Runner) handshake(name string, args []string) {
+func (r *Runner) onAck(m mark) {
 	newline := "\n"
-	if args[0] == "cr" {
+	if m.arg(0) == "cr" {
 		newline = "\r"
 	}
-	switch {
-	case name == "ack" && r.stage == Triggered:
-		r.enter(Receiving, payload(r.command, r.token(), newline))
-	case name == "ack": // too late: the row is back in the queue
-		r.keys = append(r.keys, payload("", "", newline)...)
-	case name == "loaded" && r.stage == Receiving:
-		r.enter(Loaded, "")
-	case r.stage == Loaded && name != "end":
-		r.parsed(name)
-	case name == "end" && r.stage >= Loaded && args[0] == r.token():
-		jobs := strings.Fields(args[1])
-		r.newJob = slices.ContainsFunc(jobs, func(job string) bool { return !slices.Contains(r.stopped, job) })
-		r.stopped = jobs
-		if r.enter(Draining, syncByte); args[2] == "line" { // that shell can read only whole lines
-			r.keys = append(r.keys, '\n')
-		}
-	default:
-		r.callMark(name, args[0])
+	if r.stage != Triggered { // too late: the command has been given up
+		r.send(emptyPayload(newline))
+		return
+	}
+	r.become(Receiving)
+	r.send(payload(r.flight.Command, r.token(), newline))
+}
+
+func (r *Runner) onLoaded(m mark) {
+	if r.stage == Receiving {
+		r.private = m.arg(0) == "private"
+		r.become(Loaded)
 	}
 }
 
-// parsed takes what the shell made of the command.
-func (r *Runner) parsed(mark string) {
-	switch mark {
+// onParsed takes what the shell made of a line, which may be the user's own.
+func (r *Runner) onParsed(m mark) {
+	// A line that the user typed just before the trigger key runs first.
+	overtaken := r.stage == Triggered && r.trigger == triggerKey
+	if r.stage == Idle || overtaken {
+		r.become(Engaged)
+		return
+	}
+	if r.stage != Loaded {
+		return
+	}
+	r.become(Running)
+	switch m.name {
 	case "start":
-		r.outcome = Exited
-		r.enter(Running, "")
-	case "invalid":
-		r.enter(Running, "")
+		r.flight.outcome = Exited
+	case "nodir":
+		r.flight.outcome = NoDirectory
 	case "more":
-		r.outcome = Incomplete
-		r.enter(Running, interrupt)
+		r.abandonIncomplete()
 	}
 }
 
-func (r *Runner) ready(status string) {
-	result := Result{r.outcome, NoStatus}
-	if n, err := strconv.Atoi(status); err == nil && r.outcome == Exited {
-		result.Status = n
+// onMove takes the marks that say where a command went.
+func (r *Runner) onMove(m mark) {
+	if !r.stage.Delivered() {
+		return
 	}
-	// The stop signals have different numbers on Linux and macOS.
-	const firstStop, lastStop = 128 + 17, 128 + 22
-	if r.newJob || len(r.stopped) > 0 && result.Status >= firstStop && result.Status <= lastStop {
-		result.Outcome = Stopped
+	if m.name == "left" {
+		r.flight.endDir = m.text(0)
+		return
 	}
-	r.finish(result)
+	r.flight.cds = append(r.flight.cds, cdCall{failed: m.status(0) != 0, target: m.text(1)})
 }
 
-func (r *Runner) finish(result Result) {
-	r.command, r.result = "", &result
-	if r.enter(Idle, ""); r.trigger == triggerLine && r.user.midLine {
-		r.keys = append(r.keys, yankKey...)
+func (r *Runner) onEnd(m mark) {
+	if !r.stage.Delivered() || m.arg(0) != r.token() {
+		return
 	}
-	r.user.keyAt = time.Time{}
+	jobs := strings.Fields(m.arg(1))
+	r.flight.newJob = slices.ContainsFunc(jobs, func(job string) bool {
+		return !slices.Contains(r.stoppedJobs, job)
+	})
+	r.stoppedJobs = jobs
+	r.become(Draining)
+	r.send(syncByte)
+	if m.arg(2) == "line" { // this shell can read only whole lines
+		r.send("\n")
+	}
+}
+
+func (r *Runner) onDrained(m mark) Boundary {
+	if r.stage != Draining {
+		return NoBoundary
+	}
+	r.dropped = m.arg(0) == "unread"
+	r.become(Ended)
+	return EndOfBlock
 }

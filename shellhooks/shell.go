@@ -1,22 +1,26 @@
 // Package shellhooks runs commands in the user's own interactive shell and
 // knows exactly when each has ended. Scripts for each shell, loaded for that
-// launch only, make it print marks; a Runner reads them and answers.
+// launch only, make it print marks; a Runner reads the marks and answers them.
 //
-// Each shell has a directory of scripts:
+// To add a shell, add a line to the table in this file and a directory of scripts:
 //
-//	start       the first file that it reads: the user's own files, and the hooks
-//	hooks       the marks, the trigger key, and asking lineup to start an agent
+//	launch      what lineup starts: it arranges for the shell to read start
+//	start       reads the user's own files, and the hooks
+//	hooks       prints the marks at each prompt, and binds the trigger key
+//	command     receives a command, sets the shell up for it, and cleans up afterwards
+//	call        asks lineup to start an agent
 //	agents      makes the agents' names functions
 //	init        what `lineup init` prints
-//	completion  of lineup's own command line
+//	completion  completes lineup's own command line
 //
-// A word such as @HOOKS@ in one stands for another, or for a value.
+// In a script, a word such as @HOOKS@ stands for another script or for a value.
 package shellhooks
 
 import (
 	"embed"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,25 +28,57 @@ import (
 	"lineup/internal/lib/program"
 )
 
-//go:embed bash zsh fish
+// A dialect says how to start one kind of shell.
+type dialect struct {
+	name string
+	// flags make the shell read the launch script, whose path follows them.
+	flags []string
+	// startFile is the file name under which the launch script expects the start script.
+	startFile string
+}
+
+var dialects = []dialect{
+	{name: "bash", flags: []string{"--rcfile"}, startFile: "start"},
+	{name: "zsh", flags: []string{"--no-rcs"}, startFile: ".zshenv"},
+	{name: "fish", flags: []string{"--no-config"}, startFile: "start"},
+}
+
+//go:embed */*.*
 var scripts embed.FS
 
 // Default is the shell to use where the environment names none.
 const Default = "bash"
 
+// startupVariable is set while the shell reads the user's start-up files, so that
+// they can leave out what is meant only for a new terminal.
+const startupVariable = "LINEUP_STARTUP"
+
 // Names returns the shells that lineup can drive.
-func Names() []string { return []string{"bash", "zsh", "fish"} }
+func Names() []string {
+	var names []string
+	for _, d := range dialects {
+		names = append(names, d.name)
+	}
+	return names
+}
 
 // A Shell is one that lineup can drive.
-type Shell struct{ Path, Name string }
+type Shell struct {
+	Path string
+	Name string
+}
 
 // For returns the shell at file, or says why it cannot be used.
 func For(file string) (Shell, error) {
-	s := Shell{Path: file, Name: strings.TrimRight(path.Base(file), "0123456789.-")}
-	if !slices.Contains(Names(), s.Name) {
-		return s, fmt.Errorf("commands need bash, zsh or fish, not %s: start lineup with --shell bash, for example", path.Base(file))
+	base := path.Base(file)
+	shell := Shell{Path: file, Name: strings.TrimRight(base, "0123456789.-")}
+	names := Names()
+	if slices.Contains(names, shell.Name) {
+		return shell, nil
 	}
-	return s, nil
+	last := len(names) - 1
+	choices := strings.Join(names[:last], ", ") + " or " + names[last]
+	return shell, fmt.Errorf("commands need %s, not %s: start lineup with --shell %s, for example", choices, base, Default)
 }
 
 // Hooks say how a shell is hooked.
@@ -51,7 +87,8 @@ type Hooks struct {
 	Nonce string
 	// Agents are the names that start a conversation. Each must be a plain word.
 	Agents []string
-	Login  bool
+	// Login makes it a login shell.
+	Login bool
 	// Report makes the shell send a Call before its first prompt, which starts
 	// nothing but tells its directory and environment.
 	Report bool
@@ -61,21 +98,17 @@ type Hooks struct {
 
 // Program returns how to start the shell with its hooks.
 func (s Shell) Program(h Hooks) program.Program {
-	p, file := program.Program{Args: []string{s.Path, "-i"}}, "start"
-	switch s.Name {
-	case "bash":
-		p.Args = []string{s.Path, "--rcfile", program.Private + "/" + file, "-i"}
-	case "zsh":
-		file, p.Set, p.Keep = ".zshenv", []string{"ZDOTDIR=" + program.Private}, true
-	case "fish":
-		p.Args = append(p.Args, "-C", "set -l start $LINEUP_START; set -e LINEUP_START; source $start")
-		p.Set = []string{"LINEUP_START=" + program.Private + "/" + file}
+	const launchFile = "launch"
+	d := dialects[slices.Index(Names(), s.Name)]
+	return program.Program{
+		Args: slices.Concat([]string{s.Path}, d.flags, []string{program.Private + "/" + launchFile, "-i"}),
+		// The variable also tells the launch script which program to start.
+		Set: []string{startupVariable + "=" + s.Path},
+		Files: map[string]string{
+			launchFile:  s.script("launch", h),
+			d.startFile: s.script("start", h),
+		},
 	}
-	if h.Login && s.Name != "bash" {
-		p.Args = append(p.Args, "-l")
-	}
-	p.Files = map[string]string{file: s.script("start", h)}
-	return p
 }
 
 // Init returns the text for the user's rc file to evaluate.
@@ -84,19 +117,38 @@ func (s Shell) Init(h Hooks) string { return s.script("init", h) }
 // Completion returns the script that completes lineup's command line.
 func (s Shell) Completion() string { return s.script("completion", Hooks{}) }
 
+var placeholder = regexp.MustCompile(`@[A-Z]+@`)
+
+// script returns one of the shell's scripts, with its placeholders filled in.
 func (s Shell) script(name string, h Hooks) string {
-	data, _ := scripts.ReadFile(s.Name + "/" + name + "." + s.Name) // each shell has them all
-	text := string(data)
-	for _, part := range []string{"hooks", "agents", "completion"} {
-		word := "@" + strings.ToUpper(part) + "@"
-		if part == "hooks" && h.Nonce == "" {
-			text = strings.ReplaceAll(text, word, "true")
-		} else if strings.Contains(text, word) {
-			text = strings.ReplaceAll(text, word, s.script(part, h))
+	text, err := scripts.ReadFile(s.Name + "/" + name + "." + s.Name)
+	if err != nil {
+		panic(err) // the scripts are embedded, and a test reads them all
+	}
+	return placeholder.ReplaceAllStringFunc(string(text), func(word string) string {
+		return s.expand(strings.ToLower(strings.Trim(word, "@")), h)
+	})
+}
+
+// expand returns what a placeholder stands for.
+func (s Shell) expand(name string, h Hooks) string {
+	switch name {
+	case "nonce":
+		return h.Nonce
+	case "names":
+		return strings.Join(h.Agents, " ")
+	case "wrapped": // only a shell that the user types into starts agents
+		return strconv.FormatBool(len(h.Agents) > 0)
+	case "process":
+		return strconv.Itoa(h.Process)
+	case "login":
+		return strconv.FormatBool(h.Login)
+	case "report":
+		return strconv.FormatBool(h.Report)
+	case "hooks":
+		if h.Nonce == "" { // outside lineup, nobody reads the marks
+			return "true"
 		}
 	}
-	return strings.NewReplacer(
-		"@NONCE@", h.Nonce, "@NAMES@", strings.Join(h.Agents, " "), "@PROCESS@", strconv.Itoa(h.Process),
-		"@LOGIN@", strconv.FormatBool(h.Login), "@REPORT@", strconv.FormatBool(h.Report),
-	).Replace(text)
+	return s.script(name, h)
 }

@@ -50,7 +50,7 @@ func runOnce(c *child.Child, nonce string) shellhooks.Outcome {
 	var clock deadline.Clock
 	var scanner vt.Scanner
 	runner := shellhooks.NewRunner(nonce, &clock)
-	runner.Run(" true")
+	runner.Run(shellhooks.Command{Text: " true"})
 	for buf := make([]byte, readSize); ; {
 		n, err := c.Read(buf)
 		if err != nil {

@@ -1,55 +1,49 @@
-# shellcheck shell=bash
-# lineup's hooks for bash 3.2 and later. The marks are described in marks.go.
+# shellcheck shell=bash disable=SC2016,SC2154
+# lineup's hooks for bash 3.2 and later.
 
-__lineup_nonce=@NONCE@ __lineup_token='' __lineup_text='' __lineup_undo='' __lineup_running='' __lineup_done=''
-__lineup_draft='' __lineup_point=0 __lineup_owed='' __lineup_greeted=''
+@MARKS@
 
-function __lineup_mark {
-  builtin printf '\033]7373;%s;%s\a' "$__lineup_nonce" "$1" >/dev/tty
+__lineup_state=new # then idle, running (a command of lineup's), or finished (but not yet reported)
+__lineup_token=''  # of the last command that was received
+__lineup_done=''   # the token of the last command that has ended
+__lineup_status='' # its status, where the prompt cannot report it
+__lineup_prompted=0 # 1 once a prompt has been drawn since it was received
+__lineup_draft=''
+__lineup_point=0
+__lineup_recovered_early=''
+__lineup_bound=''
+__lineup_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
+
+# What goes into the user's variables expands to nothing in any other shell, so they
+# are safe to export.
+__lineup_last_hook='${__lineup_nonce+__lineup_prompt}'
+__lineup_ps0='${__lineup_start-}'
+__lineup_ps1='${__lineup_ready:+$__lineup_ready$__lineup_done;$?;$__lineup_trigger;$((__lineup_prompted=1))$__lineup_close}'
+__lineup_ps2='${__lineup_more-}'
+
+@COMMAND@
+
+function __lineup_assignable {
+  local "$1" 2>/dev/null
 }
 
-# Reads a token and a command from lineup. Fails if lineup has changed its mind.
-function __lineup_receive {
-  local line escaped=''
-  __lineup_mark ack
-  while IFS= builtin read -r -s line </dev/tty; do
-    case $line in
-    *=*) break ;;
-    *+*) escaped+=${line#*+} ;;
-    esac
-  done
-  __lineup_token=${line#*=}
-  [[ $line == *=?* ]] || return 1
-  builtin printf -v __lineup_text %b "$escaped"
-  __lineup_running=1 __lineup_prompted=0
-  __lineup_mark loaded
-  # A ! in the command is text, not a reference to history.
-  if [[ -o histexpand ]]; then set +H && __lineup_undo+='set -H;'; fi
-}
-
-# Puts the command in history as typed, and turns it into a block for eval that
-# is parsed whole first. Otherwise bash would run the lines that follow a syntax
-# error or a Ctrl-C.
-function __lineup_as_block {
-  if [[ -o history ]]; then builtin history -s -- "$__lineup_text"; fi
-  __lineup_text="{ $__lineup_text"$'\n}'
-  if ! BASH_ENV='' "$BASH" -O extglob -n <<<"$__lineup_text"; then
-    __lineup_text=''
-    __lineup_mark invalid
-  fi
+function __lineup_hooked {
+  [[ ${PROMPT_COMMAND[*]-} == *"$__lineup_last_hook"* ]]
 }
 
 # The readline widget behind the trigger key, which then accepts the line.
 function __lineup_load {
-  __lineup_draft=$READLINE_LINE __lineup_point=$READLINE_POINT READLINE_LINE=''
+  __lineup_draft=$READLINE_LINE
+  __lineup_point=$READLINE_POINT
+  READLINE_LINE=''
   __lineup_receive || return 0
   if [[ $__lineup_text == *$'\n'* ]]; then
-    __lineup_as_block
-    __lineup_undo+="HISTIGNORE=${HISTIGNORE+${HISTIGNORE@Q}};" HISTIGNORE='*'
+    __lineup_add_to_history
+    __lineup_make_block || return 0
+    __lineup_override HISTIGNORE '*' # keeps the eval out of the history
     local quote="'\\''"
-    __lineup_text=${__lineup_text:+"eval '${__lineup_text//\'/$quote}'"}
+    __lineup_text="eval '${__lineup_text//\'/$quote}'"
   fi
-  # shellcheck disable=SC2034 # readline reads it
   READLINE_LINE=$__lineup_text
 }
 
@@ -59,147 +53,183 @@ function __lineup_load {
 # mark: after an open quote in eval, bash 5.2.15 shows a stale prompt.
 function __lineup_recover {
   local status=$?
-  if [[ $__lineup_running && ($__lineup_prompted == 1 || ${PROMPT_COMMAND[*]-} != *__lineup_prompt*) ]]; then
-    __lineup_prompt
+  if [[ $__lineup_state != idle ]]; then
+    if ((__lineup_prompted)) || ! __lineup_hooked; then __lineup_prompt; fi
   fi
-  __lineup_owed=$__lineup_running
-  [[ -z $__lineup_running ]] || return 0
-  if [[ $__lineup_draft ]]; then READLINE_LINE=$__lineup_draft READLINE_POINT=$__lineup_point __lineup_draft=''; fi
-  __lineup_mark "ready;$__lineup_done;$status;key"
+  if [[ $__lineup_state != idle ]]; then
+    __lineup_recovered_early=yes
+    return 0
+  fi
+  __lineup_recovered_early=''
+  unset __lineup_last
+  if [[ $__lineup_draft ]]; then
+    READLINE_LINE=$__lineup_draft
+    READLINE_POINT=$__lineup_point
+    __lineup_draft=''
+  fi
+  __lineup_mark "ready;$__lineup_done;$status;$__lineup_trigger"
 }
 
-# The start of the line that lineup types where it has no widget.
+# The start of the line that lineup types where it has no widget. It is given $? and $_.
 function __lineup_typed {
-  __lineup_text=''
   if __lineup_receive; then
     builtin printf '%s\n' "$__lineup_text"
-    __lineup_as_block
-    __lineup_mark start
+    __lineup_add_to_history
+    if __lineup_make_block; then
+      __lineup_mark start
+      return "$1"
+    fi
+  else
+    __lineup_forget_line
   fi
+  __lineup_last=$2
+  __lineup_text="__lineup_return $1"
   return "$1"
 }
 
-# Reports the command's end, and discards the keys that it left unread.
+function __lineup_return {
+  return "$1"
+}
+
+# The end of the line that lineup types: the command may have dropped our hook.
+function __lineup_after {
+  local status=$?
+  __lineup_status=$status
+  __lineup_install
+  if ! __lineup_hooked; then __lineup_prompt; fi
+  return "$status"
+}
+
+# Runs before each prompt, after the user's own hooks.
+function __lineup_prompt {
+  # shellcheck disable=SC2319 # it is the user's command that is meant
+  local status=$? dir
+  case $__lineup_state in
+  new) __lineup_greet ;;
+  running | finished) __lineup_end "$status" ;;
+  esac
+  # The last widget has run too early, or an interrupt has thrown it away.
+  if [[ $__lineup_draft && ($__lineup_recovered_early || $status == 130) ]]; then __lineup_mark recover; fi
+  __lineup_install
+  __lineup_locate
+  __lineup_encode dir "$__lineup_dir"
+  __lineup_mark "dir;$dir"
+  __lineup_mark_prompts
+}
+
+function __lineup_greet {
+  __lineup_state=idle
+  unset LINEUP_STARTUP
+  if ! @WRAPPED@; then __lineup_stay_logged_in; fi
+  __lineup_adopt @NAMES@
+  __lineup_mark 'hello;bash'
+  if @REPORT@; then __lineup_agent env; fi
+}
+
+# A shell that waits for an agent's turn is not abandoned, so it must not time out.
+function __lineup_stay_logged_in {
+  if __lineup_assignable TMOUT; then unset TMOUT; fi
+}
+
+# Reports the command's end, and discards the keys that it left unread. It is given
+# $?, which before bash 5.1 is the command's only if no other hook has run.
 function __lineup_end {
   local unread=''
-  __lineup_running='' __lineup_done=$__lineup_token
+  __lineup_finish
+  if ((__lineup_version >= 501)) || [[ ${PROMPT_COMMAND-} == $'\n'"$__lineup_last_hook" ]]; then
+    __lineup_status=${__lineup_status:-$1}
+  fi
+  __lineup_state=idle
+  __lineup_done=$__lineup_token
   {
     builtin printf '\033]7373;%s;end;%s;' "$__lineup_nonce" "$__lineup_token"
     builtin jobs -sp
     builtin printf '\a'
   } >/dev/tty
-  eval "$__lineup_undo"
-  __lineup_undo=''
   builtin read -r -s -t 2 -d $'\036' unread </dev/tty || :
   __lineup_mark "drained;${unread:+unread}"
 }
 
-function __lineup_prompt {
-  # shellcheck disable=SC2319 # it is the user's command that is meant
-  local status=$? trigger=line
-  if [[ $__lineup_running ]]; then __lineup_end; fi
-  if [[ -z $__lineup_greeted ]]; then
-    __lineup_greeted=1
-    __lineup_adopt @NAMES@
-    __lineup_mark 'hello;bash'
-    if @REPORT@; then __lineup_agent env; fi
+# Puts the marks at the start of the prompts, and chooses the trigger.
+function __lineup_mark_prompts {
+  local open=$'\033]7373;'"$__lineup_nonce;"
+  __lineup_trigger=line
+  __lineup_close=$'\a'
+  if ! shopt -q promptvars || [[ ! -t 2 ]] || ! __lineup_assignable PS1; then
+    # The prompts are not expanded, not seen, or not ours to change.
+    __lineup_unmark PS0 "$__lineup_ps0"
+    __lineup_unmark PS1 "$__lineup_ps1"
+    __lineup_unmark PS2 "$__lineup_ps2"
+    __lineup_mark "ready;$__lineup_done;$__lineup_status;line"
+    return 0
   fi
-  # The last widget has run too early, or an interrupt has thrown it away.
-  if [[ ($__lineup_owed || $status == 130) && $__lineup_draft ]]; then __lineup_mark recover; fi
-  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && [[ -o emacs || -o vi ]]; then
-    trigger=key
-    __lineup_bind
+  __lineup_start=${open}start$'\a'
+  if [[ -o emacs || -o vi ]]; then
+    # Between \001 and \002, readline counts no width.
+    open=$'\001'$open
+    __lineup_close+=$'\002'
+    if ((__lineup_version >= 404)) && __lineup_assignable PS0; then __lineup_bind; fi
   fi
-  # The marks name the nonce and do not hold it, so an exported prompt is safe.
-  # shellcheck disable=SC2016
-  local open='\033]7373;${__lineup_nonce-};' ready='ready;${__lineup_done-};$?;${__lineup_trigger-};$((__lineup_prompted=1))'
-  __lineup_prefix PS0 "${open}start\\a"
-  __lineup_prefix PS1 "\\[$open$ready\\a\\]"
-  __lineup_prefix PS2 "\\[${open}more\\a\\]"
-  __lineup_trigger=$trigger
-  __lineup_mark "dir;${PWD//[[:cntrl:]]/}"
-  # Without these, the prompt is not expanded or not seen.
-  if ! shopt -q promptvars || [[ ! -t 2 ]]; then __lineup_mark "ready;$__lineup_done;;line"; fi
-  __lineup_install
-  return "$status"
+  __lineup_ready=${open}ready\;
+  __lineup_more=${open}more$__lineup_close
+  __lineup_prefix PS0 "$__lineup_ps0"
+  __lineup_prefix PS1 "$__lineup_ps1"
+  __lineup_prefix PS2 "$__lineup_ps2"
+  export -n __lineup_start __lineup_ready __lineup_more # in case of allexport
 }
 
+# Makes the variable named $1 start with $2, and hold it only once.
 function __lineup_prefix {
-  local prompt=${!1-}
-  [[ $prompt == "$2"* ]] || builtin printf -v "$1" %s "$2${prompt//"$2"/}"
+  local text=${!1-}
+  if [[ $text != "$2"* ]] && __lineup_assignable "$1"; then
+    builtin printf -v "$1" %s "$2${text//"$2"/}"
+  fi
 }
 
+# Takes $2 out of the variable named $1.
+function __lineup_unmark {
+  local text=${!1-}
+  if [[ $text == *"$2"* ]] && __lineup_assignable "$1"; then
+    eval "$1"'=${text//"$2"/}'
+  fi
+}
+
+# A widget leaves $_ at its own last argument, so each is given the value to keep.
 function __lineup_bind {
-  [[ -z ${__lineup_bound-} ]] || return 0
   local keymap
+  __lineup_trigger=key
+  if ! __lineup_hooked; then __lineup_trigger=unhooked; fi
+  [[ -z $__lineup_bound ]] || return 0
   for keymap in emacs vi-insert vi-command; do
-    bind -m "$keymap" -x '"\e[24;7~": __lineup_load'
+    bind -m "$keymap" -x '"\e[24;7~": __lineup_load "$_"'
     bind -m "$keymap" '"\e[24;6~": accept-line'
-    bind -m "$keymap" -x '"\e[24;5~": __lineup_recover'
+    bind -m "$keymap" -x '"\e[24;5~": __lineup_recover "${__lineup_last-$_}"'
     bind -m "$keymap" '"\e[24;8~": "\e[24;7~\e[24;6~\e[24;5~"'
   done
-  __lineup_bound=1
+  __lineup_bound=yes
 }
 
 # Keeps our hook last, after any that rewrites the prompt. Since bash 5.1 it has
 # an array element of its own, which survives an rc file that is sourced again.
 # shellcheck disable=SC2128,SC2178,SC2179
 function __lineup_install {
-  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
-    if [[ ${PROMPT_COMMAND[*]-} != *' __lineup_prompt' ]]; then
-      PROMPT_COMMAND=("${PROMPT_COMMAND[@]/#__lineup_prompt/:}")
-      PROMPT_COMMAND=("${PROMPT_COMMAND-}" "${PROMPT_COMMAND[@]:1}" __lineup_prompt)
+  export -n __lineup_nonce __lineup_token __lineup_text # in case of allexport
+  local hook=$__lineup_last_hook
+  if ((__lineup_version >= 501)); then
+    if [[ ${PROMPT_COMMAND[*]-} != *" $hook" ]] && __lineup_assignable PROMPT_COMMAND; then
+      PROMPT_COMMAND=("${PROMPT_COMMAND[@]/#"$hook"/:}")
+      PROMPT_COMMAND=("${PROMPT_COMMAND-}" "${PROMPT_COMMAND[@]:1}" "$hook")
     fi
-  elif [[ ${PROMPT_COMMAND-} != *$'\n__lineup_prompt' ]]; then
+  elif [[ ${PROMPT_COMMAND-} != *$'\n'"$hook" ]] && __lineup_assignable PROMPT_COMMAND; then
     local others=${PROMPT_COMMAND-}
-    PROMPT_COMMAND=${others//$'\n__lineup_prompt'/$'\n:'}$'\n__lineup_prompt'
+    PROMPT_COMMAND=${others//"$hook"/:}$'\n'$hook
   fi
-  # An rc file may have turned on allexport.
-  export -n __lineup_nonce __lineup_token __lineup_text
-}
-
-# The end of the line that lineup types: the command may have dropped our hook.
-function __lineup_after {
-  local status=$?
-  __lineup_install
-  return "$status"
 }
 
 @AGENTS@
 
-# Prints what lineup needs to start an agent, and to tell whether that is all of the
-# command line. The history has the line, unless it was told to ignore it.
-function __lineup_call {
-  local line definition
-  line=$(HISTTIMEFORMAT='' builtin history 1)
-  line=${line#*[0-9][ *] }
-  definition=$(alias -- "${line%% *}" 2>/dev/null) && eval "definition=${definition#*=}"
-  builtin printf '%s\0' "$line" guessed "$definition" "${FUNCNAME[*]:2}" "$(declare -f -- "${FUNCNAME[2]-}")" "$PWD" $# "$@"
-  command env -0
-}
-
-# Reads lineup's answer, and hands back whatever the user had typed ahead of it.
-function __lineup_await {
-  local line='' all=''
-  until [[ $line == *$'\036'* ]]; do
-    IFS= builtin read -r -s line </dev/tty || [[ -t 0 ]] || return
-    all+=$line$'\n'
-  done
-  __lineup_answer=${line##*$'\036'}
-  __lineup_mark "answered;$(builtin printf %s "$all" | command base64)"
-}
-
-# Asks lineup to start an agent, and waits for as long as lineup says.
-function __lineup_agent {
-  local __lineup_path __lineup_answer=wait
-  if [[ -t 0 && -t 1 && $BASH_SUBSHELL == 0 ]] && __lineup_path=$(type -P -- "$1"); then
-    __lineup_call "$__lineup_path" "${@:2}" | command base64 | command fold -w 1000 |
-      while IFS= builtin read -r part || [[ $part ]]; do __lineup_mark "part;$part"; done
-    __lineup_mark launch
-    while [[ $__lineup_answer == wait ]]; do __lineup_await || return; done
-    if [[ $__lineup_answer ]]; then return "$__lineup_answer"; fi
-  fi
-  command "$@"
-}
+@CALL@
 
 __lineup_install
+# Where PROMPT_COMMAND is read-only, the prompt's marks and the last widget do its work.
+if ! __lineup_hooked; then __lineup_prompt; fi

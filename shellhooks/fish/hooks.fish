@@ -1,12 +1,12 @@
-# lineup's hooks for fish 3.4 and later. The marks are described in marks.go.
+# lineup's hooks for fish 3.4 and later.
 
-set -gu __lineup_nonce @NONCE@
-set -gu __lineup_token ''
-set -gu __lineup_status ''
+@MARKS@
 
-function __lineup_mark
-    builtin printf '\e]7373;%s;%s\a' $__lineup_nonce $argv[1] >/dev/tty
-end
+set -gu __lineup_state new # then idle, or running (a command of lineup's)
+set -gu __lineup_token '' # of the last command that was received
+set -gu __lineup_status '' # its status, once it is known
+
+@COMMAND@
 
 # Prints lines from the terminal, up to the first that matches a pattern. fish's
 # own read would start a line editor.
@@ -19,27 +19,42 @@ function __lineup_read
         done' $argv[1] </dev/tty
 end
 
-# The binding behind the trigger key: reads a token and a command, and runs it.
+# The binding behind the trigger key: reads a command, and runs it.
 function __lineup_load
     __lineup_mark ack
-    set -l lines (__lineup_read '*=*')
-    set __lineup_token (string replace -r '.*=' '' -- $lines[-1])
-    test -n "$__lineup_token"; or return 0
-    set -g __lineup_draft (commandline -C) (commandline | string collect)
+    set -l payload (__lineup_read '*=*')
+    set -l token (string replace -r '.*=' '' -- $payload[-1])
+    test -n "$token"; or return 0 # lineup has changed its mind
+    set __lineup_token $token
     set __lineup_status ''
-    commandline -r -- (builtin printf %b (string replace -rf '^[^+]*\+' '' -- $lines | string join '') | string collect)
-    __lineup_mark loaded
-    if commandline --is-valid
-        set -g __lineup_running
-        commandline -f execute
+    set -g __lineup_draft (commandline -C) (commandline | string collect)
+
+    set -l text (__lineup_field text $payload | string split0)
+    set -l loaded loaded
+    __lineup_is_private "$text"; and set loaded 'loaded;private'
+    commandline -r -- "$text"
+    if not commandline --is-valid
+        __lineup_refuse $loaded invalid
+    else if not __lineup_prepare $payload
+        __lineup_refuse $loaded nodir
     else
-        __lineup_mark invalid
-        __lineup_restore
-        __lineup_mark "ready;$__lineup_token;;key"
+        set __lineup_state running
+        __lineup_mark $loaded
+        commandline -f execute
     end
 end
 
-function __lineup_restore
+# Prints the marks that say why nothing will run, and stays at this prompt.
+function __lineup_refuse -a loaded reason
+    __lineup_mark $loaded
+    __lineup_mark $reason
+    __lineup_mark_dir left
+    __lineup_clean_up
+    __lineup_restore_draft
+    __lineup_mark "ready;$__lineup_token;;key"
+end
+
+function __lineup_restore_draft
     set -q __lineup_draft; or return 0
     commandline -r -- "$__lineup_draft[2]"
     commandline -C $__lineup_draft[1]
@@ -54,55 +69,52 @@ end
 # Reports the command's end, and discards the keys that it left unread.
 function __lineup_postexec --on-event fish_postexec
     set -l last $status
-    set -q __lineup_running; or return 0
-    set -e __lineup_running
+    test $__lineup_state = running; or return 0
+    set __lineup_state idle
     set __lineup_status $last
+    __lineup_mark_dir left
     set -l stopped (jobs 2>/dev/null | string replace -rf '^\d+\s+(\d+)\s.*stopped.*' '$1')
     __lineup_mark "end;$__lineup_token;$stopped;line"
-    string match -qr '[^\x1e]' -- (__lineup_read '*'\x1e); and set -l unread unread
+    set -l unread
+    string match -qr '[^\x1e]' -- (__lineup_read '*'\x1e); and set unread unread
+    __lineup_clean_up
     __lineup_mark "drained;$unread"
 end
 
 function __lineup_prompt --on-event fish_prompt
-    if not set -q __lineup_greeted
-        set -g __lineup_greeted
-        __lineup_adopt @NAMES@
-        __lineup_mark "hello;fish"
-        @REPORT@; and __lineup_agent env
-    end
+    test $__lineup_state = new; and __lineup_greet
+    __lineup_bind
+    # The line is cleared after this event, so a key has to put the draft back.
+    test -n "$__lineup_draft[2]"; and __lineup_mark recover
+    __lineup_mark_dir dir
+    __lineup_mark "ready;$__lineup_token;$__lineup_status;key"
+end
+
+function __lineup_greet
+    set __lineup_state idle
+    set -e LINEUP_STARTUP
+    __lineup_adopt @NAMES@
+    __lineup_mark 'hello;fish'
+    @REPORT@; and __lineup_agent env
+end
+
+function __lineup_bind
     set -l keys ctrl-alt-shift-f12 ctrl-f12
     string match -q '3.*' $version; and set keys \e\[24\;8~ \e\[24\;5~
     for mode in default insert
         bind -M $mode $keys[1] __lineup_load
-        bind -M $mode $keys[2] __lineup_restore
+        bind -M $mode $keys[2] __lineup_restore_draft
     end
-    # The line is cleared after this event, so a key has to put the draft back.
-    test -n "$__lineup_draft[2]"; and __lineup_mark recover
-    __lineup_mark "dir;"(string replace -ra '[[:cntrl:]]' '' -- $PWD | string join '')
-    __lineup_mark "ready;$__lineup_token;$__lineup_status;key"
+end
+
+# Prints a mark with the physical directory, or with none if it has been renamed or removed.
+function __lineup_mark_dir -a mark
+    set -l lines
+    __lineup_is_here $PWD; and set lines (builtin pwd -P)
+    set -l dir (string escape --style=url -- $lines | string join %0A)
+    __lineup_mark "$mark;$dir"
 end
 
 @AGENTS@
 
-# Asks lineup to start an agent, and waits for as long as lineup says.
-function __lineup_agent
-    if isatty stdin; and isatty stdout; and not status is-command-substitution; and set -l path (command -s -- $argv[1])
-        set -l callers (status stack-trace | string replace -rf "^in function '([^']*)'.*" '$1')[2..]
-        set -l body (functions -- $callers[1] 2>/dev/null | string collect)
-        for part in (begin
-                builtin printf '%s\0' "$__lineup_line" '' '' "$callers" "$body" $PWD (count $argv) $path $argv[2..]
-                command env -0
-            end | command base64 | command fold -w 1000)
-            __lineup_mark "part;$part"
-        end
-        __lineup_mark launch
-        set -l answer wait
-        while test "$answer" = wait
-            set -l lines (__lineup_read '*'\x1e'*')
-            set answer (string replace -r '.*\x1e' '' -- $lines[-1])
-            __lineup_mark "answered;"(builtin printf '%s\n' $lines | command base64 | string join '')
-        end
-        test -n "$answer"; and return $answer
-    end
-    command $argv
-end
+@CALL@

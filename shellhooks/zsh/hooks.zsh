@@ -1,150 +1,160 @@
-# lineup's hooks for zsh 5.3 and later. The marks are described in marks.go.
+# lineup's hooks for zsh 5.3 and later. zsh skips the hooks after one that fails, so
+# each of ours goes first.
 
-typeset -g __lineup_nonce=@NONCE@ __lineup_token= __lineup_status= __lineup_running= __lineup_undo=
-typeset -g __lineup_draft= __lineup_cursor= __lineup_line=
+@MARKS@
 
-__lineup_mark() {
-  builtin printf '\033]7373;%s;%s\a' "$__lineup_nonce" "$1" >/dev/tty
-}
+typeset -g __lineup_state=new # then idle, or running (a command of lineup's)
+typeset -g __lineup_token=    # of the last command that was received
+typeset -g __lineup_status=   # its status, once it is known
+typeset -g __lineup_line=     # the command line that is running, with its aliases expanded
+typeset -g __lineup_draft=
+typeset -g __lineup_cursor=
 
-# The widget behind the trigger key: reads a token and a command, and runs it.
+@COMMAND@
+
+# The widget behind the trigger key: reads a command, and runs it.
 __lineup_load() {
-  # A ! in the command is text, and no question is asked about its spelling.
-  local option
+  local __lineup_text __lineup_target __lineup_pagers __lineup_kept __lineup_return __lineup_watch
   __lineup_receive || return 0
-  __lineup_undo="histchars=${(q)histchars};" histchars=$'\1\2'${histchars:2}
-  for option in correct correctall; do
-    if [[ -o $option ]]; then builtin unsetopt $option && __lineup_undo+="setopt $option;"; fi
-  done
-  __lineup_status= __lineup_running=1
-  __lineup_mark loaded
+  __lineup_state=running
+  __lineup_status=
+  __lineup_draft=$BUFFER
+  __lineup_cursor=$CURSOR
+  BUFFER=
+  if __lineup_prepare; then
+    BUFFER=$__lineup_text
+    CURSOR=${#BUFFER}
+  fi
   zle .accept-line
 }
 
-__lineup_receive() {
-  emulate -L zsh
-  local line escaped
-  __lineup_mark 'ack;cr' # the line editor has the terminal swap CR and LF
-  while IFS= builtin read -r line </dev/tty; do
-    [[ $line == *=* ]] && break
-    escaped+=${line#*+}
-  done
-  __lineup_token=${line#*=}
-  [[ $line == *=?* ]] || return 1
-  __lineup_draft=$BUFFER __lineup_cursor=$CURSOR
-  BUFFER=${(g::)escaped}
-  CURSOR=$#BUFFER
-}
-
-# Reports the command's end, and discards the keys that it left unread.
-__lineup_end() {
-  emulate -L zsh
-  local unread
-  __lineup_running=
-  __lineup_mark "end;$__lineup_token;${(j: :)${(@)${(@M)jobstates:#suspended*}#*:*:}}"
-  builtin read -r -s -t 2 -d $'\036' unread </dev/tty
-  __lineup_mark "drained;${unread:+unread}"
-}
-
-__lineup_precmd() {
-  local last=$?
-  if [[ -n $__lineup_running ]]; then
-    __lineup_status=$last
-    __lineup_end
-  fi
-  __lineup_restore
-  __lineup_install
-  __lineup_mark "dir;${PWD//[[:cntrl:]]}"
-}
-
-__lineup_restore() {
-  eval "$__lineup_undo"
-  __lineup_undo=
-}
-
 __lineup_preexec() {
-  __lineup_line=$3 # with its aliases expanded
-  __lineup_restore
+  __lineup_line=$3
+  __lineup_restore_parsing
   __lineup_mark start
 }
 
-__lineup_line_init() {
-  emulate -L zsh
-  local keymap
-  case $CONTEXT in
-  cont) __lineup_mark more ;;
-  start)
-    # The command may have dropped our hooks or our key. Its status is then unknown.
-    __lineup_running=
-    __lineup_install
-    for keymap in emacs viins vicmd main; do bindkey -M $keymap '\e[24;8~' __lineup_load; done
-    if [[ -n $__lineup_draft ]]; then
-      BUFFER=$__lineup_draft __lineup_draft=
-      CURSOR=$__lineup_cursor
-    fi
-    __lineup_mark "ready;$__lineup_token;$__lineup_status;key"
-    ;;
-  esac
+# Reports the end of lineup's command, if one is running, and hands $? on.
+__lineup_after_command() {
+  local last=$?
+  if [[ $__lineup_state == running ]]; then
+    __lineup_status=$last
+    __lineup_end
+  fi
+  return $last
 }
 
-# Keeps our precmd first: zsh skips the hooks after one that fails.
+# Cleans up after the command, and discards the keys that it left unread.
+__lineup_end() {
+  local __lineup_unread=
+  __lineup_state=idle
+  __lineup_mark_dir left
+  __lineup_mark_end
+  __lineup_clean_up
+  builtin read -r -s -t 2 -d $'\036' __lineup_unread </dev/tty || :
+  __lineup_mark "drained;${__lineup_unread:+unread}"
+}
+
+__lineup_mark_end() {
+  emulate -L zsh
+  local stopped=(${${(M)jobstates:#suspended*}#*:*:})
+  __lineup_mark "end;$__lineup_token;${(j: :)stopped}"
+}
+
+# Prints the mark $1 with the physical directory, or with none if it has been removed.
+__lineup_mark_dir() {
+  emulate -L zsh
+  local dir=${${:-.}:P}
+  [[ $dir == /* && $dir -ef . ]] || dir=
+  __lineup_mark_text $1 "$dir"
+}
+
+__lineup_precmd() {
+  __lineup_after_command || :
+  __lineup_install
+  __lineup_mark_dir dir
+}
+
+__lineup_line_init() {
+  case $CONTEXT in
+  cont) __lineup_mark more ;;
+  start) __lineup_ready ;;
+  esac
+  return 0
+}
+
+__lineup_ready() {
+  local __lineup_keymap
+  # The command may have dropped our hooks. Its status is then unknown.
+  if [[ $__lineup_state == running ]]; then
+    __lineup_state=idle
+    __lineup_mark_dir left
+    __lineup_clean_up
+    zle .reset-prompt
+  fi
+  __lineup_install
+  for __lineup_keymap in emacs viins vicmd main; do
+    bindkey -M $__lineup_keymap '\e[24;8~' __lineup_load
+  done
+  if [[ -n $__lineup_draft ]]; then
+    BUFFER=$__lineup_draft
+    CURSOR=$__lineup_cursor
+    __lineup_draft=
+  fi
+  __lineup_mark "ready;$__lineup_token;$__lineup_status;key"
+}
+
 __lineup_install() {
   emulate -L zsh
   typeset -ga precmd_functions preexec_functions
-  precmd_functions=(__lineup_precmd ${precmd_functions:#__lineup_precmd})
-  preexec_functions=(${preexec_functions:#__lineup_preexec} __lineup_preexec)
-  if [[ ${widgets[zle-line-init]-} != *azhw:* || -z ${widgets[__lineup_load]-} ]]; then
-    zle -N __lineup_load
-    autoload -Uz add-zle-hook-widget
-    add-zle-hook-widget line-init __lineup_line_init
+  if [[ ${(t)precmd_functions} != *readonly* ]]; then
+    # This function also goes last, as the hooks before it may replace our widget.
+    precmd_functions=(__lineup_precmd ${precmd_functions:#__lineup_(precmd|install)} __lineup_install)
   fi
-  # A startup file may have turned on allexport.
-  typeset -g +x __lineup_nonce __lineup_token
+  if [[ ${(t)preexec_functions} != *readonly* ]]; then
+    preexec_functions=(__lineup_preexec ${preexec_functions:#__lineup_preexec})
+  fi
+  if [[ ${widgets[zle-line-init]-} != *azhw:* || -z ${widgets[__lineup_load]-} ]]; then
+    __lineup_install_widgets
+  fi
+  typeset -g +x __lineup_nonce __lineup_token # in case of allexport
+}
+
+# add-zle-hook-widget keeps a numbered list of widgets in a style.
+__lineup_install_widgets() {
+  emulate -L zsh
+  local hooks hook numbered=(0:__lineup_line_init)
+  zle -N __lineup_load
+  autoload -Uz add-zle-hook-widget
+  add-zle-hook-widget line-init __lineup_line_init
+  zstyle -a zle-line-init widgets hooks
+  for hook in ${${(on)hooks}#<->:}; do
+    if [[ -z ${(M)numbered:#<->:$hook} ]]; then numbered+=($#numbered:$hook); fi
+  done
+  zstyle zle-line-init widgets $numbered
+}
+
+# A shell that waits for an agent's turn is not abandoned, so it must not time out.
+# With a trap, TMOUT is a timer and not a time limit.
+__lineup_stay_logged_in() {
+  if [[ ${(t)TMOUT-} != *readonly* ]] && (( ! ${+functions[TRAPALRM]} )); then unset TMOUT; fi
 }
 
 @AGENTS@
 
-# Prints what lineup needs to start an agent, and to tell whether that is all of the
-# command line.
-__lineup_call() {
-  emulate -L zsh
-  builtin printf '%s\0' "$__lineup_line" '' '' "${funcstack[3,-1]}" "${functions[$funcstack[3]]-}" $PWD $# "$@"
-  command env -0
-}
-
-# Reads lineup's answer, and hands back whatever the user had typed ahead of it.
-__lineup_await() {
-  emulate -L zsh
-  local line all
-  until [[ $line == *$'\036'* ]]; do
-    IFS= builtin read -r -s line </dev/tty || [[ -t 0 ]] || return
-    all+=$line$'\n'
-  done
-  __lineup_answer=${line##*$'\036'}
-  __lineup_mark "answered;$(builtin printf %s "$all" | command base64)"
-}
-
-# Asks lineup to start an agent, and waits for as long as lineup says.
-__lineup_agent() {
-  local __lineup_path __lineup_part __lineup_answer=wait
-  if [[ -t 0 && -t 1 && $ZSH_SUBSHELL == 0 ]] && __lineup_path=$(whence -p -- "$1"); then
-    __lineup_call "$__lineup_path" "${@:2}" | command base64 | command fold -w 1000 |
-      while IFS= builtin read -r __lineup_part || [[ -n $__lineup_part ]]; do __lineup_mark "part;$__lineup_part"; done
-    __lineup_mark launch
-    while [[ $__lineup_answer == wait ]]; do __lineup_await || return; done
-    if [[ -n $__lineup_answer ]]; then return "$__lineup_answer"; fi
-  fi
-  command "$@"
-}
+@CALL@
 
 __lineup_greet() {
+  __lineup_state=idle
+  unset LINEUP_STARTUP
+  if ! @WRAPPED@; then __lineup_stay_logged_in; fi
   __lineup_install
   __lineup_adopt @NAMES@
   __lineup_mark 'hello;zsh'
   if @REPORT@; then __lineup_agent env; fi
-  __lineup_mark "dir;${PWD//[[:cntrl:]]}"
+  __lineup_mark_dir dir
 }
 
-# sched runs after every startup file, whatever they did to the hook arrays.
+# sched runs after every start-up file, whatever they did to the hook arrays.
 zmodload zsh/sched zsh/parameter zsh/zle zsh/zleparameter
 sched +0 __lineup_greet

@@ -70,7 +70,7 @@ func (s *Session) run(c *conversation, command string) {
 	if sh.runner == nil {
 		s.startShell(sh)
 	}
-	sh.runner.Run(command)
+	sh.runner.Run(shellhooks.Command{Text: command})
 	sh.owner, sh.lastKey, sh.output, sh.echoed = c, "", tail{}, editor.Buffer{}
 	s.view.blockDue = s.view.blockDue || c == s.conv && !c.home
 }

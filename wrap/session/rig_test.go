@@ -313,7 +313,13 @@ func (sh *fakeShell) read(keys string) {
 		sh.write("<drained>")
 		sh.prompt()
 	default:
-		escaped, token, _ := strings.Cut(strings.NewReplacer("+", "", "\n", "").Replace(keys), "=")
+		fields, token, _ := strings.Cut(strings.TrimSpace(keys), "=")
+		var escaped string
+		for line := range strings.SplitSeq(fields, "\n") {
+			if piece, ok := strings.CutPrefix(line, "+text:"); ok {
+				escaped += piece
+			}
+		}
 		command, _ := strconv.Unquote(`"` + escaped + `"`)
 		sh.token, sh.running, sh.rig.journal = token, command, append(sh.rig.journal, "$ "+command)
 		sh.write("<loaded>" + command + "\r\n<start>" + map[string]string{"password": "Password: "}[command])
