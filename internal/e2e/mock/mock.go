@@ -7,6 +7,7 @@
 //	[retry]     one 5xx, then success     [question] ask the user something
 //	[tool CMD]  run a command             [ask CMD]  the same, with approval
 //	[bg CMD]    the same, left running    [subagent] start one that holds
+//	[call TOOL JSON]  use any tool that is on offer, with these arguments
 package mock
 
 import (
@@ -32,7 +33,7 @@ const Streaming = "Holding."
 // subtask is what a subagent is asked.
 const subtask = "SUBTASK [hold]"
 
-var directive = regexp.MustCompile(`\[(hold|mute|lines|plan|fail|limit|retry|question|tool|ask|bg|subagent)(?: ([^\]]*))?\]`)
+var directive = regexp.MustCompile(`\[(hold|mute|lines|plan|fail|limit|retry|question|tool|ask|bg|subagent|call)(?: ([^\]]*))?\]`)
 
 // A Model is an http.Handler. Its zero value is ready to use.
 type Model struct {

@@ -3,6 +3,7 @@ package mock
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 )
 
 // A call is the model's use of a tool. Its arguments are JSON.
@@ -15,6 +16,9 @@ func quote(s string) string {
 
 // chooseCall returns the first tool on offer that does what the script asks.
 func chooseCall(script, offered map[string]string) *call {
+	if name, arguments, ok := strings.Cut(script["call"], " "); ok {
+		return &call{name, offered[name], arguments}
+	}
 	for word, argument := range script {
 		for _, c := range candidates(word, quote(argument)) {
 			if namespace, ok := offered[c.name]; ok {

@@ -1,0 +1,131 @@
+// Package locate finds the directory in which an agent is working now.
+//
+// No single source is right for every agent. Some change their process's directory.
+// Others never do, and keep the directory in a session file or only show it in their
+// footer. Rules say which sources to use, and locate.sh reads them on the agent's
+// machine. When the sources leave a doubt, there is no answer.
+package locate
+
+import (
+	_ "embed" // the script
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"lineup/internal/lib/program"
+)
+
+//go:embed locate.sh
+var script string
+
+// A Query describes one running agent.
+type Query struct {
+	Rules Rules
+	// PID leads the agent's terminal session. It is the agent, a wrapper such as npx
+	// or, on another machine, the sh that started it.
+	PID int
+	// Args are the agent's own arguments, without the program's name.
+	Args []string
+	// Env is the agent's environment, or nil if the Program inherits the same one.
+	Env []string
+	// Age is how long the agent has been running.
+	Age time.Duration
+	// Above and Below are the screen's rows on either side of the text in the agent's
+	// editor. Both are nil while the editor is not showing.
+	Above, Below []string
+}
+
+// Program returns a program to run on the agent's machine. Its last line of output is
+// the agent's physical directory. It exits with a status other than 0 if the directory
+// cannot be determined.
+func Program(q Query) program.Program {
+	shown := q.Rules.Footer.read(q.Above, q.Below)
+	if !q.canAnswer(shown) {
+		return program.Program{Args: []string{"sh", "-c", "exit 1"}}
+	}
+	minutes := int(q.Age.Minutes()) + 1
+	inputs := []string{
+		"leader=" + strconv.Itoa(q.PID),
+		"names=" + strings.Join(q.Rules.Processes, "\n"),
+		"records=" + string(q.Rules.Records),
+		"dir_flag=" + flagValue(q.Args, q.Rules.DirFlags),
+		"minutes=" + strconv.Itoa(minutes),
+		"shown=" + strings.Join(shown.paths, "\n"),
+		"shown_start=" + shown.start,
+		"shown_end=" + shown.end,
+	}
+	if q.canUseRecords(shown) {
+		inputs = append(inputs, "use_records=yes")
+	} else {
+		inputs = append(inputs, "use_records=")
+	}
+	return program.Program{
+		Args: []string{"sh", "-c", script},
+		Set:  append(inputs, q.homeVariables()...),
+	}
+}
+
+func (q Query) canAnswer(shown reading) bool {
+	return len(shown.paths) > 0 || q.canUseRecords(shown)
+}
+
+// canUseRecords reports whether the process and the session files may decide, should
+// the footer not name a directory in full.
+func (q Query) canUseRecords(shown reading) bool {
+	switch q.Rules.Footer.Role {
+	case Only:
+		// The start of a path also fits its siblings and its subdirectories.
+		return shown.end != ""
+	case First:
+		editorShowing := q.Below != nil
+		return editorShowing && !q.startsElsewhere()
+	default:
+		return true
+	}
+}
+
+func (q Query) startsElsewhere() bool {
+	return slices.ContainsFunc(q.Args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return slices.Contains(q.Rules.ElsewhereArgs, name)
+	})
+}
+
+// homeVariables returns the agent's own values of the variables that say where its
+// files are.
+func (q Query) homeVariables() []string {
+	if q.Env == nil {
+		return nil
+	}
+	var entries []string
+	for _, name := range append([]string{"HOME"}, q.Rules.HomeVariables...) {
+		value, _ := program.Getenv(q.Env, name)
+		entries = append(entries, name+"="+value)
+	}
+	return entries
+}
+
+// flagValue returns the value of the first of the flags in args. It reads "-C dir",
+// "-Cdir" and "--cd=dir".
+func flagValue(args, flags []string) string {
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		for _, flag := range flags {
+			rest, hasFlag := strings.CutPrefix(arg, flag)
+			isShort := !strings.HasPrefix(flag, "--")
+			switch {
+			case !hasFlag:
+			case rest == "" && i+1 < len(args):
+				return args[i+1]
+			case strings.HasPrefix(rest, "="):
+				return rest[1:]
+			case isShort:
+				return rest
+			}
+		}
+	}
+	return ""
+}
