@@ -6,39 +6,52 @@ import (
 	"lineup/wrap/session"
 )
 
-// backlog is how many responses wait for a slow client before the oldest go.
-const backlog = 64
+// maxResponses is how many responses wait for a slow client before the oldest go.
+const maxResponses = 64
 
-// request gives the session a subcommand's request.
-func (r *runner) request(request api.Request, from int) (<-chan api.Response, func()) {
-	responses := make(chan api.Response, backlog)
-	var lineage []session.Ancestor
-	for _, p := range control.Lineage(from) {
-		lineage = append(lineage, session.Ancestor{Process: p.ID, Session: p.Session, Args: p.Args, Env: p.Env})
-	}
+const queueStopped = "this lineup's queue has stopped"
+
+// request gives the session a subcommand's request. It is a control.Handler.
+func (r *runner) request(request api.Request, caller int) (<-chan api.Response, func()) {
+	responses := make(chan api.Response, maxResponses)
+	lineage := lineageOf(caller)
 	var ticket session.Ticket
-	if !r.do(func(s *session.Session) {
-		r.ticket++
-		ticket, r.clients[r.ticket] = r.ticket, responses
+	r.do(func(s *session.Session) {
+		r.lastTicket++
+		ticket = r.lastTicket
+		r.clients[ticket] = responses
 		for i := range lineage {
 			lineage[i].Leader = r.roleOf(lineage[i].Session)
 		}
 		s.Request(ticket, request, lineage)
-	}) && ticket == 0 {
-		responses <- api.Response{Error: "this lineup's queue has stopped"}
+	})
+	if ticket == 0 { // there was no session to take it
+		responses <- api.Response{Error: queueStopped}
 		close(responses)
 	}
-	return responses, func() {
+	gone := func() {
 		r.do(func(s *session.Session) {
 			delete(r.clients, ticket)
 			s.Gone(ticket)
 		})
 	}
+	return responses, gone
 }
 
-func (r *runner) roleOf(process int) session.Role {
+// lineageOf returns a process and its ancestors.
+func lineageOf(pid int) []session.Ancestor {
+	var lineage []session.Ancestor
+	for _, p := range control.Lineage(pid) {
+		lineage = append(lineage, session.Ancestor{Process: p.ID, Session: p.Session, Args: p.Args, Env: p.Env})
+	}
+	return lineage
+}
+
+// roleOf returns the role of the child with this process ID. Any other process counts
+// as a helper.
+func (r *runner) roleOf(pid int) session.Role {
 	for _, p := range r.processes {
-		if p.started() && p.child.ID() == process {
+		if p.started() && p.child.ID() == pid {
 			return p.role
 		}
 	}
@@ -50,13 +63,11 @@ func (r *runner) reply(a session.Reply) {
 	if responses == nil {
 		return
 	}
-	if len(responses) == backlog {
-		select {
-		case <-responses:
-		default:
-		}
+	if len(responses) == maxResponses {
+		tryReceive(responses) // makes room, so that the send cannot block
 	}
-	if responses <- a.Response; a.Last {
+	responses <- a.Response
+	if a.Last {
 		close(responses)
 		delete(r.clients, a.Ticket)
 	}
@@ -64,6 +75,6 @@ func (r *runner) reply(a session.Reply) {
 
 func (r *runner) dismissClients() {
 	for ticket := range r.clients {
-		r.reply(session.Reply{Ticket: ticket, Response: api.Response{Error: "this lineup's queue has stopped"}, Last: true})
+		r.reply(session.Reply{Ticket: ticket, Response: api.Response{Error: queueStopped}, Last: true})
 	}
 }

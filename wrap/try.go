@@ -2,10 +2,10 @@ package wrap
 
 import (
 	"errors"
-	"os"
 	"syscall"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
 
 	"lineup/internal/lib/deadline"
@@ -14,59 +14,69 @@ import (
 	"lineup/wrap/vt"
 )
 
+const (
+	trialNonce = "doctor"
+	trialLimit = 15 * time.Second
+	vt220      = 62 // the kind of terminal that the shell is told it has
+)
+
+var errNoPrompt = errors.New("it did not get to its prompt and run a command: look in its startup files for one that asks something, exits, or uses exec")
+
 // TryShell starts a shell with its hooks and has it run a command that does nothing.
 // It returns how long that took.
 func TryShell(path string) (time.Duration, error) {
-	const nonce, patience = "doctor", 15 * time.Second
 	shell, err := shellhooks.For(path)
 	if err != nil {
 		return 0, err
 	}
-	p, began := shell.Program(shellhooks.Hooks{Nonce: nonce}), time.Now()
-	private, err := writeFiles(p)
-	defer removeAll(private)
-	if err != nil {
-		return 0, err
-	}
-	args, env := p.Resolve(private, os.Environ())
-	c, err := child.Start(args, env, "", pty.Winsize{Cols: 80, Rows: 24})
+	began := time.Now()
+	terminal := child.Terminal{Size: pty.Winsize{Cols: 80, Rows: 24}}
+	c, privateDir, err := startProgram(shell.Program(shellhooks.Hooks{Nonce: trialNonce}), terminal)
+	defer removePrivateDir(privateDir)
 	if err != nil {
 		return 0, err
 	}
 	defer c.Signal(syscall.SIGKILL) // before it can save the command in its history
-	outcome := make(chan shellhooks.Outcome, 1)
-	go func() { outcome <- runOnce(c, nonce) }()
+
+	outcomes := make(chan shellhooks.Outcome, 1)
+	go func() { outcomes <- runTrialCommand(c) }()
 	select {
-	case how := <-outcome:
-		if how == shellhooks.Exited {
-			return time.Since(began), nil
+	case outcome := <-outcomes:
+		if outcome != shellhooks.Exited {
+			return 0, errNoPrompt
 		}
-	case <-time.After(patience):
+		return time.Since(began), nil
+	case <-time.After(trialLimit):
+		return 0, errNoPrompt
 	}
-	return 0, errors.New("it did not get to its prompt and run a command: look in its startup files for one that asks something, exits, or uses exec")
 }
 
-func runOnce(c *child.Child, nonce string) shellhooks.Outcome {
+// runTrialCommand plays the parts of lineup and the terminal for one command.
+func runTrialCommand(shell *child.Child) shellhooks.Outcome {
 	var clock deadline.Clock
 	var scanner vt.Scanner
-	runner := shellhooks.NewRunner(nonce, &clock)
+	runner := shellhooks.NewRunner(trialNonce, &clock)
 	runner.Run(shellhooks.Command{Text: " true"})
-	for buf := make([]byte, readSize); ; {
-		n, err := c.Read(buf)
+	buf := make([]byte, readSize)
+	for {
+		n, err := shell.Read(buf)
 		if err != nil {
 			return shellhooks.Unheard
 		}
 		clock.Set(time.Now())
 		scanner.Feed(buf[:n])
 		for t := scanner.Next(); t != nil; t = scanner.Next() {
-			if number, body := t.Command(); number == shellhooks.MarkCommand {
+			number, body := t.Command()
+			switch {
+			case number == shellhooks.MarkCommand:
 				runner.Mark(body)
-			} else if t.Kind == vt.CSI && t.Function() == vt.DA1 {
-				c.Send([]byte("\x1b[?62c"))
+			case t.Kind == vt.CSI && t.Function() == vt.DA1:
+				shell.Send([]byte(ansi.PrimaryDeviceAttributes(vt220)))
 			}
 		}
 		keys, result := runner.Advance()
-		if c.Send(keys); result != nil {
+		shell.Send(keys)
+		if result != nil {
 			return result.Outcome
 		}
 	}

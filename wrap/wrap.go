@@ -1,15 +1,12 @@
 // Package wrap runs a session on the real terminal. It starts the goroutines and
 // carries out the session's effects, and decides nothing.
 //
-// Each descriptor has one blocking reader, and one mutex guards the session.
-// Nothing that can block on a child, a client or the disk happens under it.
+// Each descriptor has one blocking reader, and one mutex guards the session. Nothing
+// that can block on the terminal, a child, a client or the disk happens under it.
 package wrap
 
 import (
-	"fmt"
 	"os"
-	"os/signal"
-	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -19,15 +16,16 @@ import (
 	"lineup/queue/api"
 	"lineup/queue/control"
 	"lineup/queue/store"
+	"lineup/wrap/child"
 	"lineup/wrap/session"
 	"lineup/wrap/tty"
 )
 
 const (
-	// exitGrace is how long the way out waits for any one thing.
+	// readSize is the most that one read takes from the keyboard or a child.
+	readSize = 32 << 10
+	// exitGrace is how long lineup waits for any one thing when it exits.
 	exitGrace = 2 * time.Second
-	// A write longer than burst is what a hidden child had saved up.
-	burst = 4 * readSize
 )
 
 // Options say what to run.
@@ -35,9 +33,9 @@ type Options struct {
 	Terminal *tty.Terminal
 	Session  session.Options
 	Store    *store.Store
-	// Editor is the shell command that edits a file, and Notifier the arguments of
-	// one that shows a notification.
-	Editor   string
+	// Editor is the shell command that edits a file.
+	Editor string
+	// Notifier is the command line that shows a notification.
 	Notifier []string
 	// Trace is the debug log, if the session asks for one.
 	Trace *spool.Writer
@@ -55,221 +53,154 @@ type Result struct {
 	Fault error
 }
 
+// A runner connects one session to the system.
 type runner struct {
 	Options
-	screen  *spool.Writer
-	done    chan Result
-	working sync.WaitGroup // children, notifications and the store
+	screen   *spool.Writer
+	settings *child.Settings // of the user's terminal, before lineup made it raw
+	suspends chan struct{}   // has a value while the session waits to be suspended
+	finished chan struct{}   // closed once the terminal has taken the last output
+	working  sync.WaitGroup  // the children, notifications and saves that exit waits for
 
-	mu        sync.Mutex
-	session   *session.Session
-	processes map[session.ChildID]*process
-	clients   map[session.Ticket]chan api.Response
-	ticket    session.Ticket
-	jobs      []session.Store
-	storing   bool
-	timer     *time.Timer
-	wake      time.Time // when the timer fires, if it is set
-	relayed   session.ChildID
-	result    Result
-	ended     bool
+	mu         sync.Mutex
+	session    *session.Session
+	processes  map[session.ChildID]*process
+	clients    map[session.Ticket]chan api.Response
+	lastTicket session.Ticket
+	saver      saver
+	alarm      alarm
+	relayed    session.ChildID // the child that has the terminal after a panic
+	result     Result
+	ended      bool
 }
 
 // Run runs a session to its end, and leaves the terminal as it found it.
-func Run(o Options) (Result, error) {
-	r := &runner{
-		Options: o, screen: spool.New(o.Terminal.Out, rawio.Reopen(o.Terminal.Out)), done: make(chan Result, 1),
-		processes: map[session.ChildID]*process{}, clients: map[session.Ticket]chan api.Response{},
+func Run(o Options) (Result, error) { return newRunner(o).run() }
+
+func newRunner(o Options) *runner {
+	return &runner{
+		Options:   o,
+		screen:    spool.New(o.Terminal.Out, rawio.Reopen(o.Terminal.Out)),
+		settings:  child.SettingsOf(o.Terminal.In),
+		suspends:  make(chan struct{}, 1),
+		finished:  make(chan struct{}),
+		processes: map[session.ChildID]*process{},
+		clients:   map[session.Ticket]chan api.Response{},
 	}
-	if o.Session.Mode == nil {
-		o.Session.Mode = r.mode
-	}
-	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGTSTP, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
-	defer signal.Stop(signals)
-	if err := o.Terminal.Raw(); err != nil {
+}
+
+func (r *runner) run() (Result, error) {
+	signals, stopSignals := catch(syscall.SIGWINCH, syscall.SIGTSTP, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
+	defer stopSignals()
+	if err := r.Terminal.Raw(); err != nil {
 		return Result{}, err
 	}
-	defer o.Terminal.Restore()
-	cols, rows := o.Terminal.Size()
-	r.session = session.New(o.Session, cols, rows, time.Now())
+	defer r.Terminal.Release()
+	continues, stopContinues := catch(syscall.SIGCONT)
+	defer stopContinues()
+
+	cols, rows := r.Terminal.Size()
+	r.session = session.New(r.Session, cols, rows, time.Now())
 	r.do((*session.Session).Tick)
 	go r.readKeys()
-	if o.Control != nil {
-		go o.Control.Serve(r.request)
+	go r.controlJob(continues)
+	if r.Control != nil {
+		go r.Control.Serve(r.request)
 	}
-	var stuck <-chan time.Time // on a terminal that takes no more output
-	for {
-		select {
-		case sig := <-signals:
-			go r.signal(sig.(syscall.Signal))
-			if sig != syscall.SIGWINCH && sig != syscall.SIGTSTP && stuck == nil {
-				stuck = time.After(exitGrace)
-			}
-		case <-stuck:
-			return Result{Status: signalled(syscall.SIGHUP)}, nil
-		case result := <-r.done:
-			result.Unsaved = r.windDown()
-			return result, nil
-		}
-	}
-}
-
-func signalled(sig syscall.Signal) int { return 128 + int(sig) }
-
-// windDown gives the store and the children a moment to finish.
-func (r *runner) windDown() (unsaved error) {
-	finished := make(chan struct{})
-	go func() {
-		r.working.Wait()
-		close(finished)
-	}()
-	select {
-	case <-finished:
-	case <-time.After(exitGrace):
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, p := range r.processes {
-		removeAll(p.private)
-	}
-	if r.storing {
-		return os.ErrDeadlineExceeded
-	}
-	return r.result.Unsaved
-}
-
-// do gives the session an event and carries out its effects. It reports whether
-// there was a session to take it.
-func (r *runner) do(event func(*session.Session)) (ok bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.ended || r.result.Fault != nil {
-		return false
-	}
-	defer r.survive()
-	r.session.At(time.Now())
-	event(r.session)
-	for r.carryOut(r.session.Effects()) {
-		r.session.At(time.Now())
-		r.session.Continued(r.Terminal.Size())
-	}
-	return true
-}
-
-// carryOut reports whether lineup has been suspended and continued meanwhile.
-func (r *runner) carryOut(effects session.Effects) (continued bool) {
-	if r.screen.Write(effects.Terminal); len(effects.Terminal) > burst {
-		go r.giveMemoryBack()
-	}
-	for _, action := range effects.Actions {
-		switch a := action.(type) {
-		case session.Send:
-			r.processes[a.To].send(a.Bytes)
-		case session.Start:
-			r.start(a)
-		case session.Resize:
-			for _, p := range r.processes {
-				p.resize(r.childSize())
-			}
-		case session.HangUp:
-			r.processes[a.ID].hangUp()
-		case session.StartEditor:
-			r.startEditor(a)
-		case session.List:
-			go r.list(a.Dir)
-		case session.Store:
-			r.store(a)
-		case session.Reply:
-			r.reply(a)
-		case session.Notify:
-			r.working.Go(func() { r.notify(string(a)) })
-		case session.Trace:
-			r.Trace.Write([]byte(a))
-		case session.Suspend:
-			r.suspend()
-			continued = true
-		case session.Exit:
-			r.result.Summary = r.session.Summary()
-			r.end(a.Status)
-		}
-	}
-	r.wakeBy(effects.Wake)
-	return continued
-}
-
-// giveMemoryBack frees what a burst has needed, as an idle program collects no garbage.
-func (r *runner) giveMemoryBack() {
-	r.screen.Wait()
-	debug.FreeOSMemory()
-}
-
-// wakeBy only ever brings the timer forward: a Tick too many does no harm.
-func (r *runner) wakeBy(t time.Time) {
-	if t.IsZero() || !r.wake.IsZero() && !t.Before(r.wake) {
-		return
-	}
-	if r.wake = t; r.timer != nil {
-		r.timer.Reset(time.Until(t))
-		return
-	}
-	r.timer = time.AfterFunc(time.Until(t), func() {
-		r.do(func(s *session.Session) {
-			r.wake = time.Time{}
-			s.Tick()
-		})
-	})
-}
-
-func (r *runner) end(status int) {
-	if !r.ended {
-		r.ended, r.result.Status = true, status
-		for _, p := range r.processes {
-			p.hangUp()
-		}
-		r.dismissClients()
-		go func(result Result) {
-			r.screen.Wait()
-			r.done <- result
-		}(r.result)
-	}
+	return r.awaitEnd(signals), nil
 }
 
 func (r *runner) readKeys() {
-	for buf := make([]byte, readSize); ; {
+	buf := make([]byte, readSize)
+	for {
 		n, err := r.Terminal.In.Read(buf)
 		if err != nil {
-			r.signal(syscall.SIGHUP)
+			r.quit(syscall.SIGHUP)
 			return
 		}
-		if !r.do(func(s *session.Session) { s.Input(buf[:n]) }) {
-			r.relay(func(p *process) { p.send(string(buf[:n])) })
+		keys := buf[:n]
+		handled := r.do(func(s *session.Session) { s.Input(keys) })
+		if !handled {
+			r.relayKeys(keys)
 		}
 	}
 }
 
-func (r *runner) signal(sig syscall.Signal) {
-	switch sig {
-	case syscall.SIGWINCH:
-		if !r.do(func(s *session.Session) { s.Resized(r.Terminal.Size()) }) {
-			r.relay(func(p *process) { p.resize(r.childSize()) })
-		}
-	case syscall.SIGTSTP:
-		r.do((*session.Session).Suspend)
-	default:
-		if !r.do(func(s *session.Session) { s.Quit(signalled(sig)) }) {
-			r.relay(func(*process) { r.endRelay(signalled(sig)) })
+// awaitEnd passes signals on until the session is over. After a signal to quit, it
+// waits only so long for a terminal that takes no more output.
+func (r *runner) awaitEnd(signals <-chan os.Signal) Result {
+	var stuck <-chan time.Time
+	var quitStatus int
+	for {
+		select {
+		case received := <-signals:
+			sig := received.(syscall.Signal)
+			go r.handleSignal(sig)
+			if asksToQuit(sig) && stuck == nil {
+				stuck = time.After(exitGrace)
+				quitStatus = child.SignalStatus(sig)
+			}
+		case <-r.finished:
+			return r.windDown()
+		case <-stuck:
+			// The session itself may be what is stuck, with the mutex held.
+			runAtMost(2*exitGrace, func() { r.windDown() })
+			return Result{Status: quitStatus} // printing a summary would block too
 		}
 	}
 }
 
-func (r *runner) suspend() {
-	r.signalAgents(syscall.SIGSTOP)
-	r.screen.Wait()
-	r.Terminal.Restore()
-	tty.Stop()
-	r.signalAgents(syscall.SIGCONT)
-	if err := r.Terminal.Raw(); err != nil {
-		panic(fmt.Errorf("after Ctrl-Z: %w", err))
+// end stops the session from taking events, and hangs up on every child and client.
+// It needs the mutex.
+func (r *runner) end(status int) {
+	if r.ended {
+		return
+	}
+	r.ended = true
+	r.result.Status = status
+	for _, p := range r.processes {
+		p.hangUp()
+	}
+	r.dismissClients()
+	go func() {
+		r.screen.Wait()
+		close(r.finished)
+	}()
+}
+
+// windDown gives the store and the children a moment to finish, and removes the files
+// of any child that has not.
+func (r *runner) windDown() Result {
+	r.mu.Lock()
+	r.end(child.SignalStatus(syscall.SIGHUP)) // if the session has not got that far
+	r.mu.Unlock()
+
+	runAtMost(exitGrace, r.working.Wait)
+
+	r.mu.Lock()
+	result := r.result
+	result.Unsaved = r.saver.problem()
+	var privateDirs []string
+	for _, p := range r.processes {
+		privateDirs = append(privateDirs, p.privateDir)
+	}
+	r.mu.Unlock()
+
+	for _, dir := range privateDirs {
+		removePrivateDir(dir)
+	}
+	return result
+}
+
+// runAtMost calls f, and returns when f does or when the time is up.
+func runAtMost(limit time.Duration, f func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		f()
+	}()
+	select {
+	case <-done:
+	case <-time.After(limit):
 	}
 }

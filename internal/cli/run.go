@@ -167,7 +167,9 @@ func converse(c *cli.Context, settings config.Config, command *agent.Command) er
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(os.Stderr, farewell(result))
+	if summary := farewell(result); summary != "" { // even an empty write blocks on a stuck terminal
+		fmt.Fprint(os.Stderr, summary)
+	}
 	return exit{status: result.Status}
 }
 

@@ -154,13 +154,3 @@ type Entry struct {
 	Status  *int    `json:"status,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
 }
-
-// A Leftover is rows that a conversation did not get to.
-type Leftover struct {
-	Name  string    `json:"name"`
-	Agent string    `json:"agent"`
-	Dir   string    `json:"dir"`
-	Time  time.Time `json:"time"`
-	Rows  []row.Row `json:"rows"`
-	Draft string    `json:"draft"`
-}

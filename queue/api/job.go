@@ -1,6 +1,8 @@
 package api
 
 import (
+	"time"
+
 	"lineup/queue"
 	"lineup/queue/row"
 )
@@ -10,15 +12,20 @@ type Job struct {
 	Conversation ID
 	Agent, Dir   string
 
-	// Shelve is rows to keep as a leftover.
+	// Shelve is rows to keep as a leftover, with the conversation's Place.
 	Shelve []row.Row
-	// Changes, Draft and Place are stored together or not at all. Restored names the
-	// leftover that they include, which then goes.
-	Changes  []queue.Change
-	Draft    *string
-	Place    *Place
+
+	// Changes, Draft, Place and Restored are stored together or not at all.
+	Changes []queue.Change
+	// Draft, unless it is nil, is the new content of the input: its Kind, and its Text
+	// as typed, without the ! of a command. One with no text clears the draft.
+	Draft *row.Row
+	// Place, unless it is nil, is where the conversation now works.
+	Place *Place
+	// Restored names the leftover whose rows the changes include. It is then deleted.
 	Restored string
-	Log      []Entry
+
+	Log []Entry
 	// Release gives up a leftover that was recalled and could not be restored.
 	Release string
 	Recall  *Recall
@@ -38,4 +45,27 @@ type Place struct {
 	AgentDir string `json:"agent_dir,omitempty"`
 	// ShellDir is where its next command runs.
 	ShellDir string `json:"shell_dir,omitempty"`
+}
+
+// A Leftover is rows that a conversation did not get to.
+type Leftover struct {
+	Name  string `json:"name"`
+	Agent string `json:"agent"`
+	Dir   string `json:"dir"`
+	// Place is empty in a queue that was saved in the first format.
+	Place
+	Time time.Time `json:"time"`
+	Rows []row.Row `json:"rows"`
+	// Draft is the line as it would be typed. A prompt can start with ! too, so only
+	// DraftKind says what it is.
+	Draft     string   `json:"draft"`
+	DraftKind row.Kind `json:"draft_kind"`
+}
+
+// DraftRow returns the draft as the input held it. It has no text if there was none.
+func (l Leftover) DraftRow() row.Row {
+	if l.DraftKind == row.Command {
+		return row.Typed(l.Draft)
+	}
+	return row.Row{Kind: l.DraftKind, Text: l.Draft}
 }

@@ -8,10 +8,13 @@ import (
 	"hash/crc32"
 
 	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/queue/row"
 )
 
-// Format is the version of the files that this lineup writes and reads.
-const Format = 1
+// Format is the version of the files that this lineup writes. It reads older ones too.
+// Format 2 added the place and the draft's kind.
+const Format = 2
 
 var (
 	errDamaged = errors.New("damaged")
@@ -24,62 +27,105 @@ type record struct {
 	Format   int            `json:"format,omitempty"` // on the first line
 	Agent    string         `json:"agent,omitempty"`
 	Dir      string         `json:"dir,omitempty"`
+	Place    *api.Place     `json:"place,omitempty"`
 	Changes  []queue.Change `json:"changes,omitempty"`
-	Draft    *string        `json:"draft,omitempty"`
+	Draft    *row.Row       `json:"draft_row,omitempty"`
 	Restored []string       `json:"restored,omitempty"`
+
+	// DraftLine is the draft in format 1, where a leading ! makes it a command.
+	DraftLine *string `json:"draft,omitempty"`
 }
+
+func checksum(data []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(data)) }
 
 func (r record) appendTo(out []byte) []byte {
-	data, _ := json.Marshal(r) // it has nothing that cannot be
-	return fmt.Appendf(out, "%08x %s\n", crc32.ChecksumIEEE(data), data)
+	data, _ := json.Marshal(r) // every field can be marshalled
+	return fmt.Appendf(out, "%s %s\n", checksum(data), data)
 }
 
-// contents are what the records of a file come to.
+// parseRecord reads a line without its newline.
+func parseRecord(line []byte) (record, error) {
+	sum, data, _ := bytes.Cut(line, []byte(" "))
+	if string(sum) != checksum(data) {
+		return record{}, errDamaged
+	}
+	var r record
+	err := json.Unmarshal(data, &r)
+	if r.Format > Format { // which explains any error
+		return record{}, errNewer
+	}
+	if err != nil {
+		return record{}, errDamaged
+	}
+	if r.DraftLine != nil {
+		draft := row.Typed(*r.DraftLine)
+		r.Draft = &draft
+	}
+	return r, nil
+}
+
+// contents are what the records of a file add up to.
 type contents struct {
-	agent, dir, draft string
-	rows              queue.Stored
-	// restored names the leftovers that are now here, and may not be deleted yet.
+	agent string
+	dir   string
+	place api.Place
+	rows  queue.Stored
+	draft row.Row
+	// restored names the leftovers whose rows are now here, and which may still exist.
 	restored []string
 }
 
-func (c *contents) apply(r record) bool {
+// apply fails if the record does not fit those before it.
+func (c *contents) apply(r record) error {
 	if r.Dir != "" {
-		c.agent, c.dir = r.Agent, r.Dir
+		c.agent = r.Agent
+		c.dir = r.Dir
+	}
+	if r.Place != nil {
+		c.place = *r.Place
 	}
 	if r.Draft != nil {
 		c.draft = *r.Draft
 	}
 	c.restored = append(c.restored, r.Restored...)
 	for _, change := range r.Changes {
-		if !c.rows.Apply(change) {
-			return false
+		fits := c.rows.Apply(change)
+		if !fits {
+			return errDamaged
 		}
 	}
-	return true
+	return nil
 }
 
+func (c *contents) hasDraft() bool { return c.draft.Text != "" }
+
+// snapshot returns a whole file that holds the contents and none of their history.
 func (c *contents) snapshot() []byte {
-	return record{Format, c.agent, c.dir, c.rows.Changes(), &c.draft, c.restored}.appendTo(nil)
+	r := record{Format: Format, Agent: c.agent, Dir: c.dir, Place: &c.place, Changes: c.rows.Changes(), Restored: c.restored}
+	if c.hasDraft() {
+		r.Draft = &c.draft
+	}
+	return r.appendTo(nil)
 }
 
-// parse returns as much as is sound, with any error.
-func parse(data []byte) (c contents, err error) {
-	const prefix = len("01234567 ")
+// parse reads a file. With an error, it returns what came before the problem.
+func parse(data []byte) (contents, error) {
+	var c contents
 	first := true
 	for line := range bytes.Lines(data) {
-		body, whole := bytes.CutSuffix(line[min(prefix, len(line)):], []byte("\n"))
-		var r record
-		switch {
-		case !whole && !first && len(line) > 0 && line[len(line)-1] != '\n':
-			return c, nil
-		case !bytes.HasPrefix(line, fmt.Appendf(nil, "%08x ", crc32.ChecksumIEEE(body))):
+		line, complete := bytes.CutSuffix(line, []byte("\n"))
+		if !complete && !first {
+			break
+		}
+		r, err := parseRecord(line)
+		if err != nil {
+			return c, err
+		}
+		if first && r.Format == 0 {
 			return c, errDamaged
-		case json.Unmarshal(body, &r) != nil && r.Format <= Format, first && r.Format == 0:
-			return c, errDamaged
-		case r.Format > Format:
-			return c, errNewer
-		case !c.apply(r):
-			return c, errDamaged
+		}
+		if err := c.apply(r); err != nil {
+			return c, err
 		}
 		first = false
 	}

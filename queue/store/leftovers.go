@@ -5,145 +5,176 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"lineup/queue/api"
 	"lineup/queue/row"
 )
 
+// A temporary file that is older than abandonedAge was left half written by a crash.
+const abandonedAge = time.Hour
+
 // A leftover is a journal that has been read back, and is locked until it is closed.
 type leftover struct {
 	*journal
-	time time.Time
+	modified time.Time
+	// damagedFile is the whole file if only the start of it could be read, or else nil.
+	damagedFile []byte
 }
 
-func (j *journal) name() string { return strings.TrimSuffix(filepath.Base(j.path), extension) }
-
-func (l leftover) describe() api.Leftover {
-	return api.Leftover{Name: l.name(), Agent: l.agent, Dir: l.dir, Time: l.time, Rows: append([]row.Row{}, l.rows.Rows()...), Draft: l.draft}
+func (j *journal) describe(modified time.Time) api.Leftover {
+	l := api.Leftover{
+		Name:  j.name,
+		Agent: j.agent,
+		Dir:   j.dir,
+		Place: j.place,
+		Time:  modified,
+		Rows:  append([]row.Row{}, j.rows.Rows()...), // never null in JSON
+	}
+	if j.hasDraft() {
+		l.Draft = j.draft.Line()
+		l.DraftKind = j.draft.Kind
+	}
+	return l
 }
 
-// scan returns the leftovers, newest first, with an error for any that it has had
-// to set aside. It deletes those that hold nothing, or that have been restored.
-func (d Dir) scan() (all []leftover, err error) {
-	entries, _ := os.ReadDir(d.queues()) // there is none before the first row
-	var restored []string
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), ".new") && time.Since(info.ModTime()) > time.Hour {
-			_ = os.Remove(filepath.Join(d.queues(), entry.Name())) // a crash left it half written
-		}
-		if !strings.HasSuffix(entry.Name(), extension) {
+// Leftovers returns every leftover, newest first, even if there is an error. On the
+// way, it repairs damaged files, and deletes those that hold nothing or have been
+// restored. It has one queue open at a time.
+func (d Dir) Leftovers() ([]api.Leftover, error) {
+	names, err := d.queueNames()
+	problems := []error{err}
+	var found []api.Leftover
+	restored := map[string]bool{}
+	for _, name := range names {
+		l, err := d.readLeftover(name, lockAsReader)
+		if errors.Is(err, errTaken) {
 			continue
 		}
-		l, failed := d.read(filepath.Join(d.queues(), entry.Name()))
-		if err = errors.Join(err, failed); l.journal != nil {
-			all, restored = append(all, l), append(restored, l.restored...)
+		if err != nil {
+			problems = append(problems, err)
+			continue
+		}
+		l.close()
+		if l.damagedFile != nil {
+			problems = append(problems, d.repair(name))
+		}
+		found = append(found, l.describe(l.modified))
+		for _, name := range l.restored {
+			restored[name] = true
 		}
 	}
-	all = slices.DeleteFunc(all, func(l leftover) bool {
-		spent := len(l.rows.Rows()) == 0 && l.draft == "" || slices.Contains(restored, l.name())
-		if spent {
-			_ = os.Remove(l.path) // or the next scan will
-			l.close()
+
+	kept := []api.Leftover{}
+	for _, l := range found {
+		empty := len(l.Rows) == 0 && l.Draft == ""
+		if empty || restored[l.Name] {
+			spent := journal{home: d, name: l.Name}
+			_ = spent.remove() // or the next scan will
+		} else {
+			kept = append(kept, l)
 		}
-		return spent
-	})
-	slices.SortFunc(all, func(a, b leftover) int { return cmp.Or(b.time.Compare(a.time), strings.Compare(b.path, a.path)) })
-	return all, err
+	}
+	slices.SortFunc(kept, newestFirst)
+	return kept, errors.Join(problems...)
 }
 
-// read returns no journal for a file that is in use.
-func (d Dir) read(path string) (leftover, error) {
-	file, err := os.Open(path)
+func newestFirst(a, b api.Leftover) int {
+	return cmp.Or(b.Time.Compare(a.Time), strings.Compare(b.Name, a.Name))
+}
+
+// queueNames lists the queues, live or left over. It deletes abandoned temporary files.
+func (d Dir) queueNames() ([]string, error) {
+	entries, err := os.ReadDir(d.queues())
+	neverSaved := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	if neverSaved {
+		return nil, nil
+	}
+	var names []string
+	for _, entry := range entries {
+		if name, found := strings.CutSuffix(entry.Name(), extension); found {
+			names = append(names, name)
+		} else if isAbandoned(entry) {
+			_ = os.Remove(filepath.Join(d.queues(), entry.Name())) // or the next scan will
+		}
+	}
+	return names, err
+}
+
+func isAbandoned(entry fs.DirEntry) bool {
+	if !strings.HasSuffix(entry.Name(), tempExtension) {
+		return false
+	}
+	info, err := entry.Info()
+	return err == nil && time.Since(info.ModTime()) > abandonedAge
+}
+
+// readLeftover opens, locks and reads a queue's file. It fails with errTaken if the
+// queue has an owner.
+func (d Dir) readLeftover(name string, lock func(*os.File) error) (leftover, error) {
+	path := d.queueFile(name)
+	file, err := openLocked(path, lock)
 	if err != nil {
-		return leftover{}, nil // it has just been deleted
+		return leftover{}, fmt.Errorf("cannot open the queue in %s: %w", path, err)
 	}
-	j := &journal{path: path, file: file, ended: true}
-	locked := lock(file) == nil
-	opened, _ := file.Stat() // either failure leaves them different
-	if named, _ := os.Stat(path); !locked || !os.SameFile(opened, named) {
-		j.close()
-		return leftover{}, nil
-	}
-	data, err := io.ReadAll(file)
-	if err == nil {
-		j.contents, err = parse(data)
-	}
-	if errors.Is(err, errDamaged) || opened.Mode().Perm() == behind {
-		j.rows.MarkMaybeSent()
-	}
-	if errors.Is(err, errDamaged) {
-		return d.setAside(j, opened.ModTime())
-	} else if err != nil {
-		j.close()
+	l := leftover{journal: &journal{home: d, name: name, file: file, ended: true}}
+	if err := l.load(); err != nil {
+		l.close()
 		return leftover{}, fmt.Errorf("cannot read the queue in %s: %w", path, err)
 	}
-	return leftover{j, opened.ModTime()}, nil
+	return l, nil
 }
 
-// setAside renames a damaged file, and keeps what is sound in it under a new name.
-func (d Dir) setAside(damaged *journal, modified time.Time) (leftover, error) {
-	defer damaged.close()
-	j, aside := newJournal(d.queues()), damaged.path+".damaged"
-	j.contents, j.ended = damaged.contents, true
-	if err := errors.Join(j.rewrite(), os.Rename(damaged.path, aside)); err != nil {
-		j.close()
-		return leftover{}, fmt.Errorf("%s is damaged, and cannot be set aside: %w", damaged.path, err)
-	}
-	return leftover{j, modified}, fmt.Errorf("a saved queue was damaged; what could be read can be restored, and the file is kept as %s", aside)
-}
-
-// Leftovers returns every leftover, newest first, even if there is an error.
-func (d Dir) Leftovers() ([]api.Leftover, error) {
-	all, err := d.scan()
-	described := []api.Leftover{}
-	for _, l := range all {
-		described = append(described, l.describe())
-		l.close()
-	}
-	return described, err
-}
-
-// Discard deletes a leftover.
-func (d Dir) Discard(name string) error {
-	s := d.Open()
-	if _, err := s.Recall("", api.Recall{Name: name}); err != nil {
+func (l *leftover) load() error {
+	info, err := l.file.Stat()
+	if err != nil {
 		return err
 	}
-	defer s.claims[name].close()
-	return os.Remove(s.claims[name].path)
+	l.modified = info.ModTime()
+	data, err := io.ReadAll(l.file)
+	if err != nil {
+		return err
+	}
+	l.contents, err = parse(data)
+	if errors.Is(err, errDamaged) {
+		l.damagedFile = data
+	} else if err != nil {
+		return err
+	}
+	missedChanges := l.damagedFile != nil || info.Mode().Perm() == outdatedMode || hasStallMark(l.name)
+	if missedChanges {
+		l.rows.MarkMaybeSent()
+	}
+	return nil
 }
 
-// Recall finds a leftover for a conversation in dir. After a Peek that finds none,
-// there is no error unless some file was unreadable.
-func (s *Store) Recall(dir string, r api.Recall) (found api.Leftover, err error) {
-	all, err := s.dir.scan()
-	for _, l := range all {
-		defer func() {
-			if s.claims[l.name()] != l.journal {
-				l.close()
-			}
-		}()
+// repair sets a copy of a damaged file aside, and rewrites the file with what could be
+// read. Its error is what to tell the user, whether or not that has worked.
+func (d Dir) repair(name string) error {
+	l, err := d.readLeftover(name, lockAsOwner)
+	if errors.Is(err, errTaken) {
+		return nil // another lineup is repairing it
 	}
-	for _, j := range s.all {
-		if j.ended { // the disk has not taken it
-			all = slices.Insert(all, 0, leftover{j, time.Now()})
-		}
+	if err != nil {
+		return err
 	}
-	i := slices.IndexFunc(all, func(l leftover) bool { return l.name() == r.Name || r.Name == "" && l.dir == dir })
-	switch {
-	case i < 0 && r.Peek:
-		return found, err
-	case i < 0:
-		return found, errors.Join(errors.New("there is no such queue to restore: `lineup restore --list` shows all that is left over"), err)
-	case r.Peek:
-		return all[i].describe(), err
+	defer l.close()
+	if l.damagedFile == nil {
+		return nil // another lineup has repaired it
 	}
-	s.claims[all[i].name()] = all[i].journal
-	s.all = slices.DeleteFunc(s.all, func(j *journal) bool { return j == all[i].journal })
-	return all[i].describe(), nil
+	aside := l.path() + ".damaged"
+	err = os.WriteFile(aside, l.damagedFile, 0o600)
+	if err == nil {
+		err = l.rewrite()
+	}
+	if err != nil {
+		return fmt.Errorf("%s is damaged, and cannot be set aside: %w", l.path(), err)
+	}
+	return fmt.Errorf("a saved queue was damaged; what could be read can be restored, and the file is kept as %s", aside)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"lineup/queue/api"
 )
@@ -14,9 +13,12 @@ import (
 // maxLog is the size from which the log is renamed. One such older part is kept.
 const maxLog = 4 << 20
 
-func (d Dir) logs() (older, newer string) {
-	return filepath.Join(string(d), "log.1.jsonl"), filepath.Join(string(d), "log.jsonl")
-}
+// entryStart is how every entry of the log begins.
+const entryStart = `{"time":"`
+
+func (d Dir) olderLog() string { return d.path("log.1.jsonl") }
+
+func (d Dir) currentLog() string { return d.path("log.jsonl") }
 
 // appendLog reports no failure: the queue's own file, on the same disk, will.
 func (d Dir) appendLog(entries []api.Entry) {
@@ -26,35 +28,56 @@ func (d Dir) appendLog(entries []api.Entry) {
 	var data []byte
 	for _, entry := range entries {
 		line, _ := json.Marshal(entry)
-		data = append(append(data, line...), '\n')
+		data = append(data, line...)
+		data = append(data, '\n')
 	}
-	older, newer := d.logs()
-	if info, err := os.Stat(newer); err != nil {
+	info, err := os.Stat(d.currentLog())
+	if err != nil {
 		_ = os.MkdirAll(string(d), 0o700)
 	} else if info.Size() > maxLog {
-		_ = os.Rename(newer, older)
+		_ = os.Rename(d.currentLog(), d.olderLog())
 	}
-	if file, err := os.OpenFile(newer, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
-		_, _ = file.Write(data)
-		_ = file.Close()
+	file, err := os.OpenFile(d.currentLog(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return
 	}
+	_, _ = file.Write(data)
+	_ = file.Close()
 }
 
 // Log returns the log, oldest first. A line that a full disk has cut is left out.
-func (d Dir) Log() (entries []api.Entry, err error) {
-	older, newer := d.logs()
-	for _, path := range []string{older, newer} {
+func (d Dir) Log() ([]api.Entry, error) {
+	var entries []api.Entry
+	for _, path := range []string{d.olderLog(), d.currentLog()} {
 		data, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 		for line := range bytes.Lines(data) {
-			// An entry that was appended to a cut line is still whole.
-			var entry api.Entry
-			if json.Unmarshal(line[max(0, bytes.LastIndex(line, []byte(`{"time":"`))):], &entry) == nil {
+			if entry, err := parseEntry(line); err == nil {
 				entries = append(entries, entry)
 			}
 		}
 	}
 	return entries, nil
+}
+
+// parseEntry reads the last entry on a line: one that was appended to a cut line is
+// still whole.
+func parseEntry(line []byte) (api.Entry, error) {
+	start := max(0, bytes.LastIndex(line, []byte(entryStart)))
+	var entry api.Entry
+	err := json.Unmarshal(line[start:], &entry)
+	return entry, err
+}
+
+// ClearLog deletes the whole log. A lineup that is running starts a new one.
+func (d Dir) ClearLog() error {
+	for _, path := range []string{d.olderLog(), d.currentLog()} {
+		err := os.Remove(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }

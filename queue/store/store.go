@@ -9,124 +9,163 @@ package store
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
+	"time"
 
 	"lineup/queue"
 	"lineup/queue/api"
 )
 
-// A Dir is where one user's state is kept.
-type Dir string
+// retryDelay is how long after a failure saving is tried again.
+const retryDelay = 2 * time.Second
 
-// DefaultDir returns lineup's directory under XDG_STATE_HOME.
-func DefaultDir() Dir {
-	state := os.Getenv("XDG_STATE_HOME")
-	if !filepath.IsAbs(state) {
-		state = filepath.Join(os.Getenv("HOME"), ".local", "state")
-	}
-	return Dir(filepath.Join(state, "lineup"))
-}
-
-func (d Dir) queues() string { return filepath.Join(string(d), "queues") }
-
-// A Store serves one lineup. It is for one goroutine at a time.
+// A Store serves one lineup. Apart from MarkStalled, it is for one goroutine at a time.
 type Store struct {
-	dir    Dir
-	live   map[api.ID]*journal
-	all    []*journal // with those that have ended and are not yet safe on disk
-	claims map[string]*journal
-	log    []api.Entry
+	dir Dir
+	// journals has the live ones, and those that have ended but are not yet saved,
+	// oldest first.
+	journals []*journal
+	live     map[api.ID]*journal
+	// claims holds, by name, the leftovers that are being restored.
+	claims  map[string]*journal
+	log     []api.Entry
+	retryAt time.Time // zero unless the last Sync failed
+	stalls  *stallTracker
 }
 
 // Open touches nothing until there is something to save.
 func (d Dir) Open() *Store {
-	return &Store{dir: d, live: map[api.ID]*journal{}, claims: map[string]*journal{}}
-}
-
-func (s *Store) begin(job api.Job) *journal {
-	j := newJournal(s.dir.queues())
-	j.agent, j.dir, s.all = job.Agent, job.Dir, append(s.all, j)
-	return j
+	return &Store{dir: d, live: map[api.ID]*journal{}, claims: map[string]*journal{}, stalls: newStallTracker()}
 }
 
 // Do takes all of a job but its Recall. Nothing is written until Sync.
 func (s *Store) Do(job api.Job) {
-	if job.Shelve != nil {
-		shelf, r := s.begin(job), record{}
-		for i, row := range job.Shelve {
-			r.Changes = append(r.Changes, queue.Change{Op: queue.Put, Row: row, At: i})
-		}
-		shelf.add(r)
-		shelf.ended = true
-	}
 	j := s.live[job.Conversation]
 	if j == nil {
 		j = s.begin(job)
 		s.live[job.Conversation] = j
+		s.stalls.add(j.name)
 	}
-	r := record{Changes: job.Changes, Draft: job.Draft}
+	if r, changed := recordFor(job, j); changed {
+		j.add(r)
+	}
+	if job.Shelve != nil {
+		s.shelve(job, j.place)
+	}
+	s.log = append(s.log, job.Log...)
+	if job.Release != "" {
+		s.release(job.Release)
+	}
+	if job.End {
+		j.ended = true
+		delete(s.live, job.Conversation)
+	}
+}
+
+func (s *Store) begin(job api.Job) *journal {
+	j := newJournal(s.dir)
+	j.agent = job.Agent
+	j.dir = job.Dir
+	s.journals = append(s.journals, j)
+	return j
+}
+
+// recordFor returns what a job changes in its conversation's journal.
+func recordFor(job api.Job, j *journal) (r record, changed bool) {
+	r = record{Changes: job.Changes, Draft: job.Draft}
+	if job.Dir != j.dir {
+		r.Agent = job.Agent
+		r.Dir = job.Dir
+	}
+	if job.Place != nil && *job.Place != j.place {
+		r.Place = job.Place
+	}
 	if job.Restored != "" {
 		r.Restored = []string{job.Restored}
 	}
-	if job.Dir != j.dir {
-		r.Agent, r.Dir = job.Agent, job.Dir
+	moved := r.Dir != "" || r.Place != nil
+	return r, moved || r.Changes != nil || r.Draft != nil || r.Restored != nil
+}
+
+// shelve makes a leftover of the job's rows.
+func (s *Store) shelve(job api.Job, place api.Place) {
+	r := record{Place: &place}
+	for i, shelved := range job.Shelve {
+		r.Changes = append(r.Changes, queue.Change{Op: queue.Put, Row: shelved, At: i})
 	}
-	if r.Changes != nil || r.Draft != nil || r.Restored != nil || r.Dir != "" && j.file != nil {
-		j.add(r)
-	}
-	if claim := s.claims[job.Release]; claim != nil {
-		delete(s.claims, job.Release)
-		s.all = append(s.all, claim)
-	}
-	if j.ended = job.End; job.End {
-		delete(s.live, job.Conversation)
-	}
-	s.log = append(s.log, job.Log...)
+	shelf := s.begin(job)
+	shelf.add(r)
+	shelf.ended = true
 }
 
 // Sync puts what Do has taken on disk. What fails is kept, and tried again next time.
-func (s *Store) Sync() (err error) {
-	// The newest first: rows are on their shelf before they leave their queue.
-	for i, j := range slices.Backward(s.all) {
-		if j.ended && j.empty() {
-			_ = os.Remove(j.path) // there may be none; one that stays is empty
-		} else if failed := j.sync(); failed != nil {
-			err = failed
+func (s *Store) Sync() error {
+	var failure error
+	// The newest go first, so that rows are on their shelf before they leave their queue.
+	for i, j := range slices.Backward(s.journals) {
+		if err := s.syncJournal(j); err != nil {
+			failure = err
 			continue
 		}
-		s.dropRestored(j)
 		if j.ended {
 			j.close()
-			s.all = slices.Delete(s.all, i, i+1)
+			s.stalls.remove(j.name)
+			s.journals = slices.Delete(s.journals, i, i+1)
 		}
 	}
 	s.dir.appendLog(s.log)
 	s.log = nil
-	var failed *fs.PathError
-	if errors.As(err, &failed) {
-		return &fs.PathError{Op: "cannot write in", Path: string(s.dir), Err: failed.Err}
+
+	s.retryAt = time.Time{}
+	if failure != nil && s.dir != nowhere {
+		s.retryAt = time.Now().Add(retryDelay)
+	}
+	var pathError *fs.PathError
+	if errors.As(failure, &pathError) { // the file's own name would mean nothing to the user
+		return &fs.PathError{Op: "cannot write in", Path: string(s.dir), Err: pathError.Err}
+	}
+	return failure
+}
+
+// syncJournal saves a journal, and then deletes the leftovers that it has taken over.
+func (s *Store) syncJournal(j *journal) error {
+	var err error
+	if j.finished() {
+		_ = j.remove() // it may never have been written
+	} else {
+		err = j.sync()
+	}
+	for _, name := range j.restored {
+		claim := s.claims[name]
+		if claim == nil {
+			continue
+		}
+		if err != nil {
+			claim.markOutdated() // its rows may be sent, and it is their only copy on disk
+			continue
+		}
+		_ = claim.remove() // if it stays, j's record of it hides it
+		claim.close()
+		s.dropClaim(name)
 	}
 	return err
 }
 
-func (s *Store) dropRestored(j *journal) {
-	for _, name := range j.restored {
-		if claim := s.claims[name]; claim != nil {
-			_ = os.Remove(claim.path) // j's record of it hides one that stays
-			claim.close()
-			delete(s.claims, name)
+// NextSync returns when Sync should be called even if there is no new job: to try
+// again after a failure, or to purge a file of text that has left its queue. It
+// returns zero if there is no need.
+func (s *Store) NextSync() time.Time {
+	if !s.retryAt.IsZero() {
+		return s.retryAt
+	}
+	var next time.Time
+	for _, j := range s.journals {
+		if j.purgeAt.IsZero() {
+			continue
+		}
+		if next.IsZero() || j.purgeAt.Before(next) {
+			next = j.purgeAt
 		}
 	}
-}
-
-// Check reports why a queue could not be saved, if it could not.
-func (d Dir) Check() error {
-	j := newJournal(d.queues())
-	defer j.close()
-	if err := j.rewrite(); err != nil {
-		return err
-	}
-	return os.Remove(j.path)
+	return next
 }

@@ -278,8 +278,8 @@ func TestTheRestOfAPasswordThatCameTooLateGoesNowhere(t *testing.T) {
 	r.enter("cret")
 	r.ran("$ password")
 	for _, job := range r.jobs {
-		if job.Draft != nil && strings.Contains(*job.Draft, "cr") {
-			t.Errorf("stored %q", *job.Draft)
+		if job.Draft != nil && strings.Contains(job.Draft.Text, "cr") {
+			t.Errorf("stored %q", job.Draft.Text)
 		}
 	}
 }

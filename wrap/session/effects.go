@@ -43,6 +43,10 @@ type Send struct {
 	Bytes string
 }
 
+// Inspect reads the state of a child's terminal. Inspected must follow, even if the
+// child has gone or has not started.
+type Inspect struct{ ID ChildID }
+
 // Resize gives every child ChildSize.
 type Resize struct{}
 
@@ -65,6 +69,10 @@ type Store struct {
 	Job    api.Job
 }
 
+// SavingStalled says that the session has stopped waiting for the store, and so may
+// send rows that the disk still has as waiting.
+type SavingStalled struct{}
+
 // Reply answers a request. Last is set if no more answers to it will follow.
 type Reply struct {
 	Ticket   Ticket
@@ -84,15 +92,17 @@ type Suspend struct{}
 // Exit ends lineup.
 type Exit struct{ Status int }
 
-func (Start) action()       {}
-func (Send) action()        {}
-func (Resize) action()      {}
-func (HangUp) action()      {}
-func (StartEditor) action() {}
-func (List) action()        {}
-func (Store) action()       {}
-func (Reply) action()       {}
-func (Notify) action()      {}
-func (Trace) action()       {}
-func (Suspend) action()     {}
-func (Exit) action()        {}
+func (Start) action()         {}
+func (Inspect) action()       {}
+func (SavingStalled) action() {}
+func (Send) action()          {}
+func (Resize) action()        {}
+func (HangUp) action()        {}
+func (StartEditor) action()   {}
+func (List) action()          {}
+func (Store) action()         {}
+func (Reply) action()         {}
+func (Notify) action()        {}
+func (Trace) action()         {}
+func (Suspend) action()       {}
+func (Exit) action()          {}

@@ -32,7 +32,10 @@ type keyboard struct {
 }
 
 // Input takes what the terminal has sent.
-func (s *Session) Input(p []byte) { s.take(s.keyboard.reader.Feed(p, s.clock.Now())) }
+func (s *Session) Input(p []byte) {
+	s.take(s.keyboard.reader.Feed(p, s.clock.Now()))
+	s.inspectForKeys()
+}
 
 // take passes on at once what the terminal says of itself, and keeps the rest
 // in order.
@@ -70,7 +73,7 @@ func (s *Session) sendTo(shadow *screen.Screen, bytes string) {
 // routeKey deals with the first key of the backlog, and reports whether it could.
 func (s *Session) routeKey() bool {
 	kb := &s.keyboard
-	if len(kb.backlog) == 0 || s.view.suspended || !s.clock.Over(kb.listingAt, listWait) {
+	if len(kb.backlog) == 0 || s.view.suspended || s.inspections > 0 || !s.clock.Over(kb.listingAt, listWait) {
 		return false
 	}
 	if runner := s.convs[0].shell.runner; runner != nil && runner.Answering() && !s.clock.Over(kb.backlog[0].At, listWait) {

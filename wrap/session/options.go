@@ -44,8 +44,6 @@ type Options struct {
 
 	// JobControl is set if there is a shell to come back from Ctrl-Z with.
 	JobControl bool
-	// Mode tells how a child's terminal treats keys. Nothing announces a change.
-	Mode func(ChildID) Mode
 }
 
 // A Link is a way to another machine.
@@ -63,6 +61,3 @@ type Terminal struct {
 	// Lift is set if the user has ruled out trusting its scroll regions.
 	Lift bool
 }
-
-// A Mode is how a child's terminal treats keys.
-type Mode struct{ Hidden, Raw, Signals, Leader bool }

@@ -22,6 +22,9 @@ type pane struct {
 	scanner  vt.Scanner
 	outputAt time.Time
 
+	state       program.TerminalState
+	inspectedAt time.Time
+
 	// token reports whether a token is for the display, and not for lineup alone.
 	// run takes what it can of some output at once, before that. drew follows each
 	// batch. Any of these may be nil.
@@ -160,7 +163,8 @@ func (s *Session) linkMark(p *pane, t *vt.Token) bool {
 	case number != program.MarkCommand:
 		return false
 	case name == "boot" && p.boot != nil:
-		s.send(p, p.boot(arg).Script(s.options.Nonce))
+		_, shell := program.ParseBoot(arg)
+		s.send(p, p.boot(shell).Script(s.options.Nonce))
 		p.boot, p.linked = nil, true
 	case name == "bye" && arg == s.options.Nonce:
 		p.linked = false
@@ -211,14 +215,41 @@ func (s *Session) press(to *pane, k keys.Key) {
 	s.send(to, k.Raw)
 }
 
+// Started says that a child is running, as the process pid on this machine.
+func (s *Session) Started(ChildID, int) {}
+
+// inspect asks for the state of a pane's terminal. Keys wait for the answer.
+func (s *Session) inspect(p *pane) {
+	p.inspectedAt = s.clock.Now()
+	s.inspections++
+	s.act(Inspect{p.id})
+}
+
+// inspectForKeys asks for the states that decide where the keys in the backlog go.
+func (s *Session) inspectForKeys() {
+	if sh := s.conv.shell; sh.owner != nil || sh.connecting {
+		s.inspect(sh.pane)
+	}
+	if slices.ContainsFunc(s.keyboard.backlog, func(k keys.Key) bool { return k.Chord == "ctrl+z" }) && !s.conv.home {
+		s.inspect(s.conv.pane)
+	}
+}
+
+// Inspected takes the answer to an Inspect.
+func (s *Session) Inspected(id ChildID, state program.TerminalState) {
+	s.inspections--
+	if p := s.pane(id); p != nil {
+		p.state = state
+	}
+}
+
 // mode returns how a child's terminal treats keys, as far as can be seen from here.
-func (s *Session) mode(p *pane) Mode {
+func (s *Session) mode(p *pane) program.TerminalState {
 	if s.options.Link == nil {
-		return s.options.Mode(p.id)
+		return p.state
 	}
 	if p.boot == nil {
-		return Mode{}
+		return program.TerminalState{}
 	}
-	m := s.options.Mode(p.id)
-	return Mode{Hidden: m.Hidden && !m.Raw} // a password for the link itself
+	return program.TerminalState{Hidden: p.state.Hidden && !p.state.Raw} // a password for the link itself
 }

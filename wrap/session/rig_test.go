@@ -11,6 +11,7 @@ import (
 	"lineup/intercept/keymap"
 	"lineup/internal/demo"
 	"lineup/internal/lib/deadline"
+	"lineup/internal/lib/program"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/wrap/agent"
@@ -63,7 +64,6 @@ func start(t testing.TB, changes ...func(*Options)) *rig {
 	o := Options{
 		Agent: &command, Shell: "bash", Nonce: "n", Dir: "/project", Queue: queue.Options{Word: queue.Word},
 		Keymap: keymap.Default(), MaxHeight: 12, Notifier: ByCommand, Log: true,
-		Mode: func(id ChildID) Mode { return Mode{Hidden: id == r.shell.id && r.shell.running == "password"} },
 	}
 	for _, change := range changes {
 		change(&o)
@@ -133,6 +133,10 @@ func (r *rig) carryOut(action Action) {
 		} else {
 			r.shell.read(a.Bytes)
 		}
+	case Inspect:
+		r.soon(func() {
+			r.Inspected(a.ID, program.TerminalState{Hidden: a.ID == r.shell.id && r.shell.running == "password"})
+		})
 	case Resize:
 		if r.agent != nil {
 			r.agent.Resize(r.ChildSize())

@@ -47,7 +47,8 @@ type Session struct {
 	changed  bool // the panel may look different for some other reason than status
 	end      ending
 
-	actions []Action
+	inspections int // those not yet answered
+	actions     []Action
 }
 
 // New starts a session on a terminal of the given size. Its first Effects start

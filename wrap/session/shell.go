@@ -41,7 +41,7 @@ type shell struct {
 	lastKey keys.Chord    // that the command got
 	echoed  editor.Buffer // what the user has typed to it, and could see
 	output  tail
-	mode    Mode
+	mode    program.TerminalState
 }
 
 func (s *Session) newShell(dir string, env []string) *shell {
@@ -165,9 +165,13 @@ func (s *Session) advanceShell(c *conversation) (moved bool) {
 		}
 		s.followUser(sh, runner.Stage() == shellhooks.Engaged)
 	}
-	if sh.mode = (Mode{}); sh.owner != nil || sh.connecting {
+	if sh.mode = (program.TerminalState{}); sh.owner != nil || sh.connecting {
+		if s.inspections == 0 && (sh.outputAt.After(sh.inspectedAt) || s.clock.Over(sh.inspectedAt, modeInterval)) {
+			s.inspect(sh.pane)
+		}
 		sh.mode = s.mode(sh.pane)
-		s.clock.WakeIn(modeInterval)
+	} else if sh.pane != nil {
+		sh.state = program.TerminalState{}
 	}
 	c.router.Watch(s.block(sh))
 	return moved

@@ -28,6 +28,7 @@ type storage struct {
 	needed      int // the last that changed any rows
 	since       time.Time
 	failing     bool
+	stalled     bool
 }
 
 // A record is what one conversation has for the store.
@@ -51,7 +52,8 @@ func (s *Session) saveConversation(c *conversation) {
 	job.Changes = c.queue.Changes()
 	if s.changed && (c.panel.DraftLen() <= shortDraft || job.End || s.clock.Over(r.draftAt, draftInterval)) {
 		if draft := c.panel.Draft(); draft != r.draft {
-			r.draft, r.draftAt, job.Draft = draft, s.clock.Now(), &draft
+			typed := queue.Typed(draft)
+			r.draft, r.draftAt, job.Draft = draft, s.clock.Now(), &typed
 		}
 	}
 	if job.Changes == nil && job.Draft == nil && job.Shelve == nil && job.Log == nil && job.Recall == nil && job.Release+job.Restored == "" && !job.End {
@@ -86,7 +88,14 @@ func (s *Session) place(c *conversation) string {
 }
 
 func (s *Session) savedUpTo(serial int) bool {
-	return s.storage.done >= serial || s.clock.Over(s.storage.since, diskWait)
+	if s.storage.done >= serial {
+		return true
+	}
+	if !s.storage.stalled && s.clock.Over(s.storage.since, diskWait) {
+		s.storage.stalled = true
+		s.act(SavingStalled{})
+	}
+	return s.storage.stalled
 }
 
 func (s *Session) saved() bool { return s.savedUpTo(s.storage.needed) }
@@ -95,6 +104,7 @@ func (s *Session) saved() bool { return s.savedUpTo(s.storage.needed) }
 func (s *Session) Saved(serial int, err error) {
 	st := &s.storage
 	st.done, st.since = serial, s.clock.Now()
+	st.stalled = false
 	if failing := err != nil; failing != st.failing {
 		if st.failing, s.changed = failing, true; failing {
 			s.conv.panel.Warn(fmt.Sprintf("the queue goes on, but would not survive a crash: %v", err))
@@ -136,7 +146,7 @@ func (s *Session) mention(c *conversation, left api.Leftover, err error) {
 }
 
 func (s *Session) restore(c *conversation, left api.Leftover) error {
-	rows, draft := left.Rows, queue.Typed(left.Draft)
+	rows, draft := left.Rows, left.DraftRow()
 	if left.Draft != "" && !c.panel.InputEmpty() {
 		rows, left.Draft = append(rows, draft), ""
 	}

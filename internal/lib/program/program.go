@@ -1,4 +1,5 @@
-// Package program describes a process to start, on this machine or another.
+// Package program describes a process to start, on this machine or another, and the
+// state of its terminal.
 package program
 
 import (
@@ -10,28 +11,28 @@ import (
 // made for it alone and holds its Files. No argument can really hold a NUL.
 const Private = "\x00"
 
+// KeptPrefix starts the names of the variables that Program.Keep makes.
+const KeptPrefix = "LINEUP_"
+
 // A Program is a command line and what it runs with.
 type Program struct {
 	Args []string
 	// Dir is where it starts. If it is empty, that is where lineup did.
 	Dir string
-	// Env, unless it is nil, stands in for the environment that it would inherit.
+	// Env, unless it is nil, replaces the environment that it would inherit.
 	Env []string
-	// Set adds NAME=VALUE entries to the environment. With Keep, what they replace
-	// is kept under the name with KeptPrefix.
-	Set  []string
+	// Set adds NAME=VALUE entries to the environment.
+	Set []string
+	// Keep saves each value that Set replaces, under its name with KeptPrefix.
 	Keep bool
 	// Files maps names in the Private directory to their text.
 	Files map[string]string
 }
 
-// KeptPrefix starts the names that Keep makes.
-const KeptPrefix = "LINEUP_"
-
 // Getenv returns the value of the last entry for name in env.
 func Getenv(env []string, name string) (value string, ok bool) {
 	for _, entry := range slices.Backward(env) {
-		if value, ok = strings.CutPrefix(entry, name+"="); ok {
+		if value, found := strings.CutPrefix(entry, name+"="); found {
 			return value, true
 		}
 	}
@@ -41,12 +42,13 @@ func Getenv(env []string, name string) (value string, ok bool) {
 // Resolve returns the arguments and the whole environment, given the path of the
 // private directory and the environment to inherit.
 func (p Program) Resolve(private string, inherited []string) (args, env []string) {
-	if env = slices.Clone(p.Env); env == nil {
+	env = slices.Clone(p.Env)
+	if env == nil {
 		env = slices.Clone(inherited)
 	}
 	for _, entry := range p.Set {
-		name, _, _ := strings.Cut(entry, "=")
-		if old, ok := Getenv(env, name); ok && p.Keep {
+		name := variableName(entry)
+		if old, found := Getenv(env, name); found && p.Keep {
 			env = append(env, KeptPrefix+name+"="+old)
 		}
 		env = append(env, strings.ReplaceAll(entry, Private, private))
@@ -55,4 +57,10 @@ func (p Program) Resolve(private string, inherited []string) (args, env []string
 		args = append(args, strings.ReplaceAll(arg, Private, private))
 	}
 	return args, env
+}
+
+// variableName returns the NAME of a NAME=VALUE entry.
+func variableName(entry string) string {
+	name, _, _ := strings.Cut(entry, "=")
+	return name
 }

@@ -8,19 +8,20 @@ import (
 	"lineup/internal/lib/rawio"
 )
 
+// maxSpare is the largest buffer that is used again.
+const maxSpare = 256 << 10
+
 // A Writer passes bytes on in order. It has a goroutine only while it has bytes.
 type Writer struct {
 	to io.Writer
 	fd int
 
-	mu             sync.Mutex
-	changed        sync.Cond
-	pending, spare []byte
-	writing        bool
+	mu       sync.Mutex
+	changed  sync.Cond
+	pending  []byte // not yet taken by the goroutine
+	spare    []byte // an empty buffer, to become the next pending
+	draining bool   // the goroutine is running
 }
-
-// maxKept is the largest buffer that is used again.
-const maxKept = 256 << 10
 
 // New returns a Writer for to, whose errors it ignores. Unless fd is negative, it is
 // a descriptor for the same place that does not block, and is tried first.
@@ -30,30 +31,46 @@ func New(to io.Writer, fd int) *Writer {
 	return w
 }
 
-// Write returns at once, with a copy of whatever it could not write yet.
+// Write returns at once, and keeps a copy of whatever it could not write yet.
 func (w *Writer) Write(p []byte) {
+	if len(p) == 0 {
+		return
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !w.writing && w.fd >= 0 && len(p) > 0 {
-		p = p[rawio.Write(w.fd, p):]
+	if !w.draining && w.fd >= 0 {
+		written := rawio.Write(w.fd, p)
+		p = p[written:]
 	}
-	if w.pending = append(w.pending, p...); !w.writing && len(p) > 0 {
-		w.writing = true
+	w.pending = append(w.pending, p...)
+	if !w.draining && len(w.pending) > 0 {
+		w.draining = true
 		go w.drain()
 	}
 }
 
-// Wait returns once all has been written.
-func (w *Writer) Wait() { w.until(func() bool { return !w.writing }) }
-
-// Pace returns once all is being written, which keeps a fast source one step ahead
-// of a slow destination and no more.
-func (w *Writer) Pace() { w.until(func() bool { return len(w.pending) == 0 }) }
-
-func (w *Writer) until(holds func() bool) {
+// Backlog returns how many bytes wait behind the write that is in progress.
+func (w *Writer) Backlog() int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for !holds() {
+	return len(w.pending)
+}
+
+// Wait returns once everything has been written.
+func (w *Writer) Wait() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for w.draining {
+		w.changed.Wait()
+	}
+}
+
+// Pace returns once there is no backlog, which keeps a fast source one write ahead
+// of a slow destination and no more.
+func (w *Writer) Pace() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for len(w.pending) > 0 {
 		w.changed.Wait()
 	}
 }
@@ -62,15 +79,19 @@ func (w *Writer) drain() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for len(w.pending) > 0 {
-		p := w.pending
-		w.pending, w.spare = w.spare, nil
+		batch := w.pending
+		w.pending = w.spare
+		w.spare = nil
 		w.changed.Broadcast()
+
 		w.mu.Unlock()
-		_, _ = w.to.Write(p)
-		if w.mu.Lock(); cap(p) <= maxKept {
-			w.spare = p[:0]
+		_, _ = w.to.Write(batch)
+		w.mu.Lock()
+
+		if cap(batch) <= maxSpare {
+			w.spare = batch[:0]
 		}
 	}
-	w.writing = false
+	w.draining = false
 	w.changed.Broadcast()
 }

@@ -25,7 +25,9 @@ func Read(path string) (string, error) {
 
 // Decode returns the text in r. It is UTF-8, unless a byte order mark says UTF-16.
 func Decode(r io.Reader, name string) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxBytes+1))
+	decoder := unicode.BOMOverride(unicode.UTF8.NewDecoder())
+	text := transform.NewReader(r, decoder)
+	data, err := io.ReadAll(io.LimitReader(text, MaxBytes+1))
 	if len(data) > MaxBytes {
 		return "", fmt.Errorf("%s holds more than 16 MiB: split it", name)
 	}

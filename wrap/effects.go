@@ -1,0 +1,114 @@
+package wrap
+
+import (
+	"runtime/debug"
+	"time"
+
+	"lineup/wrap/session"
+)
+
+// A write to the terminal that is longer than burstSize is output that a hidden child
+// had saved up.
+const burstSize = 4 * readSize
+
+// do gives the session an event and carries out its effects. It reports false if the
+// session has ended or panicked, and so has not handled the event.
+func (r *runner) do(event func(*session.Session)) (handled bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ended || r.panicked() {
+		return false
+	}
+	defer r.survivePanic()
+	r.session.At(time.Now())
+	event(r.session)
+	r.carryOut(r.session.Effects())
+	return true
+}
+
+func (r *runner) carryOut(effects session.Effects) {
+	r.screen.Write(effects.Terminal)
+	if len(effects.Terminal) > burstSize {
+		go r.freeMemory()
+	}
+	for _, action := range effects.Actions {
+		r.perform(action)
+	}
+	r.wakeBy(effects.Wake)
+}
+
+// perform runs under the mutex, so it leaves whatever can block to a goroutine.
+func (r *runner) perform(action session.Action) {
+	switch a := action.(type) {
+	case session.Start:
+		r.start(a)
+	case session.Send:
+		r.send(a.To, []byte(a.Bytes))
+	case session.Inspect:
+		r.inspect(a.ID)
+	case session.Resize:
+		r.resizeChildren()
+	case session.HangUp:
+		r.hangUp(a.ID)
+	case session.StartEditor:
+		r.startEditor(a)
+	case session.List:
+		go r.list(a.Dir)
+	case session.Store:
+		r.save(a)
+	case session.SavingStalled:
+		r.markStalled()
+	case session.Reply:
+		r.reply(a)
+	case session.Notify:
+		r.working.Go(func() { r.notify(string(a)) })
+	case session.Trace:
+		r.Trace.Write([]byte(a))
+	case session.Suspend:
+		r.requestSuspend()
+	case session.Exit:
+		r.result.Summary = r.session.Summary()
+		r.end(a.Status)
+	}
+}
+
+// fail shows the user why something that the session asked for went wrong.
+func (r *runner) fail(err error) {
+	r.do(func(s *session.Session) { s.Failed(err) })
+}
+
+// freeMemory returns what a burst has needed, as an idle program collects no garbage.
+func (r *runner) freeMemory() {
+	r.screen.Wait()
+	debug.FreeOSMemory()
+}
+
+// An alarm is the timer for the session's next Tick.
+type alarm struct {
+	timer *time.Timer
+	at    time.Time // zero while it is not set
+}
+
+// wakeBy only ever brings the alarm forward: a Tick too many does no harm.
+func (r *runner) wakeBy(deadline time.Time) {
+	if deadline.IsZero() {
+		return
+	}
+	ringsInTime := !r.alarm.at.IsZero() && !r.alarm.at.After(deadline)
+	if ringsInTime {
+		return
+	}
+	r.alarm.at = deadline
+	if r.alarm.timer == nil {
+		r.alarm.timer = time.AfterFunc(time.Until(deadline), r.tick)
+	} else {
+		r.alarm.timer.Reset(time.Until(deadline))
+	}
+}
+
+func (r *runner) tick() {
+	r.do(func(s *session.Session) {
+		r.alarm.at = time.Time{}
+		s.Tick()
+	})
+}
