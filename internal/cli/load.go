@@ -72,7 +72,8 @@ func load(c *cli.Context) error {
 	})
 }
 
-// planReader returns a reader of the plans and sequences in the working directory.
+// planReader returns a reader of the plans and sequences of the project in which
+// the agent starts.
 func planReader(c *cli.Context, syntax row.Syntax) (planfile.Reader, error) {
 	by, err := plan.ParseBy(text(c, "by"))
 	if err != nil {
@@ -82,7 +83,11 @@ func planReader(c *cli.Context, syntax row.Syntax) (planfile.Reader, error) {
 	if err != nil {
 		return planfile.Reader{}, err
 	}
-	return planfile.Reader{Syntax: syntax, By: by, Dir: workingDir(), ConfigDir: filepath.Dir(configFile)}, nil
+	dir := workingDir()
+	if text(c, "dir") != "" && !isRemote(c) {
+		dir, err = filepath.Abs(text(c, "dir"))
+	}
+	return planfile.Reader{Syntax: syntax, By: by, Dir: dir, ConfigDir: filepath.Dir(configFile)}, err
 }
 
 // readPlan reads a plan that has something to queue.

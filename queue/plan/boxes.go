@@ -21,10 +21,13 @@ const (
 )
 
 // boxStart matches a box. The * after it is how some tools mark an optional task.
-var boxStart = regexp.MustCompile(`^\[([ \xa0]*|[ ]?[xX][ ]?|[^\]]\x{fe0f}?)\](\*[ \t\xa0]+|[ \t\xa0]*)`)
+var boxStart = regexp.MustCompile(`^\[([ \xa0]{0,3}|[ ]?[xX][ ]?|[^\]]\x{fe0f}?)\](\*[ \t\xa0]+|[ \t\xa0]*)`)
 
 // cutBox returns the mark of the box that starts some text, and what follows the box.
 func cutBox(text string) (mark Mark, rest string) {
+	if !strings.HasPrefix(text, "[") {
+		return NoBox, text
+	}
 	match := boxStart.FindStringSubmatch(text)
 	if match == nil {
 		return NoBox, text
@@ -83,7 +86,7 @@ func Boxes(text string) []Box {
 	return boxes
 }
 
-func label(text string) string { return normalize(statusMarks.Replace(shorten(text))) }
+func label(text string) string { return normalize(withoutStatus(shorten(text))) }
 
 var rawBox = regexp.MustCompile(`\[[^\[\]\x1b]*\]`)
 

@@ -84,6 +84,9 @@ func newDocument(file File, syntax row.Syntax) (*document, error) {
 	}
 	d.lines = make([]line, 0, total+1)
 	for _, text := range splitLines(file.Text) {
+		if len(text) > row.MaxBytes {
+			return nil, d.refuse(len(d.lines), row.ErrTooLong)
+		}
 		d.lines = append(d.lines, newLine(glyph.Plain(text)))
 	}
 	d.markFrontMatter()
@@ -148,14 +151,46 @@ func (d *document) markFrontMatter() {
 }
 
 var (
-	bullet       = regexp.MustCompile(`^([-*+•]|\d{1,9}[.)])([ \t\xa0]+|$)`)
-	hashes       = regexp.MustCompile(`^#{1,6}([ \t]+|$)`)
-	openingFence = regexp.MustCompile("^(`{3,})[^`]*$|^(~{3,})")
-	tableRule    = regexp.MustCompile(`^\|? *:?-+:? *(\| *:?-+:? *)+\|?$|^\| *:?-+:? *\|$`)
-	// linkTarget matches a link reference definition, which also serves as a comment: [//]: # (text).
-	linkTarget     = regexp.MustCompile(`^\[[^\]]+\]: *(#\S*|<.*>|\S*[/.]\w\S*)( +["'(].*["')])?$`)
-	openLinkTarget = regexp.MustCompile(`^\[[^\]]+\]: *(#|<>) +["'(]`)
+	bullet = regexp.MustCompile(`^([-*+•]|\d{1,9}[.)])([ \t\xa0]+|$)`)
+	hashes = regexp.MustCompile(`^#{1,6}([ \t\xa0]+|$)`)
+	// aside matches a link reference definition that serves as a comment: [//]: # (text).
+	aside = regexp.MustCompile(`^\[[^\]]{1,40}\]: *(#|<>) +["'(]`)
 )
+
+// openingFence returns the backticks or tildes with which a line opens a code block.
+func openingFence(words string) string {
+	const shortest = 3
+	ticks := leadingBackticks(words)
+	tildes := len(words) - len(strings.TrimLeft(words, "~"))
+	switch {
+	case ticks >= shortest && !strings.Contains(words[ticks:], "`"):
+		return words[:ticks]
+	case tildes >= shortest:
+		return words[:tildes]
+	}
+	return ""
+}
+
+// isTableRule reports whether a line is the one under a table's column names.
+func isTableRule(words string) bool {
+	return strings.Trim(words, "|-: ") == "" && strings.Contains(words, "|") && strings.Contains(words, "-")
+}
+
+// isLinkTarget reports whether a line is a link reference definition, such as
+// [docs]: https://example.com "Title". A line such as "[api]: refactor" is taken for text.
+func isLinkTarget(words string) bool {
+	name, rest, found := strings.Cut(words, "]:")
+	if !found || !strings.HasPrefix(name, "[") || strings.Contains(name, "]") {
+		return false
+	}
+	target, linkTitle, _ := strings.Cut(strings.TrimSpace(rest), " ")
+	isAddress := strings.ContainsAny(strings.TrimSuffix(target, "."), "#<./")
+	return isAddress && (linkTitle == "" || isEnclosed(strings.TrimSpace(linkTitle)))
+}
+
+func isEnclosed(text string) bool {
+	return len(text) > 1 && slices.Contains([]string{`""`, `''`, `()`}, text[:1]+text[len(text)-1:])
+}
 
 var (
 	errCommentSpans = errors.New("this ends a comment that starts in the middle of an earlier line: start it on a line of its own, or put that <!-- in backticks")
@@ -184,13 +219,13 @@ func (d *document) markTextLine(i int) error {
 	l := &d.lines[i]
 	words := l.words()
 	switch {
-	case openingFence.MatchString(words):
+	case openingFence(words) != "":
 		return d.markDeepFence(i)
-	case linkTarget.MatchString(words):
+	case isLinkTarget(words):
 		l.kind = hiddenLine
-	case openLinkTarget.MatchString(words):
+	case strings.HasPrefix(words, "[") && aside.MatchString(words):
 		return d.refuse(i, errLongLink)
-	case tableRule.MatchString(words):
+	case isTableRule(words):
 		d.markTable(i)
 	case strings.HasPrefix(words, ">"):
 		l.kind = inertLine
@@ -226,8 +261,7 @@ func leadingBackticks(text string) int { return len(text) - len(strings.TrimLeft
 
 // markDeepFence marks a fence that is indented too far for CommonMark to see it.
 func (d *document) markDeepFence(first int) error {
-	match := openingFence.FindStringSubmatch(d.lines[first].words())
-	fence := match[1] + match[2]
+	fence := openingFence(d.lines[first].words())
 	for last := first + 1; last < len(d.lines); last++ {
 		words := d.lines[last].words()
 		if strings.HasPrefix(words, fence) && closingFence.MatchString(words) {
@@ -256,6 +290,9 @@ func (d *document) markInlineComments() error {
 	opened := none
 	for i, l := range d.lines {
 		if l.kind == codeLine || l.kind == hiddenLine {
+			continue
+		}
+		if !strings.Contains(l.text, "--") {
 			continue
 		}
 		opensAt := strings.LastIndex(l.text, openComment)

@@ -29,7 +29,7 @@ func (c *collector) addTask(first int, s span) error {
 	if err != nil {
 		return err
 	}
-	if isOnlyComment.MatchString(prompt.Typed.Text) {
+	if isOnlyComment(prompt.Typed.Text) {
 		return c.addEach(nested)
 	}
 	entry := Entry{
@@ -52,7 +52,12 @@ func (c *collector) addTask(first int, s span) error {
 	return c.add(entry)
 }
 
-var isOnlyComment = regexp.MustCompile(`^\s*(<!--[^>]*-->\s*)*$`)
+// isOnlyComment reports whether a preview would show nothing of some text.
+func isOnlyComment(text string) bool {
+	text = strings.TrimSpace(text)
+	_, after, closed := strings.Cut(text, closeComment)
+	return text == "" || (strings.HasPrefix(text, openComment) && closed && after == "")
+}
 
 // addRows adds the row at a line and those nested in it, each as an entry.
 func (c *collector) addRows(i int) error {
@@ -318,9 +323,14 @@ func (k *keyMaker) of(i int) Key {
 }
 
 // name returns a line's text without the marks that agents add to a finished task.
-func (l line) name() string { return strings.TrimSpace(statusMarks.Replace(l.content)) }
+func (l line) name() string { return withoutStatus(shorten(l.content)) }
 
-var statusMarks = strings.NewReplacer("✅", "", "~~", "", "(done)", "", "(DONE)", "", "[DONE]", "", "(completed)", "", "(COMPLETED)", "")
+func withoutStatus(text string) string {
+	for _, mark := range []string{"✅", "~~", "(done)", "(DONE)", "[DONE]", "(completed)", "(COMPLETED)"} {
+		text = strings.ReplaceAll(text, mark, "")
+	}
+	return strings.TrimSpace(text)
+}
 
 var (
 	link     = regexp.MustCompile(`!?\[([^\[\]]*)\]\([^()]*\)`)

@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
 // This file asks goldmark for a document's blocks. Inline markup is never parsed,
@@ -35,7 +36,11 @@ func (d *document) markBlocks() error {
 	for i, each := range blockParsers {
 		blockParsers[i].Value = guardedParser{BlockParser: each.Value.(parser.BlockParser), budget: work}
 	}
-	root := parser.NewParser(parser.WithBlockParsers(blockParsers...)).Parse(text.NewReader(src.text))
+	markdown := parser.NewParser(
+		parser.WithBlockParsers(blockParsers...),
+		parser.WithParagraphTransformers(util.Prioritized(firstAndLastLine{}, 0)),
+	)
+	root := markdown.Parse(text.NewReader(src.text))
 	if work.spent() {
 		return d.refuse(src.lineAt(work.reached), errTooComplex)
 	}
@@ -94,7 +99,7 @@ func (d *document) markFence(first, contentLines int) error {
 	return nil
 }
 
-var closingFence = regexp.MustCompile("^[ \t>]*(`{3,}|~{3,})[ \t]*$")
+var closingFence = regexp.MustCompile("^[ \t\u00a0>]*(`{3,}|~{3,})[ \t\u00a0]*$")
 
 func (d *document) markComment(first, last int) error {
 	if !strings.Contains(d.lines[last].text, closeComment) {
@@ -130,30 +135,48 @@ type source struct {
 	starts []int
 }
 
-// maxLead is the most indent and list markers that goldmark sees on one line. It scans
-// them again for each level of nesting.
-const maxLead = 160
-
 func newSource(lines []line) source {
-	size := 0
-	for _, l := range lines {
-		size += len(l.text) + 1
-	}
-	src := source{text: make([]byte, 0, size), starts: make([]int, len(lines))}
+	src := source{starts: make([]int, len(lines))}
 	for i, l := range lines {
 		src.starts[i] = len(src.text)
 		if l.kind != hiddenLine {
-			lead := len(l.text) - len(strings.TrimLeft(l.text, " \t>-*+_=#.)0123456789"))
-			cut := lead
-			if lead > maxLead && strings.HasSuffix(l.text[:lead], closeComment) {
-				cut -= len(closeComment)
-			}
-			src.text = append(src.text, l.text[:min(cut, maxLead)]...)
-			src.text = append(src.text, l.text[cut:]...)
+			src.text = append(src.text, skeleton(l.text)...)
 		}
 		src.text = append(src.text, '\n')
 	}
 	return src
+}
+
+// skeleton returns a short line that starts and ends the same blocks as the given one.
+// goldmark scans a line again for each level of nesting, so a long one would be slow.
+func skeleton(text string) string {
+	const maxLead, maxStart = 160, 40
+	text = strings.ReplaceAll(text, "\u00a0", " ") // as in text that was copied from a web page
+	rest := strings.TrimLeft(text, " \t>-*+_=#.)0123456789")
+	lead := min(len(text)-len(rest), maxLead)
+	start := min(len(rest), maxStart)
+	parts := []string{text[:lead], rest[:start]}
+	if strings.Contains(rest[start:], "`") {
+		parts = append(parts, " `") // so the line is still no fence
+	}
+	for _, end := range []string{closeComment, "</pre>", "</script>", "</style>"} {
+		if strings.Contains(text, end) {
+			parts = append(parts, end)
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// firstAndLastLine drops a paragraph's other lines, for each of which goldmark would
+// make a node.
+type firstAndLastLine struct{}
+
+func (firstAndLastLine) Transform(paragraph *ast.Paragraph, _ text.Reader, _ parser.Context) {
+	lines := paragraph.Lines()
+	if lines.Len() > 2 {
+		lines.Set(1, lines.At(lines.Len()-1))
+		lines.SetSliced(0, 2)
+	}
 }
 
 func (s source) lineAt(offset int) int { return sort.SearchInts(s.starts, offset+1) - 1 }
@@ -173,7 +196,7 @@ type budget struct {
 }
 
 const (
-	maxSteps      = 700_000
+	maxSteps      = 600_000
 	stepsPerBlock = 10
 	maxOpenBlocks = 64
 )

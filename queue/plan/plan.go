@@ -22,14 +22,14 @@ import (
 const (
 	MaxRows  = 10_000
 	MaxBytes = 16 << 20
-	MaxLines = 200_000
+	MaxLines = 100_000
 )
 
 // The reasons for refusing a plan that is too large.
 var (
 	ErrTooManyRows  = errors.New("the queue holds at most 10,000 rows: split the plan")
 	ErrTooManyBytes = errors.New("a plan holds at most 16 MiB: split it")
-	ErrTooManyLines = errors.New("a plan holds at most 200,000 lines: split it")
+	ErrTooManyLines = errors.New("a plan holds at most 100,000 lines: split it")
 )
 
 // By says what a task is.
@@ -197,7 +197,7 @@ func checkFormat(file File) error {
 	const fix = "a plan is Markdown or plain text, so write the tasks as a list"
 	refusal := Error{File: file.Name, Line: 1}
 	extension := strings.ToLower(path.Ext(file.Name))
-	binaryAt := strings.IndexAny(file.Text, "\x00\ufffd")
+	binaryAt := max(strings.IndexByte(file.Text, 0), strings.Index(file.Text, "\ufffd"))
 	switch {
 	case binaryAt >= 0:
 		refusal.Line += strings.Count(file.Text[:binaryAt], "\n")

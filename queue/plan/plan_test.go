@@ -62,6 +62,10 @@ func TestTheFirstRuleThatFitsDecidesWhatATaskIs(t *testing.T) {
 			"## Task 2: Done\n\n- [x] all\n- /gate old\n\n## **Task 3** Ship\n\nDo it.\n\n/gate make\n\n## Wrap-up\n\n- [ ] stray\n",
 		want: []string{"Task 1: Parse\n\n- [ ] test\n- [x] code\n\n### Step 1\n\n| a | b |\n|---|---|", "**Task 3** Ship\n\nDo it. + /gate make"},
 	}, {
+		name: "no-break spaces",
+		text: "##\u00a0Task\u00a01\na\n## Task 2\nb\n",
+		want: []string{"Task\u00a01\na", "Task 2\nb"},
+	}, {
 		name: "a story's title is not its only task",
 		text: "# Story 4: Search\n\n## Task 1\na\n## Task 2\nb\n",
 		want: []string{"Task 1\na", "Task 2\nb"},
@@ -167,6 +171,7 @@ func TestNothingInCodeOrACommentRuns(t *testing.T) {
 		"<!--\n- !hidden\n-->", "<!-- - !hidden\n\n```\n- !too -->", "- [ ] <!-- !hidden -->", "\n[//]: # (!hidden)",
 		"```\n!hidden\n- [ ] x\n```", "~~~\n```\n!hidden\n~~~", "  ```\n  !hidden\n  ```", "        ```\n        !hidden\n        ```",
 		"\nText:\n\n    !hidden", "\n> !hidden\n> - [ ] x", "<pre>\n!hidden\n</pre>", "\n<details>\n```\n!hidden\n```\n</details>",
+		"<!--" + strings.Repeat(" !hidden", 99) + "-->", "<!--\n!hidden\n" + strings.Repeat("-", 300) + ">",
 		"  note <!-- a\n  !hidden\n  -->", "\na | b\n--|--\n!hidden | x",
 	} {
 		text := "---\ntags:\n- !hidden\n---\n- [ ] one\n" + hidden + "\n\n!two\n"
@@ -195,6 +200,7 @@ func TestAPlanReadsTheSameHoweverItWasSaved(t *testing.T) {
 		sample + " \n\n",
 		strings.ReplaceAll(sample, "\n", "\r\n"),
 		strings.ReplaceAll(sample, "\n", "\r"),
+		strings.Replace(sample, "# A plan", "#\u00a0A plan", 1),
 		strings.NewReplacer("first", "first ", "* [ ] ", "\x1b[32m*\u00a0[\u00a0]\x1b[m\u00a0").Replace(sample),
 	} {
 		p := mustParse(t, text, ByShape)
@@ -314,11 +320,11 @@ func TestAPlanOverALimitIsRefused(t *testing.T) {
 		t.Errorf("%d entries", len(p.Entries))
 	}
 	for text, want := range map[string]error{
-		strings.Repeat("row\n", MaxRows+1):                         ErrTooManyRows,
-		strings.Repeat("a\n", MaxBytes/2):                          ErrTooManyLines,
-		strings.Repeat("- a\n", MaxLines):                          errTooComplex,
-		strings.Repeat("> ", 100_000):                              errTooComplex,
-		strings.Repeat("- ", 20) + "a" + strings.Repeat("\n", 1e5): errTooComplex,
+		strings.Repeat("row\n", MaxRows+1):                              ErrTooManyRows,
+		strings.Repeat("a\n", MaxBytes/2):                               ErrTooManyLines,
+		strings.Repeat("- a\n", MaxLines):                               errTooComplex,
+		strings.Repeat("> ", 100_000):                                   errTooComplex,
+		strings.Repeat("- ", 20) + "a" + strings.Repeat("\n", MaxLines): errTooComplex,
 	} {
 		_, err := parse(text, ByShape)
 		if !errors.Is(err, want) {
@@ -330,7 +336,10 @@ func TestAPlanOverALimitIsRefused(t *testing.T) {
 // BenchmarkLargePlans reads plans that are as large, or as awkward, as the limits allow.
 func BenchmarkLargePlans(b *testing.B) {
 	fill := func(unit string) string {
-		return strings.Repeat(unit, min(MaxBytes/len(unit), (MaxLines-1)/max(1, strings.Count(unit, "\n"))))
+		if !strings.HasSuffix(unit, "\n") {
+			unit = strings.Repeat(unit, (row.MaxBytes-1)/len(unit)) + "\n"
+		}
+		return strings.Repeat(unit, min(MaxBytes/len(unit), MaxLines-1))
 	}
 	var stairs strings.Builder
 	for depth := range 3000 {
@@ -342,9 +351,10 @@ func BenchmarkLargePlans(b *testing.B) {
 		"long items":  fill("- [ ] " + strings.Repeat("word ", 320) + "\n"),
 		"items":       fill("- [ ] a\n"),
 		"headings":    fill("## Task 1\n"),
+		"numbered":    fill("## 1. " + strings.Repeat("a ", 200) + "\n"),
 		"labels":      fill("Notes:\n"),
 		"capitals":    "A\n" + fill("a\n"),
-		"one line":    fill("a"),
+		"long lines":  fill("a"),
 		"brackets":    fill("["),
 		"backticks":   fill("`a``"),
 		"dashes":      fill("- "),

@@ -37,7 +37,7 @@ var backgroundNames = regexp.MustCompile(`^(` + strings.Join([]string{
 
 // roleOf returns the role that a heading's name gives its section.
 func roleOf(heading string) role {
-	name, _, _ := strings.Cut(shorten(heading), "(")
+	name, _, _ := strings.Cut(plainName(heading), "(")
 	name = strings.TrimLeft(normalize(name), "0123456789 ")
 	switch {
 	case excludedNames.MatchString(name):
@@ -101,7 +101,7 @@ func (d *document) section(heading int) span {
 
 var (
 	taskHeading     = regexp.MustCompile(`(?i)^(task|step|story)[ -]*#?[a-z]{0,2}-?\d`)
-	phaseHeading    = regexp.MustCompile(`(?i)^(phase|stage|part|milestone) *\d`)
+	phaseHeading    = regexp.MustCompile(`(?i)^(phase|stage|part|milestone|session|sprint) *\d`)
 	numberedHeading = regexp.MustCompile(`^\d+((\.\d+)+[.):]?|(-\d+)?[.):])(\s|$)`)
 	checksHeading   = regexp.MustCompile(`(?i)^(manual |final )?(verif(y|ication)|validation|test(s|ing)?|review)( plan| checklist| steps)?$`)
 )
@@ -181,9 +181,13 @@ func (d *document) chosenHeadings() []int {
 	return d.innermost(all)
 }
 
-// plainName returns a heading from its first letter or digit on, without markup.
+// plainName returns the start of a heading, from its first letter or digit on and
+// without emphasis.
 func plainName(heading string) string {
-	return strings.TrimLeftFunc(title(heading), isSeparator)
+	const maxBytes = 48
+	name := strings.TrimLeftFunc(heading, isSeparator)
+	name = emphasis.Replace(name[:min(len(name), maxBytes)])
+	return strings.TrimRight(strings.Join(strings.Fields(name), " "), ":")
 }
 
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -181,9 +181,10 @@ func (c *collector) collectLine(i int, where place, inBoxedList bool) error {
 	}
 	isTask := c.isTask(l, where, inBoxedList)
 	isSkipped := l.mark == Ticked || l.mark == OtherMark
-	mindsLazyLine := c.plan.By == ByBox || c.plan.By == ByItem
-	isActive := (isTask || isSkipped || l.isRow) && l.kind == itemLine && l.role == work
-	if mindsLazyLine && isActive && where == outside && d.isLazy(l.end) {
+	tasksAreItems := c.plan.By == ByBox || c.plan.By == ByItem
+	isOuterItem := l.kind == itemLine && l.role == work && where == outside
+	isNote := !isTask && !isSkipped && !l.isRow
+	if tasksAreItems && isOuterItem && !isNote && d.isLazy(l.end) {
 		return d.refuse(l.end, errLazy)
 	}
 

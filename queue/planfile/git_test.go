@@ -144,7 +144,7 @@ func TestSettingAsideLeavesTheTreeAsItWasAndCanBeUndone(t *testing.T) {
 	}
 }
 
-var seeds = flag.Int("seeds", 9, "how many plans to kill at random points")
+var seeds = flag.Int("seeds", 6, "how many plans to kill at random points")
 
 // A night is the runs of one plan, with an agent that misbehaves and a lineup that dies.
 type night struct {

@@ -3,6 +3,7 @@ package planfile
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -105,6 +106,19 @@ func TestTheUsersTicksBetweenRunsCountAndTheAgentsDoNot(t *testing.T) {
 			p.equal(titles(p.open("plan.md").Unfinished()), c.want)
 		})
 	}
+}
+
+func TestTheWitnessOutlivesARunThatIsKilled(t *testing.T) {
+	p := newProject(t)
+	p.write("plan.md", "- [ ] a\n- [ ] b\n")
+	copies, err := exec.Command(os.Args[0], dieInRun, p.path("plan.md"), p.home).Output()
+	if err == nil || err.Error() != "signal: killed" {
+		t.Fatal(err)
+	}
+	p.awaitCopies(string(copies))
+	p.equal(p.read("plan.md"), "- [x] a\n- [ ] b\n")
+	p.replace("plan.md", "[ ] b", "[x] b") // the user
+	p.equal(titles(p.open("plan.md").Unfinished()), "a")
 }
 
 func TestTasksWithoutBoxesAreRemembered(t *testing.T) {

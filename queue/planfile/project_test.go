@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -25,10 +26,30 @@ func TestMain(m *testing.M) {
 		return
 	}
 	witnessDelay = "0"
+	if len(os.Args) == 4 && os.Args[1] == dieInRun {
+		openTickAndDie(os.Args[2], os.Args[3])
+	}
 	for name, value := range map[string]string{"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1"} {
 		_ = os.Setenv(name, value) // the names are valid
 	}
 	os.Exit(m.Run())
+}
+
+const dieInRun = "die-in-run"
+
+// openTickAndDie is a run that is killed after its agent has ticked the first box.
+func openTickAndDie(path, stateDir string) {
+	progress, err := Open(path, stateDir, Reader{})
+	if err != nil {
+		panic(err)
+	}
+	err = editText(path, func(text string) string { return strings.Replace(text, "[ ]", "[x]", 1) })
+	if err != nil {
+		panic(err)
+	}
+	fmt.Print(progress.witness.copies)
+	_ = syscall.Kill(os.Getpid(), syscall.SIGKILL) // a process may kill itself
+	select {}
 }
 
 // A project is a directory with a plan, and the user's state and configuration.
@@ -97,7 +118,12 @@ func (p *project) kill(progress *Progress) {
 		return
 	}
 	p.must(progress.witness.lifeline.Close())
-	for deadline := time.Now().Add(time.Minute); !isFolder(progress.witness.copies); time.Sleep(time.Millisecond) {
+	p.awaitCopies(progress.witness.copies)
+}
+
+func (p *project) awaitCopies(dir string) {
+	p.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !isFolder(dir); time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.t.Fatal("the witness made no copy")
 		}
