@@ -62,6 +62,9 @@ func (s *Session) startShell(sh *shell) {
 	}
 	sh.runner, sh.startedAt = shellhooks.NewRunner(o.Nonce, &s.clock), s.clock.Now()
 	s.start(sh.pane, Shell, func(login string) program.Program {
+		if _, err := shellhooks.For(login); err != nil && !s.wrapsShell() {
+			login = "" // the agent can start from the default shell
+		}
 		shell, err := shellhooks.For(cmp.Or(o.Shell, login, shellhooks.Default))
 		if err != nil {
 			return program.Program{Args: []string{"sh", "-c", `echo "lineup: $0"; exit 2`, err.Error()}}
