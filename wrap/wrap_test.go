@@ -15,7 +15,7 @@ import (
 	"lineup/intercept/keymap"
 	"lineup/queue/row"
 	"lineup/queue/store"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 	"lineup/wrap/session"
 	"lineup/wrap/tty"
 )
@@ -48,7 +48,7 @@ func newFixture(t *testing.T, script string) *fixture {
 	t.Cleanup(func() { watchdog.Stop() })
 
 	f := &fixture{t: t, user: user, state: store.Dir(t.TempDir()), results: make(chan Result, 1)}
-	command := agent.Profile{Name: "sh"}.Command([]string{"sh", "-c", script})
+	command := profile.Profile{Name: "sh"}.Command([]string{"sh", "-c", script})
 	f.runner = newRunner(Options{
 		Terminal: &tty.Terminal{In: terminal, Out: terminal},
 		Store:    f.state.Open(),

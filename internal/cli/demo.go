@@ -8,7 +8,7 @@ import (
 
 	"lineup/internal/config"
 	"lineup/internal/demo"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 )
 
 const demoAgent = "demo-agent"
@@ -31,7 +31,7 @@ func demoCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			command := agent.Demo().Command([]string{self, demoAgent})
+			command := profile.Demo().Command([]string{self, demoAgent})
 			return converse(c, settings, &command)
 		},
 	}

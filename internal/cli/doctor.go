@@ -20,7 +20,7 @@ import (
 	"lineup/queue/control"
 	"lineup/queue/store"
 	"lineup/wrap"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 	"lineup/wrap/display"
 )
 
@@ -122,7 +122,7 @@ func checkSocket() finding {
 	return finding{"sockets", string(control.DefaultDir()), err}
 }
 
-func checkAgent(catalog agent.Catalog, name string, wanted bool) finding {
+func checkAgent(catalog profile.Catalog, name string, wanted bool) finding {
 	profile := catalog.Recognise([]string{name}).Profile
 	f := finding{topic: profile.Name, news: "not installed"}
 	path, err := absolute(name)

@@ -13,7 +13,7 @@ import (
 	"lineup/queue/api"
 	"lineup/queue/control"
 	"lineup/shellhooks"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 )
 
 func initCommand() *cli.Command {
@@ -36,7 +36,7 @@ func initCommand() *cli.Command {
 }
 
 // catalog ignores a mistake in the configuration, which starting an agent reports.
-func catalog(c *cli.Context) agent.Catalog {
+func catalog(c *cli.Context) profile.Catalog {
 	settings, _ := config.Load(text(c, "config"))
 	return settings.Catalog()
 }

@@ -14,13 +14,13 @@ import (
 	"lineup/prompt"
 	"lineup/queue"
 	"lineup/shellhooks"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 	"lineup/wrap/session"
 	"lineup/wrap/tty"
 )
 
 // sessionOptions gathers the flags, the settings and the environment.
-func sessionOptions(c *cli.Context, settings config.Config, command *agent.Command) (o session.Options, err error) {
+func sessionOptions(c *cli.Context, settings config.Config, command *profile.Command) (o session.Options, err error) {
 	o = session.Options{
 		Agent: command, Agents: settings.Catalog(), Process: os.Getpid(), Dir: text(c, "dir"), Shell: text(c, "shell"),
 		Login: on(c, "login") || strings.HasPrefix(os.Args[0], "-"), Nonce: rand.Text(),

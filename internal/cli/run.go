@@ -19,7 +19,7 @@ import (
 	"lineup/queue/control"
 	"lineup/queue/store"
 	"lineup/wrap"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 	"lineup/wrap/remote"
 	"lineup/wrap/tty"
 )
@@ -83,7 +83,7 @@ func isRemote(c *cli.Context) bool { return c.IsSet("ssh") || c.IsSet("via") }
 func runProgram(c *cli.Context) error {
 	args := c.Args().Slice()
 	settings, broken := config.Load(text(c, "config"))
-	var command *agent.Command
+	var command *profile.Command
 	if len(args) > 0 {
 		found, err := recognise(c, settings.Catalog(), args)
 		if err != nil {
@@ -107,21 +107,21 @@ func runProgram(c *cli.Context) error {
 	return converse(c, settings, command)
 }
 
-func recognise(c *cli.Context, catalog agent.Catalog, args []string) (agent.Command, error) {
+func recognise(c *cli.Context, catalog profile.Catalog, args []string) (profile.Command, error) {
 	args = slices.Clone(args)
 	if !isRemote(c) {
 		path, err := absolute(args[0])
 		if err != nil {
-			return agent.Command{}, exit{notFound, fmt.Errorf("cannot run %q (%w): install it, give its path, or see lineup --help", args[0], err)}
+			return profile.Command{}, exit{notFound, fmt.Errorf("cannot run %q (%w): install it, give its path, or see lineup --help", args[0], err)}
 		}
 		args[0] = path
 	}
 	if name := text(c, "agent"); name != "" {
-		profile, err := catalog.Named(name)
+		named, err := catalog.Named(name)
 		if err != nil {
-			return agent.Command{}, exit{misused, err}
+			return profile.Command{}, exit{misused, err}
 		}
-		return profile.Command(args), nil
+		return named.Command(args), nil
 	}
 	return catalog.Recognise(args), nil
 }
@@ -136,7 +136,7 @@ func absolute(name string) (string, error) {
 }
 
 // converse runs a session on the terminal. With no command, it wraps the shell.
-func converse(c *cli.Context, settings config.Config, command *agent.Command) error {
+func converse(c *cli.Context, settings config.Config, command *profile.Command) error {
 	options, err := sessionOptions(c, settings, command)
 	if err != nil {
 		return exit{misused, err}

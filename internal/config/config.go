@@ -14,7 +14,7 @@ import (
 	"lineup/intercept/keymap"
 	"lineup/internal/lib/textfile"
 	"lineup/queue/row"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 	"lineup/wrap/session"
 )
 
@@ -32,24 +32,24 @@ type Config struct {
 	Lift bool
 	Keys *keymap.Map
 	// Agents are those that the user describes, by name.
-	Agents map[string]*agent.Patterns
+	Agents map[string]*profile.Patterns
 }
 
 // Default returns the settings of a user who has no file.
 func Default() Config {
 	return Config{
 		AutoQueue: true, QueueWord: row.QueueWord, QueueCommands: true, Panel: true, PanelHeight: 12, Log: true, Notify: session.Auto,
-		Keys: keymap.Default(), Agents: map[string]*agent.Patterns{},
+		Keys: keymap.Default(), Agents: map[string]*profile.Patterns{},
 	}
 }
 
 // Catalog returns the agents that lineup knows with these settings.
-func (c Config) Catalog() agent.Catalog {
-	var described []agent.Profile
+func (c Config) Catalog() profile.Catalog {
+	var described []profile.Profile
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
 		described = append(described, c.Agents[name].Profile(name))
 	}
-	return agent.NewCatalog(described...)
+	return profile.NewCatalog(described...)
 }
 
 // Path returns where the file is looked for.

@@ -12,7 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"lineup/intercept/keymap"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 )
 
 // A mistake is what is wrong with a file, and where.
@@ -107,7 +107,7 @@ func (r *reader) describe(dotted string, line int) *mistake {
 	if !isAgent || end < 0 || r.config.Agents[rest[:end]] != nil {
 		return nil
 	}
-	name, p := rest[:end], &agent.Patterns{}
+	name, p := rest[:end], &profile.Patterns{}
 	if !regexp.MustCompile(`^\w[\w.-]*$`).MatchString(name) { // it becomes a function in the shell
 		return &mistake{line, fmt.Sprintf("%q cannot name an agent: use the program's name, in letters, digits, dots and dashes", name)}
 	}

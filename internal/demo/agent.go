@@ -5,24 +5,38 @@
 //	[slow N]   the turn takes N seconds
 //	[fail]     the turn ends in an error
 //	[ask]      the turn ends by asking permission
-//	/compact   a compaction
-//	/menu      a menu, which is not reported
+//
+// It has these slash commands, and any other is an error:
+//
+//	/compact, /review, /queue   a turn, like a prompt
+//	/clear                      no turn
+//	/menu                       a menu, which is not reported
+//	/exit, /quit                the end
 //
 // An Agent has no I/O or clock of its own; Run gives it a terminal.
 package demo
 
 import (
+	"encoding/base64"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"lineup/intercept/keys"
 	"lineup/internal/lib/deadline"
 	"lineup/prompt/editor"
+	"lineup/wrap/agent/profile"
 )
 
-const defaultTurn = 4 * time.Second
+// FailureMessage is what the agent reports of a turn that fails.
+const FailureMessage = "Error: the turn failed, as asked."
+
+const defaultTurnLength = 4 * time.Second
+
+var slowWord = regexp.MustCompile(`\[slow ([\d.]+)\]`)
 
 type phase uint8
 
@@ -34,130 +48,202 @@ const (
 	exited
 )
 
+// A turn is the pretended work on one prompt.
+type turn struct {
+	prompt string
+	since  time.Time
+	length time.Duration
+}
+
 // An Agent is the demo's state.
 type Agent struct {
-	// Prompts holds what has been submitted, and DialogKeys what dialogs have read.
-	Prompts    []string
+	// Prompts holds what has been submitted.
+	Prompts []string
+	// DialogKeys holds what dialogs have read.
 	DialogKeys string
 
 	clock  *deadline.Clock
 	reader keys.Reader
 	editor editor.Buffer
 	phase  phase
-	prompt string
-	since  time.Time
-	length time.Duration
+	turn   turn
 	canvas canvas
 }
 
 // New returns an agent that is about to greet the user.
 func New(cols, rows int, clock *deadline.Clock) *Agent {
-	a := &Agent{clock: clock, canvas: canvas{cols: cols, rows: rows}}
-	a.canvas.write("\x1b[?2004h")
+	a := &Agent{clock: clock}
+	a.canvas.resize(cols, rows)
+	a.canvas.write(ansi.SetModeBracketedPaste)
 	a.canvas.say(bold, "lineup demo: a scripted agent. It has no model and changes nothing.")
 	a.canvas.say(faint, "\nSend a prompt. While it works, type !ls and Enter, then another prompt.\n"+
 		"In a prompt, [slow 20] takes longer, [fail] fails and [ask] asks permission.\n")
-	a.enter(idle, "idle")
+	a.becomeIdle(profile.Idle)
 	return a
 }
 
 // Resize takes the terminal's new size.
-func (a *Agent) Resize(cols, rows int) { a.canvas.cols, a.canvas.rows, a.canvas.shown = cols, rows, "" }
+func (a *Agent) Resize(cols, rows int) {
+	a.canvas.resize(cols, rows)
+}
 
 // Exited reports whether the user has quit.
-func (a *Agent) Exited() bool { return a.phase == exited }
+func (a *Agent) Exited() bool {
+	return a.phase == exited
+}
 
 // Advance takes any keys, and returns what to write to the terminal.
 func (a *Agent) Advance(input []byte) []byte {
+	var pressed []keys.Key
 	if len(input) > 0 {
-		a.press(a.reader.Feed(input, a.clock.Now()))
+		pressed = append(pressed, a.reader.Feed(input, a.clock.Now())...)
 	}
-	a.press(a.reader.Expire(a.clock))
-	if a.phase == working && a.clock.Over(a.since, a.length) {
-		a.finish()
+	pressed = append(pressed, a.reader.Expire(a.clock)...)
+	for _, k := range pressed {
+		a.press(k)
 	}
-	return a.draw()
+
+	if a.phase == working && a.clock.Over(a.turn.since, a.turn.length) {
+		a.finishTurn()
+	}
+	if a.phase == working {
+		a.clock.WakeIn(time.Second - a.elapsed()%time.Second) // to count the next second
+	}
+	return a.canvas.flush(a.view())
 }
 
-func (a *Agent) enter(p phase, state string) {
-	a.phase = p
-	a.canvas.write("\x1b]7501;state=" + state + ":app=lineup-demo\a")
+func (a *Agent) elapsed() time.Duration {
+	return a.clock.Now().Sub(a.turn.since)
 }
 
-func (a *Agent) press(all []keys.Key) {
-	for _, k := range all {
-		switch {
-		case a.phase == exited, !k.IsText() && k.Kind != keys.Press:
-		case a.phase == asking || a.phase == inMenu:
-			a.DialogKeys += k.Raw
-			a.answer(k.Chord)
-		case k.IsText():
-			a.editor.Insert(k.Text)
-		case k.Chord == "enter":
-			a.submit(strings.TrimSpace(a.editor.String()))
-		case a.phase == working && (k.Chord == "esc" || k.Chord == "ctrl+c"):
-			a.canvas.say(faint, "  Cancelled.\n")
-			a.enter(idle, "idle")
-		case a.editor.Len() == 0 && (k.Chord == "ctrl+c" || k.Chord == "ctrl+d"):
-			a.enter(exited, "clear")
-		case k.Chord == "ctrl+c":
-			a.editor.Reset("")
-		default:
-			a.editor.Press(k.Chord)
-		}
+func (a *Agent) press(k keys.Key) {
+	isKey := k.IsText() || k.Kind == keys.Press
+	switch {
+	case a.phase == exited || !isKey:
+	case a.phase == asking || a.phase == inMenu:
+		a.DialogKeys += k.Raw
+		a.answer(k.Chord)
+	case k.IsText():
+		a.editor.Insert(k.Text)
+	default:
+		a.pressInEditor(k.Chord)
 	}
 }
 
-func (a *Agent) submit(prompt string) {
-	if a.editor.Reset(""); prompt == "" {
+func (a *Agent) pressInEditor(chord keys.Chord) {
+	cancels := chord == "esc" || chord == "ctrl+c"
+	quits := chord == "ctrl+c" || chord == "ctrl+d"
+	switch {
+	case chord == "enter":
+		a.submit()
+	case cancels && a.phase == working:
+		a.canvas.say(faint, "  Cancelled.\n")
+		a.becomeIdle(profile.Idle)
+	case quits && a.editor.Len() == 0:
+		a.becomeExited()
+	case chord == "ctrl+c":
+		a.editor.Reset("")
+	default:
+		a.editor.Press(chord)
+	}
+}
+
+func (a *Agent) submit() {
+	prompt := strings.TrimSpace(a.editor.String())
+	a.editor.Reset("")
+	if prompt == "" {
 		return
 	}
 	a.Prompts = append(a.Prompts, prompt)
 	a.canvas.say(bold, "> "+prompt)
+
+	command := profile.SlashWord(prompt)
 	switch {
-	case prompt == "/exit" || prompt == "/quit":
-		a.enter(exited, "clear")
+	case command == "/exit" || command == "/quit":
+		a.becomeExited()
 	case a.phase == working:
 		a.canvas.say(faint, "  Noted for the turn that is running.")
-	case prompt == "/menu":
-		a.phase = inMenu
-	case prompt == "/clear":
-		a.canvas.say(faint, "  Cleared.\n")
 	default:
-		a.prompt, a.since, a.length = prompt, a.clock.Now(), defaultTurn
-		if m := regexp.MustCompile(`\[slow ([\d.]+)\]`).FindStringSubmatch(prompt); m != nil {
-			seconds, _ := strconv.ParseFloat(m[1], 64) // what is no number takes no time
-			a.length = time.Duration(seconds * float64(time.Second))
-		}
-		a.enter(working, "working")
+		a.start(command, prompt)
 	}
 }
 
-func (a *Agent) finish() {
+func (a *Agent) start(command, prompt string) {
+	switch command {
+	case "", "/compact", "/review", "/queue":
+		a.becomeWorking(prompt, turnLength(prompt))
+	case "/clear":
+		a.canvas.say(faint, "  Cleared.\n")
+	case "/menu":
+		a.phase = inMenu
+	default:
+		a.becomeWorking(prompt, 0)
+		a.fail("Unknown command: " + command)
+	}
+}
+
+func turnLength(prompt string) time.Duration {
+	groups := slowWord.FindStringSubmatch(prompt)
+	if groups == nil {
+		return defaultTurnLength
+	}
+	seconds, _ := strconv.ParseFloat(groups[1], 64) // what is not a number takes no time
+	return time.Duration(seconds * float64(time.Second))
+}
+
+func (a *Agent) finishTurn() {
 	switch {
-	case strings.Contains(a.prompt, "[fail]"):
-		a.canvas.say(red, "  Error: the turn failed, as asked.\n")
-		a.enter(idle, "error")
-	case strings.Contains(a.prompt, "[ask]"):
-		a.enter(asking, "blocked:kind=permission")
+	case strings.Contains(a.turn.prompt, "[fail]"):
+		a.fail(FailureMessage)
+	case strings.Contains(a.turn.prompt, "[ask]"):
+		a.phase = asking
+		a.report(profile.Blocked, ":kind=permission")
 	default:
 		a.canvas.say(plain, "  Done. A real agent would have answered here.\n")
-		a.enter(idle, "done")
+		a.becomeIdle(profile.Done)
 	}
 }
 
 func (a *Agent) answer(chord keys.Chord) {
-	yes, no := chord == "enter" || chord == "y" || chord == "1", chord == "esc" || chord == "n" || chord == "2" || chord == "ctrl+c"
+	yes := chord == "enter" || chord == "y" || chord == "1"
+	no := chord == "esc" || chord == "n" || chord == "2" || chord == "ctrl+c"
 	switch {
 	case !yes && !no:
 	case a.phase == inMenu:
 		a.phase = idle
 	case yes:
 		a.canvas.say(faint, "  Allowed.")
-		a.prompt, a.since, a.length = "", a.clock.Now(), a.length/4
-		a.enter(working, "working")
+		a.becomeWorking("", a.turn.length/4)
 	default:
 		a.canvas.say(faint, "  Denied.\n")
-		a.enter(idle, "idle")
+		a.becomeIdle(profile.Idle)
 	}
+}
+
+func (a *Agent) becomeWorking(prompt string, length time.Duration) {
+	a.phase = working
+	a.turn = turn{prompt: prompt, since: a.clock.Now(), length: length}
+	a.report(profile.Working, "")
+}
+
+func (a *Agent) becomeIdle(reported profile.State) {
+	a.phase = idle
+	a.report(reported, "")
+}
+
+func (a *Agent) fail(message string) {
+	a.phase = idle
+	a.canvas.say(red, "  "+message+"\n")
+	a.report(profile.Failed, ":msg="+base64.StdEncoding.EncodeToString([]byte(message)))
+}
+
+func (a *Agent) becomeExited() {
+	a.phase = exited
+	a.report(profile.Cleared, "")
+	a.canvas.write(ansi.ResetModeBracketedPaste)
+}
+
+// report sends a status report. Each of the details starts with a colon.
+func (a *Agent) report(state profile.State, details string) {
+	a.canvas.write("\x1b]7501;state=" + state.String() + details + ":app=lineup-demo\a")
 }

@@ -12,34 +12,47 @@ import (
 
 // Run runs the agent on a terminal until the user quits.
 func Run(terminal *tty.Terminal) error {
-	if err := terminal.Raw(); err != nil {
+	err := terminal.Raw()
+	if err != nil {
 		return err
 	}
 	defer terminal.Restore()
-	resized, reads := make(chan os.Signal, 1), make(chan []byte)
+
+	resized := make(chan os.Signal, 1)
 	signal.Notify(resized, syscall.SIGWINCH)
+	reads := make(chan []byte)
 	go read(terminal.In, reads)
 
 	var clock deadline.Clock
 	cols, rows := terminal.Size()
 	agent := New(cols, rows, &clock)
-	for input, open := []byte(nil), true; open; {
+	var input []byte
+	for {
 		clock.Set(time.Now())
-		if _, err := terminal.Out.Write(agent.Advance(input)); err != nil || agent.Exited() {
+		_, err := terminal.Out.Write(agent.Advance(input))
+		if err != nil || agent.Exited() {
 			return err
 		}
-		var wake <-chan time.Time
-		if input = nil; !clock.Wake().IsZero() {
-			wake = time.After(time.Until(clock.Wake()))
-		}
+
+		input = nil
 		select {
-		case input, open = <-reads:
+		case input = <-reads:
+			if input == nil { // the terminal has gone
+				return nil
+			}
 		case <-resized:
 			agent.Resize(terminal.Size())
-		case <-wake:
+		case <-alarm(clock.Wake()):
 		}
 	}
-	return nil
+}
+
+// alarm returns a channel that delivers at a time, or never if that is zero.
+func alarm(at time.Time) <-chan time.Time {
+	if at.IsZero() {
+		return nil
+	}
+	return time.After(time.Until(at))
 }
 
 func read(from *os.File, to chan<- []byte) {

@@ -13,7 +13,8 @@ import (
 
 // An agent is a real coding agent, and how a user works it.
 type agent struct {
-	name, flags string
+	name  string
+	flags string
 	// setUp points it at the model, and returns its environment.
 	setUp func(*world) []string
 	// escapes is how often Esc is pressed to cancel.
@@ -24,15 +25,17 @@ type agent struct {
 	// compact and fresh are slash commands.
 	compact, fresh string
 	unknownCommand fate
+	// backgroundSubagents is set if it ends its own turn while a subagent works.
+	backgroundSubagents bool
 }
 
 // A fate is what an agent does with a slash command that it does not have.
 type fate uint8
 
 const (
-	dropped fate = iota
-	refused      // it stays in the editor
-	passed       // it goes to the model
+	rejected fate = iota // it says that it has no such command
+	ignored              // Enter does nothing
+	passed               // it goes to the model
 )
 
 // interrupt cancels the turn. An agent may ignore Esc in a turn's first moments.
@@ -50,8 +53,14 @@ func (a agent) interrupt(w *world) {
 
 func claude() agent {
 	return agent{
-		name: "claude", dialog: "Do you want to proceed?",
-		escapes: 1, trust: "trust this folder", menu: "Select model", compact: "/compact", fresh: "/clear",
+		name:                "claude",
+		dialog:              "Do you want to proceed?",
+		escapes:             1,
+		trust:               "trust this folder",
+		menu:                "Select model",
+		compact:             "/compact",
+		fresh:               "/clear",
+		backgroundSubagents: true,
 		setUp: func(w *world) []string {
 			const key = "mock-key-01234567890"
 			w.write(w.home+"/.claude.json", fmt.Sprintf(`{"hasCompletedOnboarding": true, "theme": "dark", "hasSeenAutoDefaultNudge": true,
@@ -67,9 +76,15 @@ func claude() agent {
 
 func codex() agent {
 	return agent{
-		name: "codex", flags: " --no-daemon", // the daemon copies 400 MB into HOME and outlives the test
-		dialog:  "Would you like to run",
-		escapes: 1, trust: "rust this", menu: "Select Model", compact: "/compact", fresh: "/clear", unknownCommand: refused,
+		name:                "codex",
+		flags:               " --no-daemon", // the daemon copies 400 MB into HOME and outlives the test
+		dialog:              "Would you like to run",
+		escapes:             1,
+		trust:               "rust this",
+		menu:                "Select Model",
+		compact:             "/compact",
+		fresh:               "/clear",
+		backgroundSubagents: true,
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.codex/config.toml", fmt.Sprintf(`model = "mock"
 				model_provider = "mock"
@@ -88,8 +103,14 @@ func codex() agent {
 
 func gemini() agent {
 	return agent{
-		name: "gemini", dialog: "Allow execution",
-		escapes: 1, trust: "Do you trust", menu: "Esc to close", compact: "/compress", fresh: "/clear", unknownCommand: passed,
+		name:           "gemini",
+		dialog:         "Allow execution",
+		escapes:        1,
+		trust:          "Do you trust",
+		menu:           "Esc to close",
+		compact:        "/compress",
+		fresh:          "/clear",
+		unknownCommand: passed,
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.gemini/settings.json", `{"security": {"auth": {"selectedType": "gemini-api-key"}},
 				"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}, "privacy": {"usageStatisticsEnabled": false},
@@ -107,8 +128,14 @@ const qwenSettings = `{"security": {"auth": {"selectedType": "anthropic"}}, "gen
 
 func qwen() agent {
 	return agent{
-		name: "qwen", dialog: "Allow execution",
-		escapes: 1, trust: "Do you trust", menu: "Esc to close", compact: "/compress", fresh: "/clear",
+		name:                "qwen",
+		dialog:              "Allow execution",
+		escapes:             1,
+		trust:               "Do you trust",
+		menu:                "Esc to close",
+		compact:             "/compress",
+		fresh:               "/clear",
+		backgroundSubagents: true,
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.qwen/settings.json", qwenSettings)
 			return []string{"ANTHROPIC_BASE_URL=" + w.url, "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_MODEL=mock"}
@@ -118,8 +145,13 @@ func qwen() agent {
 
 func opencode() agent {
 	return agent{
-		name: "opencode", dialog: "Permission required",
-		escapes: 2, menu: "Select model", compact: "/compact", fresh: "/new", unknownCommand: refused,
+		name:           "opencode",
+		dialog:         "Permission required",
+		escapes:        2,
+		menu:           "Select model",
+		compact:        "/compact",
+		fresh:          "/new",
+		unknownCommand: ignored,
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.config/opencode/opencode.json", fmt.Sprintf(`{"model": "mock/mock", "autoupdate": false, "share": "disabled",
 				"enabled_providers": ["mock"], "permission": {"bash": {"*": "allow", "touch *": "ask"}},
@@ -135,8 +167,13 @@ func opencode() agent {
 
 func pi() agent {
 	return agent{
-		name:    "pi",
-		escapes: 1, trust: "rust", menu: "Enter to select", compact: "/compact", fresh: "/new", unknownCommand: passed,
+		name:           "pi",
+		escapes:        1,
+		trust:          "rust",
+		menu:           "Enter to select",
+		compact:        "/compact",
+		fresh:          "/new",
+		unknownCommand: passed,
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.pi/agent/models.json", fmt.Sprintf(`{"providers": {"mock": {"baseUrl": "%s/v1", "api": "openai-completions",
 				"apiKey": "made-up", "models": [{"id": "mock"}]}}}`, w.url))
@@ -148,9 +185,14 @@ func pi() agent {
 
 func copilot() agent {
 	return agent{
-		name: "copilot", flags: " --allow-tool='shell(await)'",
+		name:    "copilot",
+		flags:   " --allow-tool='shell(await)'",
 		dialog:  "Do you want to",
-		escapes: 2, trust: "Do you trust", menu: "Search models", compact: "/compact", fresh: "/new",
+		escapes: 2,
+		trust:   "Do you trust",
+		menu:    "Search models",
+		compact: "/compact",
+		fresh:   "/new",
 		setUp: func(w *world) []string {
 			w.write(w.home+"/.copilot/config.json", fmt.Sprintf(`{"trustedFolders": [%q]}`, w.work))
 			return []string{

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"lineup/internal/e2e/mock"
 	"lineup/queue"
@@ -62,9 +63,11 @@ func scenarios() []scenario {
 	}
 }
 
+// order queues rows and then leaves for another window, as a user does.
 func order(w *world, _ agent) {
 	w.hold("one [hold]")
 	w.enter("!note command; false", "two", "three [lines 60]", "four")
+	w.send(ansi.Blur)
 	w.queued("!note command; false", "two", "three [lines 60]", "four")
 	w.expect("> one [hold]")
 	w.model.Release()
@@ -110,7 +113,8 @@ func cancelled(first, shown string) func(*world, agent) {
 		w.queued("!note head", "last")
 		w.see(shown)
 		a.interrupt(w)
-		if w.expect(turn(first)); w.state(queue.Paused).Running != nil {
+		w.expect(turn(first))
+		if w.state(queue.Paused).Running != nil {
 			w.t.Error("the command has fired")
 		}
 	}
@@ -123,11 +127,13 @@ func approve(w *world, a agent) {
 	w.model.Release()
 	w.reason("needs your answer")
 	w.see(a.dialog)
-	if w.expect(turn(asking)); w.exists("approved") {
+	w.expect(turn(asking))
+	if w.exists("approved") {
 		w.t.Fatal("the dialog was answered")
 	}
 	w.answer(a.dialog, "Enter")
-	if drained(w, turn(asking)); !w.exists("approved") {
+	drained(w, turn(asking))
+	if !w.exists("approved") {
 		w.t.Fatal("the user's answer did not reach the dialog")
 	}
 }
@@ -136,15 +142,13 @@ func deny(w *world, a agent) {
 	behind(w, asking)
 	w.model.Release()
 	w.answer(a.dialog, "Escape")
-	// On a busy machine, Copilot CLI looks idle for a moment and then works on at cancelling.
-	var moved time.Time
-	w.await("cancelled, and to stay so", func(s api.Status) bool {
-		if moved.IsZero() || !strings.Contains(s.Reason, "cancelled") {
-			moved = time.Now()
-		}
-		return time.Since(moved) > 3*time.Second
-	})
-	if correct(w, turn(asking)); w.exists("approved") {
+	if a.name == "copilot" { // it can look idle for a moment, and then work on at cancelling
+		w.see(" by user")
+		w.miss(" interrupt")
+	}
+	w.reason("cancelled")
+	correct(w, turn(asking))
+	if w.exists("approved") {
 		w.t.Fatal("the command ran")
 	}
 }
@@ -175,14 +179,15 @@ func distrust(w *world, a agent) {
 func startUpDialog(w *world, a agent) {
 	w.see(a.trust)
 	w.await("waiting for the user", func(s api.Status) bool {
-		return s.Queued == 2 && (strings.Contains(s.Reason, "needs your answer") || strings.Contains(s.Reason, "starting"))
+		waits := strings.Contains(s.Reason, "needs your answer") || strings.Contains(s.Reason, "starting")
+		return waits && s.Queued == 2
 	})
-	w.outlast(1, "nothing to fire", func() bool { return len(w.journal()) == 0 })
 	if a.name == "claude" { // its first choice is to exit
 		w.answer("❯ No", "Down")
 	}
+	w.note("answered")
 	w.answer(a.trust, "Enter")
-	drained(w)
+	drained(w, "answered")
 }
 
 func menu(w *world, a agent) {
@@ -217,14 +222,20 @@ func background(w *world, _ agent) {
 	w.write("never", "")
 }
 
-func subagent(w *world, _ agent) {
+func subagent(w *world, a agent) {
 	const first = "one [mute] [subagent]"
 	behind(w, first)
 	w.model.Release()
 	w.until("the subagent", w.model.Holding)
-	w.outlast(3, "the queue to wait for the subagent", func() bool { return len(w.journal()) == 2 })
+	if a.backgroundSubagents {
+		w.see(mock.Reply) // the main agent has said its last
+		w.reason("background work")
+	} else {
+		w.reason("working")
+	}
+	w.note("subagent released")
 	w.model.Release()
-	drained(w, turn(first))
+	drained(w, turn(first), "subagent released")
 }
 
 func slashRows(w *world, a agent) {
@@ -234,14 +245,15 @@ func slashRows(w *world, a agent) {
 	w.model.Release()
 	before := []string{turn("one [hold]"), "compacted", turn("two")}
 	switch a.unknownCommand {
-	case refused:
+	case rejected:
+		w.reason("turn failed")
+		w.expect(before...)
+	case ignored:
 		w.reason("did not take the prompt")
 		w.queued("/no-such-command", "!note end")
 		w.expect(before...)
 	case passed:
 		w.expect(append(before, turn("/no-such-command"), "end")...)
-	case dropped:
-		w.expect(append(before, "end")...)
 	}
 }
 

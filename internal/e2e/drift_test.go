@@ -16,10 +16,19 @@ func TestAProgramThatSpeaksOSC7501NeedsNoProfile(t *testing.T) {
 	w.enter("!note command", "two [slow 0] [ask]", "three [slow 0] [fail]", "never")
 	w.see("May the demo", "needs your answer")
 	w.expect("command")
-	w.outlast(0.6, "the dialog to stay", func() bool { return strings.Contains(w.screen(), "May the demo") })
+	w.queued("three [slow 0] [fail]", "never")
 	w.answer("May the demo", "y")
 	w.reason("turn failed")
-	w.see("> three", "never")
+	w.see("Allowed.", "> three", "never")
+}
+
+func TestTheDemoRejectsAnUnknownCommand(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "bash").open().launch("lineup demo")
+	w.enter("one [slow 1]", "/deplyo staging", "!note announced")
+	w.see("Unknown command: /deplyo")
+	w.reason("turn failed")
+	w.expect()
 }
 
 func TestAnUnknownProgramsRowsWaitForTheUsersKey(t *testing.T) {
@@ -87,8 +96,14 @@ func TestTheDebugLogHoldsNoText(t *testing.T) {
 	w.model.Release()
 	w.until("all to be through", func() bool { return len(w.journal()) == 4 })
 	w.idle()
-	if log := w.read("../trace"); strings.Contains(log, "private") || strings.Contains(log, "msg") || strings.Contains(log, w.root) ||
-		!inOrder(log, "state=working", "turn ended: clean", "2 queued", "command 1", "status 0", "prompt 2") {
-		t.Errorf("the debug log:\n%s", log)
+
+	log := w.read("../trace")
+	for _, secret := range []string{"private", "msg", w.root} {
+		if strings.Contains(log, secret) {
+			t.Errorf("the debug log holds %q:\n%s", secret, log)
+		}
+	}
+	if !inOrder(log, "state=working", "turn ended: clean", "2 queued", "command 1", "status 0", "prompt 2") {
+		t.Errorf("the debug log lacks an event:\n%s", log)
 	}
 }

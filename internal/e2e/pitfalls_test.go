@@ -1,27 +1,88 @@
 package e2e
 
 import (
+	"bytes"
+	"image"
+	"image/png"
 	"strings"
 	"syscall"
 	"testing"
 
 	"lineup/internal/e2e/mock"
+	"lineup/queue"
+	"lineup/queue/api"
 )
 
 // These are traps that other queues and wrappers have fallen into. The rest are
 // among the conformance scenarios and the session's tests.
 
-func TestVimNormalModeTakesOneSubmission(t *testing.T) {
+func TestVimNormalModeGetsAPromptWhole(t *testing.T) {
+	const prompt = "do not touch\nsrc\nrm old"
+	eachAgent(t, []agent{claude(), gemini(), qwen()}, func(t *testing.T, a agent) {
+		w := a.install(newWorld(t, "bash"))
+		insertMode := "-- INSERT --"
+		switch a.name {
+		case "claude":
+			insertAfter(w, "/.claude.json", "{", `"editorMode": "vim", `)
+		case "gemini":
+			insertAfter(w, "/.gemini/settings.json", `"general": {`, `"vimMode": true, `)
+			insertMode = "[INSERT]"
+		case "qwen":
+			insertAfter(w, "/.qwen/settings.json", `"general": {`, `"vimMode": true, `)
+		}
+		w.open().launch(a.wrapped())
+		if a.name != "qwen" { // it starts in normal mode
+			w.see(insertMode)
+			w.press("Escape")
+		}
+		w.miss(insertMode)
+		w.lineup("add", prompt)
+		w.lineup("add", "dd two")
+		w.expect(turn(prompt), turn("dd two"))
+	})
+}
+
+// insertAfter adds text to a file in the home directory, after the first anchor.
+func insertAfter(w *world, file, anchor, text string) {
+	w.write(w.home+file, strings.Replace(w.read(w.home+file), anchor, anchor+text, 1))
+}
+
+func TestAnImageGoesWithItsWords(t *testing.T) {
 	t.Parallel()
-	w := claude().install(newWorld(t, "bash"))
-	w.write(w.home+"/.claude.json", strings.Replace(w.read(w.home+"/.claude.json"), "{", `{"editorMode": "vim", `, 1))
-	w.open().launch(claude().wrapped())
-	w.see("INSERT")
-	w.press("Escape")
-	w.miss("INSERT")
-	w.lineup("add", "dd one")
-	w.lineup("add", "two")
-	w.expect(turn("dd one"), turn("two"))
+	var picture bytes.Buffer
+	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))))
+	w := claude().start(t, "bash")
+	w.write("a.png", picture.String())
+	w.write("b.png", picture.String())
+
+	w.lineup("add", "compare\n"+w.work+"/a.png\n"+w.work+"/b.png\nclosely")
+	w.lineup("add", "and this\n"+w.work+"/a.png")
+	w.lineup("add", "last")
+	w.expect(turn("compare\n[Image #1]\n[Image #2]\nclosely"), turn("and this\n[Image #3]"), turn("last"))
+}
+
+func TestAnAgentStoppedAsARowFiresGetsThePromptOnce(t *testing.T) {
+	t.Parallel()
+	a := claude()
+	w := a.install(newWorld(t, "bash"))
+	w.script("signed", `echo $$ >pid; exec "$@"`)
+	w.open().launch("lineup --debug-log ../trace --agent claude signed " + a.line())
+
+	must(t, syscall.Kill(w.pid("pid"), syscall.SIGSTOP))
+	w.lineup("add", "only once")
+	w.lineup("add", "!note end")
+	w.reason("did not take the prompt")
+	must(t, syscall.Kill(w.pid("pid"), syscall.SIGCONT))
+	w.lineup("resume")
+
+	status := w.await("idle, or advice about a draft", func(s api.Status) bool {
+		return s.State == queue.Idle || strings.Contains(s.Reason, "a draft is in")
+	})
+	if status.State != queue.Idle {
+		w.press("Enter") // as the advice is
+		w.idle()
+	}
+	w.expect(turn("only once"), "end")
 }
 
 func TestASuggestionIsNotADraft(t *testing.T) {
@@ -44,9 +105,9 @@ func TestAPlanToApproveIsNotFiredOver(t *testing.T) {
 	behind(w, "one [hold] [plan]")
 	w.model.Release()
 	w.see("Implement this plan?", "editor is not showing")
-	w.outlast(1, "the menu to be left alone", func() bool { return len(w.journal()) == 2 })
+	w.note("answered")
 	w.answer("Implement this plan?", "Escape")
-	drained(w, turn("one [hold] [plan]"))
+	drained(w, turn("one [hold] [plan]"), "answered")
 }
 
 func TestEnterReboundToNewlineHoldsWithTheReason(t *testing.T) {
@@ -68,9 +129,11 @@ func TestABlockingStopHookIsPartOfTheTurn(t *testing.T) {
 	behind(w, "one [hold]")
 	w.model.Release()
 	w.until("the hook", func() bool { return w.exists("blocked") })
-	w.outlast(1, "the queue to wait for the hook", func() bool { return len(w.journal()) == 2 })
+	w.see("Stop hook")
+	w.reason("working")
+	w.note("hook released")
 	w.write("go", "")
-	drained(w, turn("one [hold]"))
+	drained(w, turn("one [hold]"), "hook released")
 	w.see("go on", mock.Reply, "last")
 }
 
@@ -107,7 +170,11 @@ func TestTheUsersOwnPluginsAndHooksStillRun(t *testing.T) {
 		w.write("mine/hooks.json", `{"version": 1, "hooks": {"agentStop": [{"type": "command", "bash": "touch `+w.work+`/ran"}]}}`)
 		w.write("mine/tui.json", `{"plugin": ["./mine.js"]}`)
 		w.write("mine/mine.js", `import fs from "node:fs"; export default {id: "mine", tui() { fs.writeFileSync("ran", "") }}`)
-		w.open().launch("OPENCODE_TUI_CONFIG=$PWD/mine/tui.json " + a.wrapped() + map[string]string{"copilot": " --plugin-dir mine"}[a.name])
+		line := "OPENCODE_TUI_CONFIG=$PWD/mine/tui.json " + a.wrapped()
+		if a.name == "copilot" {
+			line += " --plugin-dir mine"
+		}
+		w.open().launch(line)
 		order(w, a)
 		if !w.exists("ran") {
 			t.Error("the user's own did not run")

@@ -1,105 +1,138 @@
 package agent
 
 import (
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"lineup/internal/lib/deadline"
 	"lineup/queue"
-	"lineup/wrap/screen"
-	"lineup/wrap/vt"
+	"lineup/queue/row"
+	"lineup/wrap/agent/profile"
 )
 
-// A bench is an agent whose screen and clock are the test's.
-type bench struct {
-	*Agent
-	events []queue.Event
-}
-
-func newBench(p Profile) *bench {
-	var clock deadline.Clock
-	clock.Set(time.Unix(1, 0))
-	return &bench{Agent: New(p, screen.New(80, 24), &clock)}
-}
-
-// show draws each frame, and leaves it up for two seconds.
-func (b *bench) show(frames ...string) *bench {
-	var scanner vt.Scanner
-	for _, frame := range frames {
-		scanner.Feed([]byte("\x1b[H\x1b[2J" + strings.ReplaceAll(frame, "\n", "\r\n")))
-		for t := scanner.Next(); t != nil; t = scanner.Next() {
-			b.screen.Apply(t)
-		}
-		b.Drawing()
-		b.Drew()
-		for range 2 {
-			events, _ := b.Advance()
-			b.events = append(b.events, events...)
-			b.clock.Set(b.clock.Now().Add(time.Second))
-		}
+func eachAgent(t *testing.T, names []string, test func(*bench)) {
+	t.Helper()
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t, name)
+			b.show(b.recorded("idle"))
+			test(b)
+		})
 	}
-	return b
 }
 
-// ends returns how the turns have ended.
-func (b *bench) ends() (ends []queue.TurnEnded) {
-	for _, e := range b.events {
-		if end, ok := e.(queue.TurnEnded); ok {
-			ends = append(ends, end)
-		}
+func allAgents() []string {
+	return profile.NewCatalog().Names()
+}
+
+// replayTurn shows a turn that ends in a scene. The scene has the reports of its whole
+// turn, but an agent that sends none must first be seen to work.
+func (b *bench) replayTurn(scene string) {
+	if b.Profile().Watched() {
+		b.show(b.recorded("working"))
 	}
-	return ends
+	b.show(b.recorded(scene))
 }
 
-func geminiFrame(title, transcript string) string {
-	return "\x1b]0;" + title + "\a" + transcript + "\n\n▄▄▄▄\n >   Type your message\n▀▀▀▀\x1b[A\x1b[4G"
+func TestARecordedConversation(t *testing.T) {
+	eachAgent(t, allAgents(), func(b *bench) {
+		b.expectState(queue.Ready)
+
+		b.Deliver(row.Row{ID: 7, Text: "half a sentence"})
+		b.show(b.recorded("draft"))
+		b.expectEnters(1)
+		b.show(b.recorded("working"))
+		b.expectState(queue.Working)
+		b.show(b.recorded("done"))
+		b.expectEvents(queue.Delivered(7), queue.Clean)
+
+		b.replayTurn("cancelled")
+		b.expectEvents(queue.Cancelled)
+	})
+}
+
+func TestAFailedTurnHasTheAgentsMessage(t *testing.T) {
+	const refusal = "The mock model refuses this request, as the test has asked it to, in words that fill more than one row. Reset at 5:51 AM."
+	eachAgent(t, allAgents(), func(b *bench) {
+		b.replayTurn("error")
+		b.expectEvents(queue.Failed)
+		if got := b.ErrorMessage(); !strings.Contains(got, refusal) || strings.Contains(got, "{") {
+			b.t.Errorf("the message is %q", got)
+		}
+	})
+}
+
+func TestEveryAgentTakesAPromptWithoutFocus(t *testing.T) {
+	eachAgent(t, allAgents(), func(b *bench) {
+		b.show(b.recorded("unfocused"))
+		if !b.Takes(row.Row{Text: "one"}) {
+			b.t.Errorf("the agent is %s, and its editor %s", b.State(), b.Editor())
+		}
+		b.show(b.recorded("dialog"), b.recorded("unfocused-dialog"))
+		if b.Takes(row.Row{Text: "one", Pace: row.Forced}) {
+			b.t.Error("it takes a prompt in a dialog")
+		}
+	})
 }
 
 func TestAScreenThatHasDriftedIsNeverGuessedAt(t *testing.T) {
 	for _, c := range []struct {
-		title, transcript string
-		want              []queue.TurnEnded
+		name, title, transcript string
+		want                    []queue.TurnEnded
 	}{
-		{"◇ Ready", "✦ A reply.", []queue.TurnEnded{queue.Clean}},
-		{"◇ Ready", strings.Repeat("  a long reply\n", 30), []queue.TurnEnded{queue.Clean}},
-		{"◇ Ready", strings.Repeat("  a long error\n", 30) + "  ]", []queue.TurnEnded{queue.Unclear}},
-		{"◇ Ready", "✦ A reply.\n★ a new kind of notice", []queue.TurnEnded{queue.Unclear}},
-		{"◐ a new spinner", "✦ Half a reply", nil},
+		{"reply", "◇ Ready", "✦ A reply.", []queue.TurnEnded{queue.Clean}},
+		{"long reply", "◇ Ready", strings.Repeat("  a long reply\n", 40), []queue.TurnEnded{queue.Clean}},
+		{"long error", "◇ Ready", strings.Repeat("  a long error\n", 40) + "  ]", []queue.TurnEnded{queue.Unclear}},
+		{"new notice", "◇ Ready", "✦ A reply.\n★ a new kind of notice", []queue.TurnEnded{queue.Unclear}},
+		{"new title", "◐ a new spinner", "✦ Half a reply", nil},
 	} {
-		ends := newBench(gemini()).show(geminiFrame("◇ Ready", ""), geminiFrame("✦ Working", ""), geminiFrame(c.title, c.transcript)).ends()
-		if !slices.Equal(ends, c.want) {
-			t.Errorf("%q, %q: %v", c.title, c.transcript, ends)
-		}
+		t.Run(c.name, func(t *testing.T) {
+			b := newBench(t, "gemini")
+			b.show(geminiFrame("◇ Ready", ""), geminiFrame("✦ Working", ""), geminiFrame(c.title, c.transcript))
+			b.expectEnds(c.want...)
+		})
 	}
 }
 
 func TestADialogThatOnlyHidesTheEditorNeedsTheUser(t *testing.T) {
 	const dialog = "\x1b]0;◇ Ready\a │ ? A potential loop was detected"
-	b := newBench(gemini()).show(geminiFrame("◇ Ready", ""), geminiFrame("✦ Working", ""), dialog)
-	if b.State() != queue.Blocked || b.ends() != nil {
-		t.Errorf("%s, %v", b.State(), b.events)
-	}
-	if b.show(geminiFrame("◇ Ready", "ℹ The request has been halted.")); !slices.Equal(b.ends(), []queue.TurnEnded{queue.Unclear}) {
-		t.Errorf("after the answer: %v", b.events)
-	}
+	b := newBench(t, "gemini")
+	b.show(geminiFrame("◇ Ready", ""), geminiFrame("✦ Working", ""), dialog)
+	b.expectState(queue.Blocked)
+	b.expectEnds()
+
+	b.show(geminiFrame("◇ Ready", "ℹ The request has been halted."))
+	b.expectEnds(queue.Unclear)
 }
 
 func TestOnlyTheMainAgentsReportsEndATurn(t *testing.T) {
-	a := newBench(Demo()).show("────\n❯\u00a0\n────\x1b[A\x1b[3G")
-	for _, report := range []string{"state=working", "state=done:id=child", "state=finished", "state=done:x=" + strings.Repeat("y", maxReport)} {
-		a.Report([]byte(report))
+	b := idleClaude(t)
+	tooLong := "state=done:x=" + strings.Repeat("y", maxReportBytes)
+	for _, body := range []string{"state=working", "state=done:id=child", "state=finished", tooLong} {
+		b.Report([]byte(body))
 	}
-	if events, _ := a.Advance(); events != nil || a.State() != queue.Working {
-		t.Errorf("%v, %s", events, a.State())
-	}
+	b.pass(0)
+	b.expectEvents()
+	b.expectState(queue.Working)
 }
 
 func TestADimSuggestionCountsAsEmpty(t *testing.T) {
-	for text, want := range map[string]queue.Editor{"\x1b[7mr\x1b[0;2mun the tests\x1b[0m\x1b[3G": queue.Empty, "run the tests": queue.Draft} {
-		if a := newBench(Demo()).show("────\n\n────\x1b[A\r❯\u00a0" + text); a.Editor() != want {
-			t.Errorf("%q is %s", text, a.Editor())
+	for text, want := range map[string]queue.Editor{
+		"\x1b[7mr\x1b[0;2mun the tests\x1b[0m\x1b[3G": queue.Empty,
+		"run the tests": queue.Draft,
+	} {
+		b := newBench(t, "demo")
+		b.show(claudeFrame("", text))
+		if b.Editor() != want {
+			t.Errorf("%q is %s", text, b.Editor())
 		}
+	}
+}
+
+func TestAFrameBeforeItsReportIsRead(t *testing.T) {
+	b := idleClaude(t)
+	b.show(status("state=working") + claudeFrame("", "a draft"))
+	b.show(claudeFrame("", "") + status("state=done"))
+	if b.Editor() != queue.Empty {
+		t.Errorf("the editor is %s", b.Editor())
 	}
 }

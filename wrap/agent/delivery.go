@@ -6,178 +6,267 @@ import (
 
 	"lineup/queue"
 	"lineup/queue/row"
-	"lineup/wrap/screen"
+	"lineup/wrap/agent/profile"
 )
 
-// Each step of a delivery may take deliveryWait, and more for a long prompt.
 const (
+	// Each step of a delivery may take deliveryWait, and more for a long prompt.
 	deliveryWait = 8 * time.Second
 	waitPerByte  = 50 * time.Microsecond
+	// maxExtraEnters limits how often Enter is sent again after it became a newline.
+	maxExtraEnters = 4
 )
 
-// A delivery types one prompt. Enter is sent only once the text shows in the
+// A delivery types one prompt. Enter is sent only once all of the text shows in the
 // editor with no dialog open, because in a dialog Enter would answer it.
 type delivery struct {
-	row     row.Row
-	stage   stage
-	submit  string
-	since   time.Time
-	before  Editor // when Enter was last sent
-	enters  int    // that have become newlines
-	shownAt time.Time
-	blind   bool // the user has vouched for an editor that cannot be read
+	row   row.Row
+	stage stage
+	// step is when the stage began, or the last piece was sent.
+	step moment
+
+	// sent is the text that has been written, and unsent the pieces that have not.
+	sent      string
+	lastPiece profile.Piece
+	unsent    []profile.Piece
+
+	extraEnters int
+	// respondedAt is when the agent first drew after lineup gave up.
+	respondedAt time.Time
 }
 
 type stage uint8
 
 const (
 	notDelivering stage = iota
-	pasted
-	entered
-	doubted // reported as undelivered, but a slow agent may still take it
+	pasting             // waiting for the last piece to show
+	pausing             // all of it shows, but the editor would take Enter for part of the paste
+	pastedBlind         // the user has vouched for an editor that cannot be read
+	entered             // waiting for the agent to take it
+
+	// In the rest, the queue has been told that the prompt was not delivered, but a slow
+	// or stopped agent may yet read what was sent. See undelivered.go.
+
+	stranded       // text was sent, and no Enter
+	unacknowledged // Enter was sent too
+	withdrawn      // Enter was sent, and the text was erased when it stayed in the editor
 )
 
 // Takes reports whether a prompt may be typed now.
 func (a *Agent) Takes(prompt row.Row) bool {
-	editor, state := a.Editor(), a.State()
-	return (editor == queue.Empty || editor == queue.Unreadable && prompt.Pace == row.Forced) &&
-		state != queue.Blocked && (prompt.Pace != row.InTurn || state == queue.Ready)
+	editor := a.Editor()
+	vouchedFor := editor == queue.Unreadable && prompt.Pace == row.Forced
+	if editor != queue.Empty && !vouchedFor {
+		return false
+	}
+	if prompt.Pace == row.InTurn {
+		return a.State() == queue.Ready
+	}
+	return a.State() != queue.Blocked
 }
 
 // Deliver starts to type a prompt. An event from Advance says how that ended.
 func (a *Agent) Deliver(prompt row.Row) {
-	paste, submit := pasteThenEnter(prompt.Text)
-	if !a.screen.Modes().On(screen.BracketedPaste) {
-		paste = unbracketed(prompt.Text)
-	} else if a.profile.keys != nil {
-		paste, submit = a.profile.keys(prompt.Text)
+	next := pasting
+	if a.Editor() == queue.Unreadable {
+		next = pastedBlind
 	}
-	a.delivery = delivery{row: prompt, stage: pasted, submit: submit, since: a.clock.Now(), blind: a.Editor() == queue.Unreadable}
-	a.keys = append(a.keys, paste...)
+	a.delivery = delivery{row: prompt, unsent: a.profile.Input.Pieces(prompt.Text, a.screen)}
+	a.sendPiece()
+	a.enterStage(next)
 }
 
 // Delivering reports whether the agent's editor is lineup's for the moment.
-func (a *Agent) Delivering() bool { return a.delivery.stage == pasted || a.delivery.stage == entered }
+func (a *Agent) Delivering() bool {
+	return a.delivery.beforeEnter() || a.Entered()
+}
 
 // Entered reports whether the prompt in flight may have been submitted.
-func (a *Agent) Entered() bool { return a.delivery.stage == entered }
+func (a *Agent) Entered() bool {
+	return a.delivery.stage == entered
+}
+
+func (d *delivery) beforeEnter() bool {
+	return d.stage == pasting || d.stage == pausing || d.stage == pastedBlind
+}
+
+// mayStartTurn reports whether a turn that starts now is this prompt's.
+func (d *delivery) mayStartTurn() bool {
+	return d.stage == entered || d.stage == unacknowledged || d.stage == withdrawn
+}
+
+// accountsFor reports whether the editor's text is what lineup has typed.
+func (d *delivery) accountsFor(editor profile.Editor) bool {
+	return d.stage != notDelivering && editor.ShowsPartOf(d.sent)
+}
+
+func (a *Agent) enterStage(next stage) {
+	a.delivery.stage = next
+	a.delivery.step = a.thisMoment()
+}
+
+func (a *Agent) sendPiece() {
+	d := &a.delivery
+	d.lastPiece = d.unsent[0]
+	d.unsent = d.unsent[1:]
+	d.sent += d.lastPiece.Text
+	a.send(d.lastPiece.Keys)
+}
+
+func (a *Agent) sendEnter() {
+	a.send(enterKey)
+	a.enterStage(entered)
+	a.noteSubmitted(a.delivery.row.Text)
+}
 
 func (a *Agent) advanceDelivery() {
 	switch a.delivery.stage {
-	case pasted:
-		a.afterPaste()
+	case pasting, pausing:
+		a.advancePaste()
+	case pastedBlind:
+		a.sendEnter()
+		a.typing.unread = enterPressed
+		a.acknowledge()
 	case entered:
-		a.afterEnter()
-	case notDelivering, doubted:
+		a.advanceEntered()
+	case stranded, unacknowledged:
+		a.advanceUndelivered()
+	case notDelivering, withdrawn:
 	}
 }
 
-func (a *Agent) afterPaste() {
+func (a *Agent) advancePaste() {
 	d := &a.delivery
-	overtaken := a.records.blocked() || a.turn.running && d.row.Pace == row.InTurn
-	switch {
-	case d.blind:
-		a.keys, a.typing.entered = append(a.keys, d.submit...), true
-		a.submitted(d.row.Text)
-		a.acknowledge()
-	case !a.showsDelivery():
+	if !a.showsSent() || a.awaitsPiece() {
 		if a.records.blocked() || a.overdue() {
-			a.giveUp(notDelivering)
+			a.giveUp(stranded)
 		}
-	case overtaken && !a.profile.Known():
-		a.giveUp(notDelivering)
-	case overtaken:
-		a.Erase(d.typed())
-		a.events, a.delivery = append(a.events, queue.Undelivered{Retracted: true}), delivery{}
-	default:
-		if d.shownAt.IsZero() {
-			d.shownAt = a.clock.Now()
-		}
-		if !a.clock.Over(d.shownAt, a.profile.pasteGap) {
-			return
-		}
-		a.keys = append(a.keys, d.submit...)
-		d.stage, d.since, d.before = entered, a.clock.Now(), a.editor
-		a.submitted(d.row.Text)
+		return
+	}
+	if a.overtaken() {
+		a.retract()
+		return
+	}
+	if len(d.unsent) > 0 {
+		a.sendPiece()
+		a.enterStage(pasting)
+		return
+	}
+
+	if d.stage == pasting {
+		a.enterStage(pausing)
+	}
+	if a.clock.Over(d.step.at, a.profile.Input.PasteGap) {
+		a.sendEnter()
 	}
 }
 
-func (a *Agent) showsDelivery() bool {
+// showsSent reports whether the editor holds all that has been sent, and nothing else.
+func (a *Agent) showsSent() bool {
 	if !a.profile.Known() {
-		return echoes(a.screen, a.delivery.row.Text)
+		return profile.Echoes(a.screen, a.delivery.sent)
 	}
+	editor := a.sight.editor
 	// A ! among the lines is the prompt's own, behind something that does not show.
-	shellMode := a.editor.Shell && (a.editor.Lines == nil || !strings.HasPrefix(a.editor.Lines[0], "!"))
-	return a.Editor() == queue.Draft && !shellMode && a.editor.showsPartOf(a.delivery.row.Text)
+	inShellMode := editor.Shell && !strings.HasPrefix(editor.Text(), "!")
+	return a.Editor() == queue.Draft && !inShellMode && editor.ShowsPasted(a.delivery.sent)
 }
 
-// afterEnter waits for a turn to start. Where none will be reported, the text
-// leaving the editor is the acknowledgement.
-func (a *Agent) afterEnter() {
-	slash := slashWord(a.delivery.row.Text) != ""
-	switch editor := a.Editor(); {
-	case !a.profile.Known() && !a.overdue():
-	case a.becameNewline():
-		d := &a.delivery
-		d.stage, d.submit, d.shownAt, d.enters, a.turn.submitted = pasted, "\r", time.Time{}, d.enters+1, time.Time{}
-		a.afterPaste()
-	case a.profile.Known() && editor == queue.Empty && (slash || a.turn.submitted.IsZero() || a.State() == queue.Silent),
-		editor == queue.Absent && slash:
+// awaitsPiece reports whether the editor has yet to show anything of a later piece.
+// showsSent cannot tell, because the label of one image could stand for two.
+func (a *Agent) awaitsPiece() bool {
+	d := &a.delivery
+	before := d.step.editor
+	return d.stage == pasting && d.lastPiece.HasWords() && before.Lines != nil && a.sight.editor.SameWords(before)
+}
+
+// overtaken reports whether the agent has become busy while the prompt was being typed.
+func (a *Agent) overtaken() bool {
+	waitsItsTurn := a.delivery.row.Pace == row.InTurn
+	return a.records.blocked() || (waitsItsTurn && a.turn.phase == running)
+}
+
+// retract takes the prompt out of the editor again, so that it can wait in the queue.
+func (a *Agent) retract() {
+	if !a.profile.Known() {
+		a.giveUp(stranded)
+		return
+	}
+	a.eraseSent()
+	a.delivery = delivery{}
+	a.emit(queue.Undelivered{Retracted: true})
+}
+
+func (a *Agent) eraseSent() {
+	a.Erase(a.delivery.sent + strings.Repeat("\n", a.delivery.extraEnters))
+}
+
+// advanceEntered waits for a turn to start, which acknowledges the prompt.
+func (a *Agent) advanceEntered() {
+	switch {
+	case a.enterBecameNewline():
+		a.delivery.extraEnters++
+		a.expectNoTurn()
+		a.enterStage(pausing)
+		a.advancePaste()
+	case a.takenWithoutTurn():
 		a.acknowledge()
-		if !a.turn.submitted.IsZero() {
-			a.turn.submitted = a.clock.Now()
+		if a.turn.phase == submitted {
+			a.turn.since = a.clock.Now()
 		}
+	case a.rejectedInPlace():
+		message := a.rejection()
+		a.eraseSent()
+		a.acknowledge()
+		a.fail(message)
 	case a.overdue():
-		if a.profile.Known() && a.showsDelivery() {
-			a.Erase(a.delivery.typed()) // the row is kept, so this copy must not be
-		}
-		a.turn.submitted = time.Time{}
-		a.giveUp(doubted)
+		a.giveUpAfterEnter()
 	}
 }
 
-// becameNewline reports whether a busy agent has taken Enter for the end of the paste.
-// That Enter is then spent, and cannot land in a dialog, so another is safe.
-func (a *Agent) becameNewline() bool {
-	const maxEnters = 4
-	d, lines := &a.delivery, a.editor.Lines
-	return a.profile.pasteGap > 0 && d.enters < maxEnters && a.showsDelivery() && !a.editor.same(d.before) && lines[len(lines)-1] == ""
+// enterBecameNewline reports whether a busy agent has taken Enter for the end of the
+// paste. That Enter is then spent, and cannot land in a dialog, so another is safe.
+func (a *Agent) enterBecameNewline() bool {
+	d := &a.delivery
+	if a.profile.Input.PasteGap == 0 || d.extraEnters == maxExtraEnters || !a.showsSent() {
+		return false
+	}
+	return a.editorChangedSince(d.step) && strings.HasSuffix(a.sight.editor.Text(), "\n")
 }
 
-// typed returns as many characters as the editor may hold of the prompt.
-func (d *delivery) typed() string { return d.row.Text + strings.Repeat(" ", 2+d.enters) }
+// takenWithoutTurn reports whether the text has left the editor, in a case where no
+// turn is going to be reported for it.
+func (a *Agent) takenWithoutTurn() bool {
+	if !a.profile.Known() {
+		return false
+	}
+	isCommand := profile.SlashWord(a.delivery.row.Text) != ""
+	switch a.Editor() {
+	case queue.Empty:
+		return isCommand || a.turn.phase != submitted || a.State() == queue.Silent
+	case queue.Absent:
+		return isCommand // it has opened a menu
+	default:
+		return false
+	}
+}
+
+// rejectedInPlace reports whether the agent has rejected a slash command, and left it
+// in the editor.
+func (a *Agent) rejectedInPlace() bool {
+	step := a.delivery.step
+	if a.rejection() == "" || !a.drewSince(step) {
+		return false
+	}
+	return a.showsSent() && a.clock.Over(step.at, commandWait)
+}
 
 func (a *Agent) overdue() bool {
-	return a.clock.Over(a.delivery.since, deliveryWait+time.Duration(len(a.delivery.row.Text))*waitPerByte)
-}
-
-func (a *Agent) turnStarted() {
-	if a.delivery.stage == entered || a.delivery.stage == doubted {
-		a.acknowledge()
-		a.awaitEmpty()
-		a.typing.entered = true
-	}
-	if t := &a.typing; !a.profile.Known() && t.entered {
-		*t = typing{}
-	}
+	d := &a.delivery
+	return a.clock.Over(d.step.at, deliveryWait+time.Duration(len(d.row.Text))*waitPerByte)
 }
 
 func (a *Agent) acknowledge() {
-	a.events, a.delivery = append(a.events, queue.Delivered(a.delivery.row.ID)), delivery{}
-}
-
-func (a *Agent) giveUp(next stage) {
-	a.typing.lost = true
-	a.events, a.delivery.stage = append(a.events, queue.Undelivered{}), next
-}
-
-// abandonDelivery gives the editor back to the user, whose key is on its way.
-func (a *Agent) abandonDelivery() {
-	switch a.delivery.stage {
-	case pasted:
-		a.giveUp(notDelivering)
-	case doubted:
-		a.delivery = delivery{}
-	case notDelivering, entered:
-	}
+	a.emit(queue.Delivered(a.delivery.row.ID))
+	a.delivery = delivery{}
 }

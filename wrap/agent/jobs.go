@@ -1,82 +1,170 @@
 package agent
 
 import (
-	"strconv"
 	"time"
 
 	"lineup/internal/lib/program"
 	"lineup/queue"
+	"lineup/wrap/agent/profile"
 )
 
-const censusInterval = time.Second
+const (
+	probeInterval = time.Second
+	// After this many failures in a row, the agent's own word that it is done stands.
+	maxProbeFailures = 3
+)
 
 // jobs are the work that an agent has left running after its turn.
 type jobs struct {
-	shown, counted int // on the screen, and by the last census
-	ignored        int // how many the user has gone on past
-	endedAt        time.Time
-	// passed is the lingering report that the user has gone on past.
-	passed report
+	onScreen  int
+	subagents int
+	// waivedCount is how many of those the user has gone on past.
+	waivedCount int
+	// waivedReport is the report of lingering work that the user has gone on past.
+	waivedReport report
+	// endedAt is when the last job that held rows back ended.
+	endedAt time.Time
 
-	censusNeeded bool
-	censusDue    bool // there has been none since the last turn
-	counting     bool
-	countedAt    time.Time
+	probe subagentProbe
 }
 
-func (j *jobs) set(shown, counted int, now time.Time) {
-	if j.shown+j.counted > j.ignored && shown+counted <= j.ignored {
+// A subagentProbe is the state of the program that counts subagents.
+type subagentProbe struct {
+	state      probeState
+	finishedAt time.Time
+	failures   int
+}
+
+type probeState uint8
+
+const (
+	probeUnneeded probeState = iota // nothing has suggested that there are subagents
+	probeDue
+	probeRunning
+	probeOutdated // it is running, but a turn has ended since it began
+	probeFailed   // it is to be tried again
+	probeAnswered
+)
+
+func (j *jobs) holding() bool {
+	return j.onScreen+j.subagents > j.waivedCount
+}
+
+func (j *jobs) set(onScreen, subagents int, now time.Time) {
+	wasHolding := j.holding()
+	j.onScreen = onScreen
+	j.subagents = subagents
+	j.waivedCount = min(j.waivedCount, onScreen+subagents)
+	if wasHolding && !j.holding() {
 		j.endedAt = now
 	}
-	j.shown, j.counted, j.ignored = shown, counted, min(j.ignored, shown+counted)
+}
+
+// waived reports whether the user has already gone on past the work that r tells of.
+func (j *jobs) waived(r report) bool {
+	return j.waivedReport.state == profile.Lingering && r.jobs() <= j.waivedReport.jobs()
+}
+
+// turnEnded calls for a new count, as the turn may have started subagents.
+func (j *jobs) turnEnded() {
+	switch j.probe.state {
+	case probeRunning:
+		j.probe.state = probeOutdated
+	case probeFailed, probeAnswered:
+		j.probe.state = probeDue
+	case probeUnneeded, probeDue, probeOutdated:
+	}
+}
+
+// uncounted reports whether there may be subagents that no probe has counted yet.
+func (j *jobs) uncounted() bool {
+	switch j.probe.state {
+	case probeDue, probeOutdated:
+		return true
+	case probeRunning, probeFailed:
+		return j.subagents == 0 // otherwise this is a recount
+	default:
+		return false
+	}
 }
 
 func (a *Agent) readJobs() {
-	j, p := &a.jobs, a.profile
-	if p.background != nil {
-		j.set(p.background(a.view()), j.counted, a.clock.Now())
+	view := a.view()
+	a.jobs.set(a.profile.CountJobs(view), a.jobs.subagents, a.clock.Now())
+	if a.jobs.probe.state == probeUnneeded && a.profile.SubagentProbe.Needed(view) {
+		a.jobs.probe.state = probeDue
 	}
-	j.censusNeeded = j.censusNeeded || p.census != nil && p.census.needed(a.view())
 }
 
 func (a *Agent) jobsRunning() bool {
-	j := &a.jobs
-	return j.shown+j.counted > j.ignored || j.censusNeeded && (j.censusDue || j.counting && j.counted == 0) || !a.clock.Over(j.endedAt, a.profile.wakeWait)
+	return a.jobs.holding() || a.jobs.uncounted() || !a.clock.Over(a.jobs.endedAt, a.profile.WakeWait)
 }
 
-// Census returns a program to run where the agent does, if one is due. Its exit
-// status goes to Counted.
-func (a *Agent) Census() (program.Program, bool) {
-	j := &a.jobs
-	if !j.censusNeeded || j.counting || a.turn.running || !j.censusDue && (j.counted == 0 || !a.clock.Over(j.countedAt, censusInterval)) {
+// SubagentProbe returns a program to run where the agent does, if one is due. The caller
+// must run it, and give its exit status to Counted.
+func (a *Agent) SubagentProbe() (program.Program, bool) {
+	if a.turn.phase == running || !a.probeDue() {
 		return program.Program{}, false
 	}
-	j.censusDue, j.counting = false, true
-	minutes := strconv.Itoa(int(a.clock.Now().Sub(a.started).Minutes()) + 1)
-	return program.Program{Args: []string{"sh", "-c", a.profile.census.script, "sh", minutes}}, true
+	a.jobs.probe.state = probeRunning
+	return a.profile.SubagentProbe.Program(a.clock.Now().Sub(a.startedAt)), true
 }
 
-// Counted takes the result of a census.
-func (a *Agent) Counted(n int) {
-	j := &a.jobs
-	j.counting, j.countedAt = false, a.clock.Now()
-	j.set(j.shown, n, a.clock.Now())
+func (a *Agent) probeDue() bool {
+	probe := a.jobs.probe
+	switch probe.state {
+	case probeDue:
+		return true
+	case probeFailed:
+		return a.clock.Over(probe.finishedAt, probeInterval)
+	case probeAnswered:
+		return a.jobs.subagents > 0 && a.clock.Over(probe.finishedAt, probeInterval)
+	default:
+		return false
+	}
+}
+
+// Counted takes the exit status of the subagent probe, even of one that did not start.
+func (a *Agent) Counted(status int) {
+	probe := &a.jobs.probe
+	probe.finishedAt = a.clock.Now()
+	if probe.state == probeOutdated {
+		probe.state = probeDue
+		return
+	}
+
+	count, ok := a.profile.SubagentProbe.Count(status)
+	if ok {
+		probe.failures = 0
+	} else {
+		probe.failures++
+	}
+	if !ok && probe.failures < maxProbeFailures {
+		probe.state = probeFailed
+		return
+	}
+	probe.state = probeAnswered
+	a.jobs.set(a.jobs.onScreen, count, a.clock.Now())
 }
 
 // Tasks returns how many tasks the agent says that it is running in the background.
-func (a *Agent) Tasks() int { return a.records.count(working) }
+func (a *Agent) Tasks() int {
+	return a.records.countTasks(profile.Working)
+}
 
 // GoOn stops the jobs now running in the background from holding rows back.
 func (a *Agent) GoOn() {
-	a.jobs.ignored, a.jobs.endedAt = a.jobs.shown+a.jobs.counted, time.Time{}
-	if a.records.main.state == lingering && a.turn.running {
-		a.goPast(a.records.main)
+	a.jobs.waivedCount = a.jobs.onScreen + a.jobs.subagents
+	a.jobs.endedAt = time.Time{}
+	if a.lingering() {
+		a.goOnPast(a.records.main)
 	}
 }
 
-// goPast ends a turn of which nothing is left but the work that r tells of.
-func (a *Agent) goPast(r report) {
-	if a.jobs.passed = r; a.turn.running {
+// goOnPast ends a turn of which nothing is left but the work that r tells of.
+func (a *Agent) goOnPast(r report) {
+	a.jobs.waivedReport = r
+	if a.turn.phase == running {
 		a.endTurn(queue.Clean)
 	}
 }

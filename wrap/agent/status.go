@@ -4,11 +4,12 @@ import (
 	"encoding/base64"
 	"maps"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"lineup/internal/lib/glyph"
+	"lineup/wrap/agent/profile"
 )
 
 // StatusCommand is the OSC number of the Program Status Protocol.
@@ -18,62 +19,30 @@ const StatusCommand = "7501"
 const ProbeAnswer = "\x1b]7501;?\a"
 
 const (
-	maxReport  = 4096
-	maxRecords = 256
+	maxReportBytes = 4096
+	maxTasks       = 256
 )
 
-// A state is what a program reports of itself or of one of its tasks.
-type state uint8
-
-const (
-	cleared state = iota
-	idle
-	working
-	blocked
-	done
-	failed
-
-	lingering // the turn is over, but the agent waits for work that it started
-	unclear   // the turn is over, and the screen does not say how
-)
-
-func (s state) busy() bool { return s == working || s == blocked || s == lingering }
-
-// followsATurn reports whether only a turn leads to the state.
-func (s state) followsATurn() bool { return s == done || s == failed || s == lingering || s == unclear }
-
+// A report is what a program says of itself or of one of its tasks.
 type report struct {
-	state   state
-	id      string // empty for the program itself
+	state profile.State
+	// task is empty if the report is about the program itself.
+	task    string
 	message string
 }
 
-// jobs adds up the numbers in a message such as "2 shells still running".
-func (r report) jobs() (total int) {
-	for word := range strings.FieldsSeq(r.message) {
-		n, _ := strconv.Atoi(word) // other words count for nothing
-		total += n
-	}
-	return total
-}
-
-// endsATurnAfter reports whether a turn must lie between two reports.
-func (r report) endsATurnAfter(last report) bool {
-	return r.state.followsATurn() && (r.state != last.state || r.state == lingering && r.jobs() > last.jobs())
-}
-
+// parseReport reads a body such as "state=error:msg=BASE64".
 func parseReport(body []byte) (r report, ok bool) {
-	if len(body) > maxReport {
-		return r, false
+	if len(body) > maxReportBytes {
+		return report{}, false
 	}
 	for pair := range strings.SplitSeq(string(body), ":") {
-		switch key, value, _ := strings.Cut(pair, "="); key {
+		key, value, _ := strings.Cut(pair, "=")
+		switch key {
 		case "state":
-			r.state, ok = map[string]state{
-				"clear": cleared, "idle": idle, "working": working, "blocked": blocked, "done": done, "error": failed,
-			}[value]
+			r.state, ok = parseState(value)
 		case "id":
-			r.id = value
+			r.task = value
 		case "msg":
 			text, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "=")) // keep what is readable
 			r.message = glyph.Inert(string(text))
@@ -82,54 +51,106 @@ func parseReport(body []byte) (r report, ok bool) {
 	return r, ok
 }
 
+func parseState(name string) (profile.State, bool) {
+	reportable := []profile.State{profile.Cleared, profile.Idle, profile.Working, profile.Blocked, profile.Done, profile.Failed}
+	for _, state := range reportable {
+		if state.String() == name {
+			return state, true
+		}
+	}
+	return profile.Cleared, false
+}
+
+// jobs adds up the numbers in a message such as "2 shells still running".
+func (r report) jobs() int {
+	total := 0
+	for word := range strings.FieldsSeq(r.message) {
+		number, _ := strconv.Atoi(word) // other words count for nothing
+		total += number
+	}
+	return total
+}
+
+// endsATurnAfter reports whether a turn must lie between two reports.
+func (r report) endsATurnAfter(last report) bool {
+	if r.state == profile.Lingering && last.state == profile.Lingering {
+		return r.jobs() > last.jobs()
+	}
+	return r.state.FollowsATurn() && r.state != last.state
+}
+
+// harmlessPair matches the parts of a report that hold none of the agent's own words.
+var harmlessPair = regexp.MustCompile(`^(state|kind|id)=[\w/-]{1,40}$`)
+
 // Redact returns a report without the agent's own words, for the debug log.
 func Redact(body []byte) string {
-	pairs := slices.DeleteFunc(strings.Split(string(body), ":"), func(pair string) bool {
-		return !regexp.MustCompile(`^(state|kind|id)=[\w/-]{1,40}$`).MatchString(pair)
-	})
-	return strings.Join(pairs, " ")
+	var kept []string
+	for pair := range strings.SplitSeq(string(body), ":") {
+		if harmlessPair.MatchString(pair) {
+			kept = append(kept, pair)
+		}
+	}
+	return strings.Join(kept, " ")
 }
 
 // records holds the last report of the program and of each of its tasks.
 type records struct {
 	main  report
-	tasks map[string]state
+	tasks map[string]profile.State
+
+	everReported bool
+	blockedSince time.Time
 }
 
-func (rs *records) update(r report) {
-	if r.state == cleared {
-		for id := range rs.tasks {
-			if r.id == "" || id == r.id || strings.HasPrefix(id, r.id+"/") {
-				delete(rs.tasks, id)
-			}
-		}
+func (rs *records) update(r report, now time.Time) {
+	if !rs.blocked() {
+		rs.blockedSince = now
 	}
-	_, known := rs.tasks[r.id]
-	switch {
-	case r.id == "":
+	if r.task == "" {
 		rs.main = r
-	case r.state == cleared:
-	case known || len(rs.tasks) < maxRecords:
-		if rs.tasks == nil {
-			rs.tasks = map[string]state{}
-		}
-		rs.tasks[r.id] = r.state
+	}
+	switch {
+	case r.state == profile.Cleared:
+		rs.clearTasks(r.task)
+	case r.task == "":
+		rs.everReported = true
+	default:
+		rs.setTask(r.task, r.state)
 	}
 }
 
-// forget drops the tasks in a state.
-func (rs *records) forget(s state) {
-	maps.DeleteFunc(rs.tasks, func(_ string, task state) bool { return task == s })
+// clearTasks drops a task and those below it. With no parent, it drops all.
+func (rs *records) clearTasks(parent string) {
+	maps.DeleteFunc(rs.tasks, func(task string, _ profile.State) bool {
+		return parent == "" || task == parent || strings.HasPrefix(task, parent+"/")
+	})
 }
 
-// count returns how many tasks are in a state.
-func (rs *records) count(s state) (n int) {
-	for _, task := range rs.tasks {
-		if task == s {
-			n++
+func (rs *records) setTask(task string, state profile.State) {
+	_, known := rs.tasks[task]
+	if !known && len(rs.tasks) >= maxTasks {
+		return
+	}
+	if rs.tasks == nil {
+		rs.tasks = map[string]profile.State{}
+	}
+	rs.tasks[task] = state
+}
+
+func (rs *records) forgetDoneTasks() {
+	maps.DeleteFunc(rs.tasks, func(_ string, state profile.State) bool { return state == profile.Done })
+}
+
+func (rs *records) countTasks(wanted profile.State) int {
+	count := 0
+	for _, state := range rs.tasks {
+		if state == wanted {
+			count++
 		}
 	}
-	return n
+	return count
 }
 
-func (rs *records) blocked() bool { return rs.main.state == blocked || rs.count(blocked) > 0 }
+func (rs *records) blocked() bool {
+	return rs.main.state == profile.Blocked || rs.countTasks(profile.Blocked) > 0
+}

@@ -1,32 +1,74 @@
 package agent
 
 import (
+	"slices"
 	"time"
 
 	"lineup/queue"
+	"lineup/wrap/agent/profile"
 )
 
 const (
 	// A submitted prompt counts as a turn for this long before it is reported.
 	submitWait = 3 * time.Second
 	// A slash command that starts no turn within this long has finished.
-	slashWait = 400 * time.Millisecond
+	commandWait = 400 * time.Millisecond
 	// An agent may take this long to start a new conversation.
-	newWait = 10 * time.Second
-	// A turn that ends this soon after Esc was meant to stop.
-	cancelWindow = 500 * time.Millisecond
+	newConversationWait = 10 * time.Second
 )
 
 // A turn is the agent's work on one prompt.
 type turn struct {
-	running   bool
-	submitted time.Time // when a prompt went in that has not started a turn yet
-	slash     string    // the command that began it, if one did
-	wasNew    bool      // the conversation looked new before that
-	cancelled time.Time // when the user last pressed a key that cancels
-	asked     bool      // it raised a dialog
-	declined  bool      // and the user's last key there was one that cancels
-	scrolled  bool      // the user has scrolled the agent's own transcript
+	phase phase
+	since time.Time
+
+	// command is the slash command that began the turn, if one did.
+	command string
+	// lookedNew is set while the conversation looks as new as it did before the command.
+	lookedNew bool
+
+	// cancelledAt is when the user last pressed a key that cancels.
+	cancelledAt time.Time
+	dialog      dialog
+	// scrolled is set once the user has scrolled the agent's own transcript.
+	scrolled bool
+
+	// result is how the turn ended, in the ending phase.
+	result queue.TurnEnded
+}
+
+type phase uint8
+
+const (
+	betweenTurns phase = iota
+	submitted          // a prompt has gone in, and the agent has not reported work on it
+	running
+	ending // the agent has reported the end, and may be about to draw an error
+)
+
+// dialog says whether the agent has asked the user something during a turn.
+type dialog uint8
+
+const (
+	noDialog dialog = iota
+	raised
+	declined // the user's last key in it was one that cancels
+)
+
+func (t *turn) become(p phase, now time.Time) {
+	t.phase = p
+	t.since = now
+}
+
+// keyInDialog notes a key that the user pressed while the editor was not showing.
+func (t *turn) keyInDialog(cancels bool) {
+	switch {
+	case t.dialog == noDialog:
+	case cancels:
+		t.dialog = declined
+	default:
+		t.dialog = raised
+	}
 }
 
 // Report takes the text of an OSC 7501 other than the probe.
@@ -35,148 +77,203 @@ func (a *Agent) Report(body []byte) {
 	if !ok {
 		return
 	}
-	if r.id == "" && a.profile.revise != nil {
-		r.state = a.profile.revise(r)
+	if r.task == "" {
+		r.state = a.profile.Revise(r.state, r.message)
 	}
-	a.take(r)
+	a.takeReport(r)
 }
 
-func (a *Agent) take(r report) {
-	was, wasBlocked := a.records.main, a.records.blocked()
-	a.records.update(r)
-	if a.records.blocked() && !wasBlocked {
-		a.dialogSince = a.clock.Now()
+func (a *Agent) takeReport(r report) {
+	if r.task == "" && r.state.Busy() {
+		a.finishEnding()
 	}
-	if r.id != "" {
+	last := a.records.main
+	a.records.update(r, a.clock.Now())
+	if r.task != "" {
 		return
 	}
-	a.reported = a.reported || r.state != cleared
-	if r.endsATurnAfter(was) && !a.turn.submitted.IsZero() {
+
+	turnExpected := a.turn.phase == submitted || a.delivery.mayStartTurn()
+	if turnExpected && r.endsATurnAfter(last) {
 		a.startTurn() // it was over before the agent could report it
 	}
 	switch r.state {
-	case working:
+	case profile.Working:
 		a.startTurn()
-	case blocked:
-		a.turn.asked = true
-	case lingering:
-		if passed := a.jobs.passed; passed.state == lingering && r.jobs() <= passed.jobs() {
-			a.goPast(r)
+	case profile.Blocked:
+		if a.turn.dialog == noDialog {
+			a.turn.dialog = raised
 		}
-	case idle, done, failed, unclear:
-		if a.jobs.passed = (report{}); a.turn.running {
-			a.endTurn(a.outcome(r.state))
+	case profile.Lingering:
+		if a.jobs.waived(r) {
+			a.goOnPast(r)
 		}
-		if a.watch.state == cleared && (was.state.busy() || was.state == cleared) {
-			a.expectRedraw()
-		}
-	case cleared:
+	case profile.Idle, profile.Done, profile.Failed, profile.Unclear:
+		a.cameToRest(r.state, last.state)
+	case profile.Cleared:
+	}
+}
+
+func (a *Agent) cameToRest(state, last profile.State) {
+	a.jobs.waivedReport = report{}
+	if a.turn.phase == running {
+		a.beginEnding(state)
+	}
+	reportsBeforeDrawing := a.watch.state == profile.Cleared
+	if reportsBeforeDrawing && (last.Busy() || last == profile.Cleared) {
+		a.expectRedraw()
+	}
+}
+
+// noteSubmitted notes that text has been submitted, by the user or by lineup.
+func (a *Agent) noteSubmitted(text string) {
+	a.finishEnding()
+	if a.turn.phase == running {
+		return
+	}
+	a.turn = turn{
+		command:   profile.SlashWord(text),
+		lookedNew: a.profile.ShowsNewConversation(a.view()),
+	}
+	a.turn.become(submitted, a.clock.Now())
+	a.records.forgetDoneTasks()
+}
+
+// expectNoTurn takes back noteSubmitted. The command stays, in case a turn does start late.
+func (a *Agent) expectNoTurn() {
+	if a.turn.phase == submitted {
+		a.turn.become(betweenTurns, a.clock.Now())
 	}
 }
 
 func (a *Agent) startTurn() {
-	if !a.turn.running {
-		a.turn.running, a.turn.submitted = true, time.Time{}
-		a.turnStarted()
+	a.finishEnding()
+	if a.turn.phase == running {
+		return
+	}
+	a.turn.become(running, a.clock.Now())
+	if a.delivery.mayStartTurn() {
+		a.acknowledge()
+		a.awaitEmpty(awaitingSubmit)
+		a.typing.unread = untouched
+	}
+	if !a.profile.Known() && a.typing.unread != typedInto {
+		a.typing = typing{}
 	}
 }
 
-func (a *Agent) outcome(end state) queue.TurnEnded {
-	t := a.turn
-	switch {
-	case end == failed:
-		return queue.Failed
-	case !t.cancelled.IsZero() && (end != done || a.clock.Now().Sub(t.cancelled) < cancelWindow):
-		return queue.Cancelled
-	case end == done && !compacts(t.slash):
-		return queue.Clean
-	case end == done || t.slash != "" && !t.asked:
-		return queue.Local
-	case end == unclear && !t.declined:
-		return queue.Unclear
-	}
-	return queue.Cancelled
+func (a *Agent) endTurn(result queue.TurnEnded) {
+	a.turn = turn{}
+	a.jobs.turnEnded()
+	a.emit(result)
 }
 
-func (a *Agent) endTurn(how queue.TurnEnded) {
-	a.turn, a.jobs.censusDue = turn{}, true
-	a.events = append(a.events, how)
-}
-
-// submitted notes that text has been submitted, by the user or by lineup.
-func (a *Agent) submitted(text string) {
-	if !a.turn.running {
-		a.turn = turn{submitted: a.clock.Now(), slash: slashWord(text), wasNew: a.looksNew()}
-		a.records.forget(done)
-	}
+func (a *Agent) lingering() bool {
+	return a.turn.phase == running && a.records.main.state == profile.Lingering
 }
 
 func (a *Agent) advanceTurn() {
-	t := &a.turn
-	switch {
-	case t.submitted.IsZero():
-	case t.slash == "" && a.unreportedTurn():
-		a.startTurn()
-		a.endTurn(a.outcome(a.unreportedEnd()))
-	case a.Delivering():
-	case a.typing.unechoed:
-		t.submitted = a.clock.Now()
-	case t.slash == "":
-		// A draft that stays was not submitted: Enter picked a completion, say.
-		if a.Editor() == queue.Draft && a.typing.stayed || a.clock.Over(t.submitted, submitWait) {
-			t.submitted = time.Time{}
-		}
-	case a.profile.isNew != nil && StartsAfresh(t.slash):
-		a.awaitNew()
-	case a.clock.Over(t.submitted, slashWait):
-		a.endSlash(queue.Local)
+	if a.turn.phase == submitted {
+		a.advanceSubmitted()
+	}
+	if a.turn.phase == ending {
+		a.advanceEnding()
 	}
 }
 
-func (a *Agent) endSlash(how queue.TurnEnded) {
-	a.turn.submitted = time.Time{} // its word stays, in case a turn does start late
-	a.events = append(a.events, how)
+func (a *Agent) advanceSubmitted() {
+	t := &a.turn
+	switch {
+	case t.command == "" && a.missedTurn():
+		a.startTurn()
+		a.beginEnding(a.missedOutcome())
+	case a.Delivering():
+	case a.typing.awaitsEcho():
+		t.since = a.clock.Now()
+	case t.command == "":
+		// A draft that stays was not submitted: Enter picked a completion, say.
+		stayed := a.typing.echo == draftStayed && a.Editor() == queue.Draft
+		if stayed || a.clock.Over(t.since, submitWait) {
+			a.expectNoTurn()
+		}
+	case len(a.profile.NewConversation) > 0 && StartsAfresh(t.command):
+		a.awaitNewConversation()
+	case a.clock.Over(t.since, commandWait):
+		a.endCommand(queue.Local)
+	}
+}
+
+// endCommand ends a slash command that has started no turn.
+func (a *Agent) endCommand(result queue.TurnEnded) {
+	if message := a.rejection(); message != "" {
+		a.fail(message)
+		return
+	}
+	a.expectNoTurn()
+	a.emit(result)
 }
 
 // Exited notes that the agent has exited well, which finishes a command such as /exit.
 func (a *Agent) Exited() {
-	if a.turn.slash == "" || a.turn.submitted.IsZero() {
+	a.finishEnding()
+	if a.turn.phase != submitted || a.turn.command == "" {
 		return
 	}
 	if a.Entered() {
 		a.acknowledge()
 	}
-	a.endSlash(queue.Local)
+	a.endCommand(queue.Local)
 }
 
-func (a *Agent) looksNew() bool { return a.profile.isNew != nil && a.profile.isNew(a.view()) }
-
-// awaitNew waits for the new conversation to show. Where the old one looked the
-// same, only time tells.
-func (a *Agent) awaitNew() {
-	t, isNew := &a.turn, a.looksNew()
-	t.wasNew = t.wasNew && isNew
-	switch late := a.clock.Over(t.submitted, newWait); {
-	case isNew && (late || !t.wasNew):
-		a.endSlash(queue.Local)
+// awaitNewConversation waits for the new conversation to show. If the old one looked
+// the same, only time tells.
+func (a *Agent) awaitNewConversation() {
+	looksNew := a.profile.ShowsNewConversation(a.view())
+	if !looksNew {
+		a.turn.lookedNew = false
+	}
+	late := a.clock.Over(a.turn.since, newConversationWait)
+	switch {
+	case looksNew && (late || !a.turn.lookedNew):
+		a.endCommand(queue.Local)
 	case late:
-		a.endSlash(queue.Unclear)
+		a.endCommand(queue.Unclear)
 	}
 }
 
-// unreportedTurn reports whether a whole turn has passed between two of the
-// agent's frames, so that its state has not changed.
-func (a *Agent) unreportedTurn() bool {
-	was := a.records.main.state
-	return a.profile.finished != nil && was != cleared && (was.followsATurn() || a.watch.state == idle) &&
-		a.Editor() == queue.Empty && a.profile.finished(a.view()) && a.clock.Over(a.emptySince, slashWait)
+// missedTurn reports whether a whole turn has passed between two of the agent's frames,
+// so that its state has not changed.
+func (a *Agent) missedTurn() bool {
+	state := a.records.main.state
+	if state == profile.Cleared {
+		return false
+	}
+	looksTheSameAfterATurn := state.FollowsATurn() || a.watch.state == profile.Idle
+	if !looksTheSameAfterATurn || a.Editor() != queue.Empty {
+		return false
+	}
+	return a.profile.ShowsFinishedTurn(a.view()) && a.clock.Over(a.sight.emptySince, commandWait)
 }
 
-// unreportedEnd says how such a turn ended. An agent that reports its state would
-// have reported any other end than the last one.
-func (a *Agent) unreportedEnd() state {
-	if a.profile.readState == nil && a.records.main.state == failed {
-		return failed
+// missedOutcome says how such a turn ended. An agent that reports its state would have
+// reported any other end than the last one.
+func (a *Agent) missedOutcome() profile.State {
+	switch {
+	case a.profile.Watched():
+		return a.readOutcome()
+	case a.records.main.state == profile.Failed:
+		return profile.Failed
+	default:
+		return profile.Done
 	}
-	return a.readOutcome()
+}
+
+// compacts reports whether a slash command shortens the conversation.
+func compacts(command string) bool {
+	return slices.Contains([]string{"/compact", "/compress", "/summarize"}, command)
+}
+
+// StartsAfresh reports whether a prompt ends the conversation and begins another.
+func StartsAfresh(text string) bool {
+	return slices.Contains([]string{"/clear", "/new", "/reset"}, profile.SlashWord(text))
 }

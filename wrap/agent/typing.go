@@ -1,19 +1,19 @@
 package agent
 
 import (
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"lineup/intercept/keys"
 	"lineup/prompt/editor"
 	"lineup/queue"
+	"lineup/wrap/agent/profile"
 )
 
 const (
-	// Keys have had their effect once the screen shows it; failing that, this
-	// long after them if the agent has drawn since, or else after echoWait.
-	drawnWait, echoWait = 250 * time.Millisecond, 2 * time.Second
+	// A key has had its effect once the screen shows it. Failing that, it has had it
+	// after drawnWait, or after echoWait if the agent seems to be behind.
+	drawnWait = 250 * time.Millisecond
+	echoWait  = 2 * time.Second
 	// Keys closer together than this look like a paste to some agents.
 	burstInterval = 15 * time.Millisecond
 )
@@ -21,152 +21,239 @@ const (
 // typing mirrors what the user types into the agent's editor. The screen lags
 // behind the keys and cannot tell a newline from a wrap; the mirror can.
 type typing struct {
-	text     editor.Buffer
-	lost     bool      // a key was pressed whose effect is not known
-	unechoed bool      // the screen may not show the last key yet
-	certain  bool      // that key should change the screen
-	entered  bool      // that key was Enter
-	stayed   bool      // and the draft was still there afterwards
-	drawn    bool      // the agent has drawn since
-	before   Editor    // what the screen showed then
-	at       time.Time // when that was
-	burst    bool      // the text came faster than anyone types
+	mirror editor.Buffer
+	// inexact is set once a key was pressed whose effect on the draft is not known.
+	inexact bool
+	// burst is set if the text came faster than anyone types.
+	burst bool
+
+	echo     echo
+	lastKey  moment
 	echoedAt time.Time
+
+	// unread stands in for all the above with a program whose editor cannot be read.
+	unread unreadEditor
+}
+
+// echo says whether the screen has caught up with the last key.
+type echo uint8
+
+const (
+	echoed         echo = iota
+	draftStayed         // the key was Enter, and the draft is still there
+	awaitingKey         // the key may not change the screen at all
+	awaitingChange      // the key changes the text
+	awaitingSubmit      // the key was Enter
+)
+
+// unreadEditor says what the user has done to an editor that cannot be read.
+type unreadEditor uint8
+
+const (
+	untouched    unreadEditor = iota
+	typedInto                 // it may hold a draft
+	enterPressed              // it is empty again if a turn starts
+)
+
+// A moment is how things stood when keys were sent.
+type moment struct {
+	at     time.Time
+	frames int
+	editor profile.Editor
+}
+
+func (a *Agent) thisMoment() moment {
+	return moment{at: a.clock.Now(), frames: a.sight.frames, editor: a.sight.editor}
+}
+
+func (a *Agent) drewSince(m moment) bool {
+	return a.sight.frames > m.frames
+}
+
+func (a *Agent) editorChangedSince(m moment) bool {
+	return !a.sight.editor.Same(m.editor)
+}
+
+func (t *typing) awaitsEcho() bool {
+	return t.echo == awaitingKey || t.echo == awaitingChange || t.echo == awaitingSubmit
+}
+
+func (t *typing) nothingTyped() bool {
+	return !t.inexact && t.mirror.Len() == 0
+}
+
+func (t *typing) caretAtEnd() bool {
+	return !t.inexact && t.mirror.Caret() == t.mirror.Len()
+}
+
+func (t *typing) clearMirror() {
+	t.mirror.Reset("")
+	t.inexact = false
 }
 
 // Typed notes a key of the user's that is being sent to the agent.
 func (a *Agent) Typed(k keys.Key) {
-	if a.screen.Alternate() && (k.Pointer.Action == keys.WheelUp || k.Chord == "pgup") {
+	scrollsBack := k.Pointer.Action == keys.WheelUp || k.Chord == "pgup"
+	if scrollsBack && a.screen.Alternate() {
 		a.turn.scrolled = true
 	}
 	if !k.IsText() && k.Kind != keys.Press {
 		return
 	}
-	a.abandonDelivery()
-	t, now := &a.typing, a.clock.Now()
-	if !a.profile.Known() {
-		t.lost, t.entered = t.lost || !a.records.blocked(), k.Chord == "enter"
-		return
-	}
-	cancels := k.Chord == "esc" || k.Chord == "ctrl+c"
-	editing := a.editor.Showing || a.DialogSince().IsZero()
-	t.burst = k.Kind == keys.Text && now.Sub(t.at) < burstInterval || t.burst && k.Kind == keys.Text && t.unechoed
+
+	a.yieldToUser(k)
 	switch {
-	case !editing:
-		t.text.Reset("")
-		t.lost = true
-		a.turn.declined = cancels && a.turn.asked
+	case !a.profile.Known():
+		a.typedUnread(k)
+	case !a.sight.editor.Showing && !a.DialogSince().IsZero():
+		a.typedInDialog(k)
 	case k.Chord == "enter":
-		a.entered()
-		return
-	case k.IsText():
-		t.text.Insert(k.Text)
-	case cancels:
-		a.turn.cancelled, t.lost = now, true
-	case !mirrored(k.Chord) || !t.text.Press(k.Chord):
-		t.lost = true
+		a.typedEnter()
+	default:
+		a.typedInEditor(k)
 	}
-	a.awaitEcho(editing && k.IsText())
 }
 
-// mirrored reports whether every agent's editor does with chord what ours does.
-func mirrored(chord keys.Chord) bool {
-	switch chord {
-	case "backspace", "delete", "left", "right", "ctrl+a", "ctrl+e", "ctrl+j", "shift+enter":
-		return true
+func (a *Agent) typedUnread(k keys.Key) {
+	t := &a.typing
+	switch {
+	case t.unread == untouched && a.records.blocked(): // the key answers a dialog
+	case k.Chord == "enter":
+		t.unread = enterPressed
+	default:
+		t.unread = typedInto
 	}
-	return false
 }
 
-func (a *Agent) entered() {
-	if a.editor.empty() && a.typing.text.Len() == 0 {
+func (a *Agent) typedInDialog(k keys.Key) {
+	a.turn.keyInDialog(cancels(k))
+	a.typing.mirror.Reset("")
+	a.typing.inexact = true
+	a.typing.burst = false
+	a.awaitEcho(awaitingKey)
+}
+
+func (a *Agent) typedEnter() {
+	a.typing.burst = false
+	if a.sight.editor.Empty() && a.typing.mirror.Len() == 0 {
 		return
 	}
 	text, exact := a.Draft()
-	a.submitted(text)
+	a.noteSubmitted(text)
 	if !exact {
 		text = ""
 	}
-	a.events = append(a.events, queue.Entered(text))
-	a.awaitEmpty()
-	a.typing.entered = true
+	a.emit(queue.Entered(text))
+	a.awaitEmpty(awaitingSubmit)
 }
 
-func (a *Agent) awaitEcho(certain bool) {
+func (a *Agent) typedInEditor(k keys.Key) {
 	t := &a.typing
-	t.unechoed, t.certain, t.entered, t.stayed, t.drawn = true, certain, false, false, false
-	t.before, t.at = a.editor, a.clock.Now()
+	fast := a.clock.Now().Sub(t.lastKey.at) < burstInterval
+	burstGoesOn := t.burst && t.awaitsEcho()
+	t.burst = k.Kind == keys.Text && (fast || burstGoesOn)
+
+	if k.IsText() {
+		t.mirror.Insert(k.Text)
+		a.awaitEcho(awaitingChange)
+		return
+	}
+	if cancels(k) {
+		a.turn.cancelledAt = a.clock.Now()
+	}
+	t.press(k.Chord)
+	a.awaitEcho(awaitingKey)
 }
 
-func (a *Agent) awaitEmpty() {
-	a.typing.text.Reset("")
-	a.typing.lost = false
-	a.awaitEcho(true)
+// press applies a key to the mirror, if every agent's editor does the same with it.
+func (t *typing) press(chord keys.Chord) {
+	applied := false
+	switch chord {
+	case "backspace", "delete", "left", "right", "ctrl+a", "ctrl+e", "ctrl+j", "shift+enter":
+		applied = t.mirror.Press(chord)
+	}
+	if !applied {
+		t.inexact = true
+	}
+}
+
+func cancels(k keys.Key) bool {
+	return k.Chord == "esc" || k.Chord == "ctrl+c"
+}
+
+func (a *Agent) awaitEcho(e echo) {
+	a.typing.echo = e
+	a.typing.lastKey = a.thisMoment()
+}
+
+// awaitEmpty notes keys that should leave the editor empty.
+func (a *Agent) awaitEmpty(e echo) {
+	a.typing.clearMirror()
+	a.awaitEcho(e)
 }
 
 func (a *Agent) advanceTyping() {
 	t := &a.typing
-	if t.unechoed && a.echoed() {
-		t.unechoed, t.echoedAt = false, a.clock.Now()
-		t.stayed = t.entered && !a.editor.empty()
+	if t.awaitsEcho() && a.caughtUp() {
+		t.echoedAt = a.clock.Now()
+		if t.echo == awaitingSubmit && !a.sight.editor.Empty() {
+			t.echo = draftStayed
+		} else {
+			t.echo = echoed
+		}
 	}
 	if a.Editor() == queue.Empty {
-		t.text.Reset("")
-		t.lost = false
+		t.clearMirror()
 	}
 }
 
-func (a *Agent) echoed() bool {
-	t := &a.typing
+// caughtUp reports whether the screen shows the effect of the last key, or never will.
+func (a *Agent) caughtUp() bool {
 	switch {
-	case t.lost && !a.editor.same(t.before):
+	case a.showsLastKey():
 		return true
-	case !t.lost && t.drawn && a.editor.shows(t.text.String()):
-		return true
-	case t.certain && (!t.drawn || t.entered && a.editor.same(t.before)),
-		a.Typing() && (a.editor.empty() || a.editor.showsPartOf(t.text.String())): // it is drawing, but is behind
-		return a.clock.Over(t.at, echoWait)
+	case a.seemsBehind():
+		return a.clock.Over(a.typing.lastKey.at, echoWait)
+	default:
+		return a.clock.Over(a.typing.lastKey.at, drawnWait)
 	}
-	return a.clock.Over(t.at, drawnWait)
+}
+
+func (a *Agent) showsLastKey() bool {
+	t := &a.typing
+	if t.inexact {
+		return a.editorChangedSince(t.lastKey)
+	}
+	return a.drewSince(t.lastKey) && a.sight.editor.ShowsTyped(t.mirror.String())
+}
+
+// seemsBehind reports whether the agent has yet to draw something that it must.
+func (a *Agent) seemsBehind() bool {
+	t := &a.typing
+	shown := a.sight.editor
+	switch {
+	case t.echo != awaitingKey && !a.drewSince(t.lastKey):
+		return true
+	case t.echo == awaitingSubmit && !a.editorChangedSince(t.lastKey):
+		return true
+	default:
+		return a.Typing() && (shown.Empty() || shown.ShowsPartOf(t.mirror.String()))
+	}
 }
 
 // Typing reports whether the user has typed text into the editor that the
 // screen may not show yet. It then holds a draft, whatever Editor says.
-func (a *Agent) Typing() bool { return a.typing.unechoed && !a.typing.lost && a.typing.text.Len() > 0 }
+func (a *Agent) Typing() bool {
+	t := &a.typing
+	return t.awaitsEcho() && !t.inexact && t.mirror.Len() > 0
+}
 
 // TakesEnter reports whether Enter would now submit the draft, as far as timing
 // goes: the agent has caught up, and will not take it for part of a paste.
 func (a *Agent) TakesEnter() bool {
 	t := &a.typing
-	return !t.unechoed && (!t.burst || a.clock.Over(t.echoedAt, a.profile.burstGap))
-}
-
-// Draft returns the text in the agent's editor, and whether that is exactly
-// what the agent would submit.
-func (a *Agent) Draft() (text string, exact bool) {
-	e, typed := a.editor, a.typing.text.String()
-	if a.Typing() {
-		return typed, true
+	if t.awaitsEcho() {
+		return false
 	}
-	shown := strings.Join(e.Lines, "\n")
-	switch {
-	case e.Shell || strings.Contains(shown, "[Image"):
-		return shown, false
-	case typed != "" && e.shows(typed) && (!a.typing.lost || len(e.Lines) > 1 && len(e.parts()) == 1 && !e.Scrolled):
-		return typed, true
-	}
-	return shown, len(e.Lines) == 1 && len(e.parts()) == 1 && !e.Scrolled
-}
-
-// Erase deletes the draft, wherever its caret is. Keys that clear a draft at
-// once also cancel a turn, so it goes a character at a time.
-func (a *Agent) Erase(draft string) {
-	n := utf8.RuneCountInString(draft) + 3*strings.Count(draft, "\t")
-	if !a.editor.Scrolled && !a.Typing() {
-		cols, _ := a.screen.Size()
-		n = min(n, cols*len(a.editor.Lines)) // a long paste goes as one character
-	}
-	n++ // a space after the last word does not show
-	a.keys = append(a.keys, strings.Repeat("\x7f", n)+strings.Repeat("\x1b[3~", n)...)
-	a.awaitEmpty()
+	return !t.burst || a.clock.Over(t.echoedAt, a.profile.Input.BurstGap)
 }

@@ -4,55 +4,82 @@ import (
 	"time"
 
 	"lineup/queue"
+	"lineup/wrap/agent/profile"
 )
 
-// restWait is how long an agent that does not report must look idle before that
-// is believed. Some pause between two steps of a turn, or draw its end late.
-const restWait = 300 * time.Millisecond
+const (
+	// restWait is how long an agent that does not report must look idle before that is
+	// believed. Some pause between two steps of a turn, or draw its end late.
+	restWait = 300 * time.Millisecond
+	// firstWait is how long its editor must have shown before it is first called ready.
+	// Some draw it before they read keys, or before they ask to trust the directory.
+	firstWait = time.Second
+)
 
-// firstWait is how long its editor must have shown before it is first called ready.
-// Some draw it before they read keys, or before they ask to trust the directory.
-const firstWait = time.Second
-
-// A watch turns what a profile reads from the screen into reports.
+// A watch is the state that the screen shows, for an agent that sends no reports.
+// Once that can be believed, it is taken as a report.
 type watch struct {
-	state state
+	state profile.State
 	since time.Time
 }
 
-func (a *Agent) look() {
-	if a.profile.readState == nil {
-		return
-	}
-	if seen := a.profile.readState(a.view()); seen != cleared && seen != a.watch.state {
-		a.watch = watch{seen, a.clock.Now()}
+func (a *Agent) readState() {
+	seen := a.profile.ReadState(a.view())
+	if seen != profile.Cleared && seen != a.watch.state {
+		a.watch = watch{state: seen, since: a.clock.Now()}
 	}
 }
 
 func (a *Agent) advanceWatch() {
-	switch seen, was := a.watch.state, a.records.main.state; {
-	case seen == cleared || seen == was:
-	case seen != blocked && !a.reported && (seen == working || !a.editor.Showing || !a.clock.Over(a.editorSince, firstWait)):
-	case seen == working || seen == blocked || was == cleared:
-		a.take(report{state: seen})
-	case !was.busy() || !a.clock.Over(a.watch.since, restWait):
-	case seen == lingering || !a.turn.running:
-		a.take(report{state: seen})
-	case was == blocked && a.editor.Showing && !a.clock.Over(a.editorSince, restWait):
-	case a.editor.Showing || a.turn.slash != "":
-		a.take(report{state: a.readOutcome()})
-	case a.Editor() == queue.Absent: // it has stopped mid-turn, with something else where its editor was
-		a.take(report{state: blocked})
+	state, believed := a.believedState()
+	if believed {
+		a.takeReport(report{state: state})
 	}
 }
 
-// readOutcome does not believe a transcript that the user has scrolled back in.
-func (a *Agent) readOutcome() state {
+// believedState returns the state to report for the agent, if one is due.
+func (a *Agent) believedState() (state profile.State, due bool) {
+	seen := a.watch.state
+	reported := a.records.main.state
 	switch {
-	case a.profile.readOutcome == nil:
-		return done
-	case a.turn.scrolled || !a.editor.Showing:
-		return unclear
+	case seen == profile.Cleared || seen == reported:
+		return seen, false
+	case seen == profile.Blocked:
+		return seen, true
+	case !a.records.everReported:
+		return seen, seen != profile.Working && a.editorShownFor(firstWait)
+	case seen == profile.Working || reported == profile.Cleared:
+		return seen, true
+	case !reported.Busy() || !a.clock.Over(a.watch.since, restWait):
+		return seen, false
+	case seen == profile.Lingering || a.turn.phase != running:
+		return seen, true
+	default:
+		return a.stateAfterWork()
 	}
-	return a.profile.readOutcome(a.view())
+}
+
+// stateAfterWork returns the state of an agent that has come to rest during a turn.
+func (a *Agent) stateAfterWork() (state profile.State, due bool) {
+	showing := a.sight.editor.Showing
+	switch {
+	case showing && a.records.main.state == profile.Blocked:
+		return a.readOutcome(), a.editorShownFor(restWait) // it may yet act on the user's answer
+	case showing || a.turn.command != "":
+		return a.readOutcome(), true
+	default:
+		return profile.Blocked, a.Editor() == queue.Absent // something else is where its editor was
+	}
+}
+
+func (a *Agent) editorShownFor(d time.Duration) bool {
+	return a.sight.editor.Showing && a.clock.Over(a.sight.since, d)
+}
+
+// readOutcome does not believe a transcript that the user has scrolled back in.
+func (a *Agent) readOutcome() profile.State {
+	if a.turn.scrolled || !a.sight.editor.Showing {
+		return profile.Unclear
+	}
+	return a.profile.ReadOutcome(a.view())
 }

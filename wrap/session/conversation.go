@@ -11,6 +11,7 @@ import (
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 	"lineup/wrap/vt"
 )
 
@@ -53,7 +54,7 @@ func (s *Session) begin() (c *conversation) {
 	switch {
 	case s.wrapsShell():
 		s.startShell(sh)
-		c = s.newConversation(agent.Profile{}, sh, sh.pane, o.Dir)
+		c = s.newConversation(profile.Profile{}, sh, sh.pane, o.Dir)
 	case o.Link != nil:
 		sh.connecting, s.view.shell = true, true
 		s.startShell(sh)
@@ -66,19 +67,19 @@ func (s *Session) begin() (c *conversation) {
 	return c
 }
 
-func (s *Session) newConversation(profile agent.Profile, sh *shell, p *pane, dir string) *conversation {
+func (s *Session) newConversation(known profile.Profile, sh *shell, p *pane, dir string) *conversation {
 	c := &conversation{pane: p, number: s.lastNumber, home: p == sh.pane, shell: sh, dir: dir}
 	s.lastNumber++
 	options := s.options.Queue
 	options.NoAgent, c.words = c.home, options.Words()
-	c.agent, c.queue = agent.New(profile, p.screen, &s.clock), queue.New(options)
+	c.agent, c.queue = agent.New(known, p.screen, &s.clock), queue.New(options)
 	c.panel = prompt.New(c.queue, s.options.Keymap, s.options.Theme, &s.clock)
 	c.router = intercept.NewRouter(s.options.Keymap, &s.clock)
 	s.convs = append(s.convs, c)
 	return c
 }
 
-func (s *Session) launch(c *conversation, command agent.Command, dir string, env []string) {
+func (s *Session) launch(c *conversation, command profile.Command, dir string, env []string) {
 	l, id := command.Launch(dir, env), s.id(c).String()
 	l.Set = append(l.Set, api.EnvID+"="+id, api.EnvAgent+"="+id)
 	c.agent = agent.New(command.Profile, c.screen, &s.clock)
@@ -193,9 +194,11 @@ func (s *Session) advanceAgent(c *conversation) bool {
 		}
 		c.note(e)
 	}
-	if census, due := c.agent.Census(); due {
-		census.Dir, census.Env = c.dir, c.shell.agentEnv
-		s.errand(census, func(_ []string, n int) { c.agent.Counted(n) })
+	probe, due := c.agent.SubagentProbe()
+	if due {
+		probe.Dir = c.dir
+		probe.Env = c.shell.agentEnv
+		s.errand(probe, func(_ []string, status int) { c.agent.Counted(status) })
 	}
 	return len(events) > 0
 }

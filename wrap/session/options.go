@@ -4,15 +4,15 @@ import (
 	"lineup/intercept/keymap"
 	"lineup/prompt"
 	"lineup/queue"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 )
 
 // Options are what a session starts with.
 type Options struct {
 	// Agent is what to run. If it is nil, the shell is wrapped.
-	Agent *agent.Command
+	Agent *profile.Command
 	// Agents are those whose names start a conversation in a wrapped shell.
-	Agents agent.Catalog
+	Agents profile.Catalog
 	// Process is lineup's process ID, and Dir and Env are what it was started with.
 	// On another machine, Dir may be empty.
 	Process int

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 	"lineup/wrap/screen"
 )
 
@@ -30,7 +30,7 @@ func TestWhatLineupDoesNotReadPassesThroughUnchanged(t *testing.T) {
 func TestAFrameThatAResizeOvertakesLeavesCopilotNoScrollRegion(t *testing.T) {
 	const late, repaint = "\x1b[3;16r\x1b[16H\r\n\x1b[1;20r", "\x1b[H\x1b[2J"
 	for name, want := range map[string]string{"copilot": "first", "codex": ""} { // another's region is meant
-		profile, err := agent.NewCatalog().Named(name)
+		profile, err := profile.NewCatalog().Named(name)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -14,7 +14,7 @@ import (
 	"lineup/internal/lib/program"
 	"lineup/queue"
 	"lineup/queue/api"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 	"lineup/wrap/screen"
 	"lineup/wrap/vt"
 )
@@ -59,7 +59,7 @@ type event struct {
 
 func start(t testing.TB, changes ...func(*Options)) *rig {
 	t.Helper()
-	command := agent.Demo().Command([]string{"demo"})
+	command := profile.Demo().Command([]string{"demo"})
 	r := &rig{t: t, now: time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC), terminal: screen.New(80, 24)}
 	o := Options{
 		Agent: &command, Shell: "bash", Nonce: "n", Dir: "/project", Queue: queue.Options{Word: queue.Word},

@@ -9,7 +9,7 @@ import (
 
 	"lineup/queue"
 	"lineup/queue/api"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 )
 
 func add(lines ...string) (request api.Request) {
@@ -114,7 +114,7 @@ func TestEveryChangeFromAnAgentWaitsForApproval(t *testing.T) {
 	for _, tool := range []Ancestor{
 		{Leader: Agent}, {Env: []string{"LINEUP_AGENT=7"}}, {Env: []string{"CODEX_THREAD_ID=x"}}, {Args: []string{"/x/codex", "app-server"}},
 	} {
-		r := working(t, func(o *Options) { o.Agents = agent.NewCatalog() })
+		r := working(t, func(o *Options) { o.Agents = profile.NewCatalog() })
 		r.enter("mine")
 		for _, op := range []api.Op{api.Add, api.Remove, api.Move, api.Edit, api.Pause, api.Resume, api.Clear, api.Restore} {
 			request := add("!theirs")

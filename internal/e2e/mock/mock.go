@@ -30,6 +30,10 @@ const Reply = "Mock reply."
 // Streaming is what an answer that holds starts with.
 const Streaming = "Holding."
 
+// Refusal is the message of a request that fails. It wraps on the tests' screen, and
+// ends in a time as a usage limit's message does.
+const Refusal = "The mock model refuses this request, as the test has asked it to, in words that fill more than one row. Reset at 5:51 AM."
+
 // subtask is what a subagent is asked.
 const subtask = "SUBTASK [hold]"
 
@@ -185,5 +189,5 @@ func refuse(w http.ResponseWriter, status int, kind string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Retry-After", "1")
 	w.WriteHeader(status)
-	_, _ = fmt.Fprintf(w, `{"type":"error","error":{"type":%q,"code":%d,"message":"mock %[1]s"}}`, kind, status)
+	_, _ = fmt.Fprintf(w, `{"type":"error","error":{"type":%q,"code":%d,"message":%q}}`, kind, status, Refusal)
 }

@@ -46,10 +46,11 @@ type tool struct {
 
 // tools maps each tool on offer to its namespace, if it has one.
 func (r request) tools() map[string]string {
-	all, names := r.Tools, map[string]string{}
+	all := r.Tools
 	for _, item := range r.Input {
 		all = append(all, item.Tools...)
 	}
+	names := map[string]string{}
 	for _, t := range all {
 		names[cmp.Or(t.Function.Name, t.Name)] = ""
 		for _, inner := range slices.Concat(t.Tools, t.FunctionDeclarations) {
@@ -64,9 +65,21 @@ const injectedTag = `(system[-_]reminder|(session|hook|environment)_context|turn
 var (
 	// injected is what agents put around the user's words.
 	injected = regexp.MustCompile(`(?s)<` + injectedTag + `.*?</` + injectedTag + `(\s*</` + injectedTag + `)*`)
+	// imageNote is what Claude Code adds after a prompt for each of its images.
+	imageNote = regexp.MustCompile(`\[Image: source: [^\]]*\]`)
 	// aside starts the agent's own requests that reuse the conversation's tools.
 	aside = regexp.MustCompile(`^(\[SUGGESTION MODE|CRITICAL: Respond|You are the component|Please create a detailed summary|\[Request interrupted)`)
 )
+
+func (p part) usersWords() string {
+	text := injected.ReplaceAllString(p.Text, "")
+	text = imageNote.ReplaceAllString(text, "")
+	return strings.TrimSpace(text)
+}
+
+func (p part) isToolResult() bool {
+	return p.Type == "tool_result" || p.FunctionResponse != nil
+}
 
 // prompt returns the user's words that the request asks an answer to. It is
 // empty for the result of a tool, a title, a summary and the like.
@@ -79,9 +92,9 @@ func (r request) prompt() string {
 			return ""
 		}
 		for _, p := range slices.Backward(slices.Concat(m.Content, m.Parts)) {
-			text := strings.TrimSpace(injected.ReplaceAllString(p.Text, ""))
+			text := p.usersWords()
 			switch {
-			case p.Type == "tool_result" || p.FunctionResponse != nil || aside.MatchString(text):
+			case p.isToolResult() || aside.MatchString(text):
 				return ""
 			case text != "" && m.Role == "user":
 				return text

@@ -1,5 +1,0 @@
-package agent
-
-// Demo returns the profile of lineup's own scripted agent, whose editor has the
-// shape of Claude Code's.
-func Demo() Profile { return Profile{Name: "demo", readEditor: claudeEditor} }

@@ -1,0 +1,108 @@
+package agent
+
+import (
+	"cmp"
+	"time"
+
+	"lineup/queue"
+	"lineup/wrap/agent/profile"
+)
+
+const (
+	// A turn that ends this soon after Esc was meant to stop.
+	cancelWindow = 500 * time.Millisecond
+	// An agent that reports an error without its message may draw that this much later.
+	messageWait = time.Second
+)
+
+// beginEnding ends the running turn: at once, unless the screen may have more to tell.
+func (a *Agent) beginEnding(end profile.State) {
+	a.turn.result = a.turn.classifyResult(end, a.clock.Now())
+	a.turn.become(ending, a.clock.Now())
+	if !a.awaitsErrorMessage() && !a.awaitsRejection() {
+		a.finishEnding()
+	}
+}
+
+// classifyResult says what the state in which a turn ended means for the queue.
+func (t *turn) classifyResult(end profile.State, now time.Time) queue.TurnEnded {
+	switch {
+	case end == profile.Failed:
+		return queue.Failed
+	case t.cancelledBefore(end, now):
+		return queue.Cancelled
+	case end == profile.Done && compacts(t.command):
+		return queue.Local
+	case end == profile.Done:
+		return queue.Clean
+	case t.command != "" && t.dialog == noDialog:
+		return queue.Local
+	case end == profile.Unclear && t.dialog != declined:
+		return queue.Unclear
+	default:
+		return queue.Cancelled
+	}
+}
+
+// cancelledBefore reports whether the user's Esc or Ctrl-C is why the turn ended so.
+func (t *turn) cancelledBefore(end profile.State, now time.Time) bool {
+	if t.cancelledAt.IsZero() {
+		return false
+	}
+	return end != profile.Done || now.Sub(t.cancelledAt) < cancelWindow
+}
+
+// awaitsErrorMessage reports whether the turn has failed for a reason that only the
+// screen will give.
+func (a *Agent) awaitsErrorMessage() bool {
+	return a.turn.result == queue.Failed && a.records.main.message == "" && a.profile.Transcript.Error != nil
+}
+
+// awaitsRejection reports whether the turn may have been the agent rejecting an unknown
+// slash command. Its reports are the same as for one that it runs locally.
+func (a *Agent) awaitsRejection() bool {
+	everyAgentKnows := compacts(a.turn.command) || StartsAfresh(a.turn.command)
+	return a.turn.result == queue.Local && !everyAgentKnows && a.profile.Transcript.UnknownCommand != nil
+}
+
+func (a *Agent) advanceEnding() {
+	if !a.screenMayTellMore() {
+		a.finishEnding()
+	}
+}
+
+func (a *Agent) screenMayTellMore() bool {
+	switch {
+	case a.redrawing():
+		return !a.clock.Over(a.turn.since, messageWait)
+	case a.awaitsErrorMessage():
+		return a.profile.ReadError(a.view()) == "" && !a.clock.Over(a.turn.since, messageWait)
+	case a.rejection() != "":
+		return false
+	default:
+		return a.typing.echo == awaitingSubmit || !a.clock.Over(a.turn.since, commandWait)
+	}
+}
+
+// finishEnding ends a turn that is in its ending phase, with what is known by now.
+func (a *Agent) finishEnding() {
+	switch {
+	case a.turn.phase != ending:
+	case a.turn.result == queue.Failed:
+		a.fail(cmp.Or(a.records.main.message, a.profile.ReadError(a.view())))
+	case a.awaitsRejection() && a.rejection() != "":
+		a.fail(a.rejection())
+	default:
+		a.endTurn(a.turn.result)
+	}
+}
+
+// rejection returns the agent's message if it does not know the turn's slash command.
+func (a *Agent) rejection() string {
+	return a.profile.ReadRejection(a.view(), a.turn.command)
+}
+
+func (a *Agent) fail(message string) {
+	a.errorMessage = tidyMessage(message)
+	a.endTurn(queue.Failed)
+}

@@ -1,0 +1,71 @@
+package profile
+
+import (
+	"slices"
+	"strings"
+
+	"lineup/internal/lib/program"
+)
+
+func claude() Profile {
+	return Profile{
+		Name:    "claude",
+		Package: "@anthropic-ai/claude-code",
+		Tested:  "2.1.358",
+		Oldest:  "2.1.295",
+		Signals: "its own OSC 7501 reports",
+
+		BatchFlags: []string{"-p", "--print", "-h", "-v", "--bg", "--background"},
+		BatchCommands: []string{
+			"accept-program", "auth", "auto-mode", "doctor", "gateway", "import", "install", "kill", "logs", "mcp",
+			"plugin", "plugins", "purge", "respawn", "rm", "setup-token", "stop", "ultrareview", "update", "upgrade",
+		},
+		Prepare: prepareClaude,
+
+		Editor: claudeLayout(),
+		// Claude Code tells the model that a paste may not be the user's own words if it
+		// has over 800 UTF-16 units or over 3 lines, or any newline on a screen of 10 rows.
+		Input: Input{
+			MaxPaste:         350,
+			NewlinePasteRows: 11,
+			Attachment:       re(`(?i)\.(png|jpe?g|gif|webp)\b`),
+		},
+
+		Revisions: []Revision{
+			{Reported: Working, Message: re(` still running$`), Means: Lingering},
+		},
+		Transcript: Transcript{
+			Gap: 1,
+			// It reports its state as it draws, so it does not report a turn that is
+			// shorter than a frame. Such a turn still ends in "✻ Baked for 0s".
+			Finished:       re(`^✻ [^…]* for [^…]*$`),
+			Prompt:         re(`^[❯>] `),
+			Error:          re(`^∷ `),
+			UnknownCommand: re(`^\S (Unknown command: (\S+).*)`),
+		},
+	}
+}
+
+// claudeLayout is an editor under a rule. Dialogs use the same marker, but indented and
+// without the no-break space.
+func claudeLayout() Layout {
+	return Layout{
+		Markers:      []string{"❯\u00a0", ">\u00a0"},
+		ShellMarker:  "!",
+		Indent:       2,
+		Above:        []string{rule},
+		ScrollArrows: true,
+	}
+}
+
+// prepareClaude undoes the variable that turns off the title, because it turns off the
+// status reports too. lineup then hides the title itself.
+func prepareClaude(l *Launch) {
+	const noTitle = "CLAUDE_CODE_DISABLE_TERMINAL_TITLE"
+	value, isSet := program.Getenv(l.Env, noTitle)
+	if !isSet {
+		return
+	}
+	l.Set = []string{noTitle + "=0"}
+	l.HideTitle = slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(value))
+}

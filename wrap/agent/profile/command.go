@@ -1,0 +1,80 @@
+package profile
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lineup/internal/lib/program"
+)
+
+// A Command is a command line, and the agent that it starts.
+type Command struct {
+	Profile Profile
+	Args    []string
+	// firstOption is where the agent's own arguments begin in Args.
+	firstOption int
+}
+
+// Command takes args to start this agent, whatever they name.
+func (p Profile) Command(args []string) Command {
+	return Command{Profile: p, Args: args, firstOption: 1}
+}
+
+// options returns the agent's own arguments, up to any "--".
+func (c Command) options() []string {
+	args := c.Args[c.firstOption:]
+	if end := slices.Index(args, "--"); end >= 0 {
+		return args[:end]
+	}
+	return args
+}
+
+// Interactive reports whether the command starts a conversation.
+func (c Command) Interactive() bool {
+	afterFlag := false
+	for _, arg := range c.options() {
+		flag, _, _ := strings.Cut(arg, "=")
+		if arg == "--help" || arg == "--version" || slices.Contains(c.Profile.BatchFlags, flag) {
+			return false
+		}
+		// After a flag, the word may be that flag's value. Wrapping a subcommand
+		// by mistake is harmless; not wrapping a conversation is not.
+		if !afterFlag && slices.Contains(c.Profile.BatchCommands, arg) {
+			return false
+		}
+		afterFlag = strings.HasPrefix(arg, "-")
+	}
+	return true
+}
+
+// Dir returns where the agent works, if it is started in dir.
+func (c Command) Dir(dir string) string {
+	args := c.options()
+	for i, arg := range args {
+		flag, value, joined := strings.Cut(arg, "=")
+		if !slices.Contains(c.Profile.DirFlags, flag) {
+			continue
+		}
+		if !joined && i+1 < len(args) {
+			value = args[i+1]
+		}
+		if filepath.IsAbs(value) {
+			return value
+		}
+		return filepath.Join(dir, value)
+	}
+	return dir
+}
+
+// Launch returns how to start the agent in dir with env.
+func (c Command) Launch(dir string, env []string) Launch {
+	// Flags that Prepare adds go before any "--", or they would be a prompt.
+	end := c.firstOption + len(c.options())
+	launch := Launch{Program: program.Program{Args: slices.Clone(c.Args[:end]), Dir: dir, Env: env}}
+	if c.Profile.Prepare != nil {
+		c.Profile.Prepare(&launch)
+	}
+	launch.Args = append(launch.Args, c.Args[end:]...)
+	return launch
+}

@@ -1,0 +1,76 @@
+package profile
+
+import (
+	_ "embed" // for the hooks
+
+	"lineup/internal/lib/program"
+)
+
+// copilotHooks report the task lineup-turn as done when the main agent stops cleanly.
+// No hook tells of a cancel or a failure, so the screen is read too.
+//
+//go:embed copilot.json
+var copilotHooks string
+
+func copilot() Profile {
+	return Profile{
+		Name:    "copilot",
+		Package: "@github/copilot",
+		Tested:  "1.0.102",
+		Signals: "two hooks added for the launch, and its screen",
+
+		BatchFlags: []string{"-p", "--prompt", "-h", "-v", "--acp"},
+		BatchCommands: []string{
+			"app", "completion", "config", "help", "init", "instruction", "login", "lsp", "mcp", "memories", "plugin", "sandbox",
+			"sessions", "skill", "update", "version", "workflow",
+		},
+		DirFlags: []string{"-C"},
+		Prepare:  prepareCopilot,
+
+		Editor: Layout{
+			Markers:         []string{"❯", "  "}, // the marker scrolls away with the first line
+			ShellMarker:     "!",
+			Indent:          2,
+			Above:           []string{rule},
+			Below:           []string{rule},
+			MaxRows:         5,
+			ShowsCursor:     true,
+			CaretNeedsFocus: true,
+		},
+		Input:         Input{TrimsBeforeBang: true},
+		LeavesRegions: true,
+
+		States: []StateRule{
+			{State: Blocked, Editor: Hidden, When: Sign{In: LastRow, Pattern: re(`^╰`)}},
+			{State: Blocked, Editor: Hidden, When: Sign{In: Anywhere, Pattern: re(`Copilot needs information`)}},
+			{State: Lingering, Editor: Showing, When: Sign{In: BelowEditor, Pattern: re(`Waiting for background shell`)}},
+			{State: Working, Editor: Showing, When: Sign{In: BelowEditor, Pattern: re(` interrupt| Working|Compacting`)}},
+			{State: Idle, Editor: Showing},
+		},
+		Transcript: Transcript{
+			Column: 1,
+			Gap:    2,
+			Outcomes: []Outcome{
+				{State: Idle, Item: re(`^● Operation cancelled|^✗ Unknown command|^✗.*aborted by user$`)},
+				{State: Failed, Item: re(`^✗`)},
+			},
+			Prompt:         re(`^ ❯ `),
+			Error:          re(`^ ✗ `),
+			UnknownCommand: re(`^ ✗ (Unknown command: (\S+).*)`),
+		},
+		TurnTask: "lineup-turn",
+		NewConversation: []Sign{
+			{In: AboveEditor, Pattern: re(`● Started a `)}, // "a new session" or "a fresh session"
+			{In: AboveEditor, Pattern: re(`^ ❯ `), Missing: true},
+			{In: BelowEditor, Pattern: re(` Loading:`), Missing: true},
+		},
+	}
+}
+
+func prepareCopilot(l *Launch) {
+	l.Files = map[string]string{
+		"plugin.json": `{"name": "lineup", "hooks": "hooks.json"}`,
+		"hooks.json":  copilotHooks,
+	}
+	l.Args = append(l.Args, "--plugin-dir", program.Private)
+}

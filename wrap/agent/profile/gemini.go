@@ -1,0 +1,58 @@
+package profile
+
+import "time"
+
+// Gemini CLI takes hooks only from settings files, so its title and screen are read.
+func gemini() Profile {
+	return Profile{
+		Name:    "gemini",
+		Package: "@google/gemini-cli",
+		Tested:  "0.72.0",
+		Signals: "its window title, unless ui.hideWindowTitle or ui.dynamicWindowTitle has changed that, and its screen",
+
+		BatchFlags: []string{
+			"-p", "--prompt", "-h", "-v", "-l", "--list-extensions", "--list-models", "--list-sessions", "--delete-session",
+			"--acp", "--experimental-acp",
+		},
+		BatchCommands: []string{"mcp", "extensions", "skills", "hooks", "gemma", "models"},
+
+		Editor: Layout{
+			Markers:         []string{" >", " *"},
+			ShellMarker:     " !",
+			Indent:          3,
+			Above:           []string{"▄▄", rule},
+			Placeholders:    []string{"Type your message", "Press 'i' for INSERT mode", "Press 'Esc' for NORMAL mode"},
+			MaxRows:         10,
+			CaretNeedsFocus: true,
+		},
+		Input: Input{
+			Slash:    Newline,
+			BurstGap: 80 * time.Millisecond,
+			PasteGap: 80 * time.Millisecond,
+		},
+
+		States: []StateRule{
+			// A tool that has been silent for a while gets the ✋ too, but keeps the editor.
+			{State: Blocked, Editor: Hidden, When: Sign{In: Title, Pattern: re(`^✋`)}},
+			{State: Working, When: Sign{In: Title, Pattern: re(`^[✦⏲✋]`)}},
+			{State: Working, When: Sign{In: AboveEditor, Rows: 9, Pattern: re(`Compressing chat history`)}},
+			{State: Idle, When: Sign{In: Title, Pattern: re(`^◇`)}},
+		},
+		Transcript: Transcript{
+			Gap:    1,
+			Ignore: re(`^` + rule),
+			Outcomes: []Outcome{
+				{State: Done, Item: re(`^✦`)},
+				{State: Failed, Item: re(`^✕|^ℹ This request failed`)},
+				{State: Idle, Item: re(`^ℹ Request cancelled`)},
+			},
+			ErrorEnd: re(`\]`),
+			Prompt:   re(`^ > `),
+			Error:    re(`^✕ `),
+		},
+
+		Jobs: []Sign{
+			{In: AboveEditor, Rows: 4, Pattern: re(`(\d+) Background process`)},
+		},
+	}
+}

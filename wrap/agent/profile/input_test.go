@@ -1,0 +1,52 @@
+package profile
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// typed returns the keys of each piece, with ‹ and › around a paste.
+func typed(p Profile, prompt string, rows int) []string {
+	s := draw(ansi.SetModeBracketedPaste)
+	s.Resize(100, rows)
+	readable := strings.NewReplacer(ansi.BracketedPasteStart, "‹", ansi.BracketedPasteEnd, "›")
+	var pieces []string
+	for _, piece := range p.Input.Pieces(prompt, s) {
+		pieces = append(pieces, readable.Replace(piece.Keys))
+	}
+	return pieces
+}
+
+func TestHowAPromptIsTyped(t *testing.T) {
+	long := strings.Repeat("x", 350)
+	for _, c := range []struct {
+		profile Profile
+		prompt  string
+		rows    int
+		want    []string
+	}{
+		{codex(), "!ls\n@x", 24, []string{"‹ !ls\n@x ›"}},
+		{pi(), " !ls", 24, []string{"‹\u2060 !ls ›"}},
+		{gemini(), "/compress", 24, []string{"‹/compress\n›"}},
+		{opencode(), "/new", 24, []string{"‹/new›"}},
+		{opencode(), "/review all", 24, []string{"‹/review all ›"}},
+		{claude(), "a\n\nb", 24, []string{"‹a›‹\n›‹\n›‹b ›"}},
+		{claude(), "a\nb", 10, []string{"‹a›" + shiftEnter + "‹b ›"}},
+		{claude(), long + "y", 24, []string{"‹" + long + "›‹y ›"}},
+		{claude(), "see\n/a.PNG\nnow", 24, []string{"‹see›‹\n›‹/a.PNG›", "‹\n›‹now ›"}},
+	} {
+		if got := typed(c.profile, c.prompt, c.rows); !slices.Equal(got, c.want) {
+			t.Errorf("%s gets %.20q as %q", c.profile.Name, c.prompt, got)
+		}
+	}
+}
+
+func TestAProgramWithoutPastesGetsOneLine(t *testing.T) {
+	pieces := Input{}.Pieces("a\n\tb", draw(""))
+	if len(pieces) != 1 || pieces[0].Keys != "a  b" {
+		t.Errorf("%q", pieces)
+	}
+}

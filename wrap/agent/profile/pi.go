@@ -1,0 +1,50 @@
+package profile
+
+import "lineup/wrap/screen"
+
+func pi() Profile {
+	return Profile{
+		Name:    "pi",
+		Package: "@earendil-works/pi-coding-agent",
+		Tested:  "1.11.0",
+		Oldest:  "1.1",
+		Signals: "its own OSC 7501 reports",
+
+		BatchFlags:    []string{"-p", "--print", "-h", "-v", "--mode", "--export", "--list-models"},
+		BatchCommands: []string{"auth", "config", "install", "list", "mcp", "remove", "uninstall", "update"},
+
+		Editor: Layout{
+			ShellMarker:  "!",
+			ScrollArrows: true,
+			Find:         findPiEditor,
+		},
+		Input: Input{TrimsBeforeBang: true},
+
+		Revisions: []Revision{
+			{Reported: Failed, Message: re(`Nothing to compact|Already compacted`), Means: Idle},
+		},
+	}
+}
+
+// findPiEditor reads the rows between two rules, which have no marker. A menu lies
+// between them too, but starts with a blank row.
+func findPiEditor(l Layout, s *screen.Screen) Editor {
+	width, height := s.Size()
+	cursor := s.Cursor()
+	b := box{top: cursor.Y, end: cursor.Y, right: width}
+	for b.top > 0 && !isRule(s.Text(b.top-1)) {
+		b.top--
+	}
+	for b.end < height && !isRule(s.Text(b.end)) {
+		b.end++
+	}
+
+	betweenRules := b.top > 0 && b.end < height && b.end > cursor.Y
+	isMenu := b.end-b.top > 1 && s.Text(b.top) == "" && !l.scrolled(s, b)
+	if !betweenRules || isMenu {
+		return Editor{}
+	}
+	editor := l.read(s, b, cell{x: cursor.X, y: cursor.Y})
+	editor.Shell = editor.Shell && !editor.Scrolled // only the first line's ! counts
+	return editor
+}

@@ -1,0 +1,56 @@
+package profile
+
+import "time"
+
+// Qwen Code takes hooks for one launch only in place of the system's defaults
+// file, so its title and screen are read.
+func qwen() Profile {
+	return Profile{
+		Name:    "qwen",
+		Package: "@qwen-code/qwen-code",
+		Tested:  "0.24.4",
+		Signals: "its window title and its screen",
+
+		BatchFlags:    []string{"-p", "--prompt", "-h", "-v", "-l", "--list-extensions", "--acp", "--input-format"},
+		BatchCommands: []string{"auth", "board", "channel", "extensions", "hooks", "mcp", "review", "sandbox", "serve", "sessions", "update"},
+
+		Editor: Layout{
+			Markers:         []string{">", "*"},
+			ShellMarker:     "!",
+			Indent:          2,
+			Above:           []string{rule},
+			Placeholders:    []string{"Type your message", "Press 'i' for INSERT mode"},
+			MaxRows:         10,
+			ShowsCursor:     true,
+			CaretNeedsFocus: true,
+		},
+		Input: Input{Slash: Newline},
+
+		States: []StateRule{
+			{State: Blocked, When: Sign{In: Title, Pattern: re(`^✳`)}},
+			{State: Working, When: Sign{In: Title, Pattern: re(`^[◐◑]`)}},
+			{State: Working, When: Sign{In: AboveEditor, Rows: 3, Pattern: re(`esc to cancel\)`)}},
+			{State: Idle, When: Sign{In: Title, Pattern: re(`^\pL`)}},
+		},
+		Transcript: Transcript{
+			Column: 2,
+			Gap:    1,
+			Ignore: re(`^●.*Background `),
+			Outcomes: []Outcome{
+				{State: Done, Item: re(`^◆`)},
+				{State: Idle, Item: re(`^✕ Unknown command|Request cancelled|^- `)},
+				{State: Failed, Item: re(`^✕`)},
+			},
+			ErrorEnd:       re(`to retry`),
+			Prompt:         re(`^  > `),
+			Error:          re(`^  ✕ `),
+			UnknownCommand: re(`^  ✕ (Unknown command: (\S+).*)`),
+		},
+
+		Jobs: []Sign{
+			{In: BelowEditor, Pattern: re(`(\d+) shell`)},
+			{In: BelowEditor, Pattern: re(`(\d+) local agent`)},
+		},
+		WakeWait: time.Second,
+	}
+}

@@ -1,0 +1,173 @@
+package profile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Transcript says how the conversation above the editor is drawn. It is a list of
+// items, such as prompts, replies and notices, that each start with a marker.
+type Transcript struct {
+	// Column is where the markers are. An item's other rows are indented further.
+	Column int
+	// Gap is how many rows lie between the transcript and the editor's text.
+	Gap int
+	// Ignore matches the items that say nothing about how a turn ended.
+	Ignore *regexp.Regexp
+	// Outcomes say how a turn ended, by its last item. The first that matches counts.
+	Outcomes []Outcome
+	// ErrorEnd matches the last rows of an error. If it is set, any other item that is
+	// too long for its marker to be on the screen is taken for a reply.
+	ErrorEnd *regexp.Regexp
+	// Finished matches a last item that proves that a turn has come and gone.
+	Finished *regexp.Regexp
+
+	// The rest are matched against whole rows.
+
+	// Prompt matches the first row of one of the user's prompts.
+	Prompt *regexp.Regexp
+	// Error matches the marker before an error's message, which runs to a blank row.
+	Error *regexp.Regexp
+	// UnknownCommand matches the row that rejects a slash command. Its first group is
+	// the message, and its second the command.
+	UnknownCommand *regexp.Regexp
+}
+
+// An Outcome says that a turn whose last item matches has ended in a state. Idle means
+// that it was cancelled.
+type Outcome struct {
+	Item  *regexp.Regexp
+	State State
+}
+
+const (
+	// An item that fills more rows than this is too long for a notice.
+	noticeRows = 8
+	// errorEndRows is how many of an item's last rows ErrorEnd is tried on.
+	errorEndRows = 4
+	// scrollBar holds the characters that agents draw down the right of a transcript.
+	scrollBar = "█│┃"
+)
+
+// An item is one entry of a transcript.
+type item struct {
+	// text is its first row from the marker on, or empty if that has scrolled away.
+	text string
+	// end is the row after its last.
+	end int
+}
+
+func (t Transcript) lastItem(v View) item {
+	width, _ := v.Screen.Size()
+	end := v.Editor.Top - t.Gap
+	for y := end - 1; y >= 0; y-- {
+		hasMarker := v.Screen.Span(y, t.Column, t.Column+1) != ""
+		if !hasMarker {
+			continue
+		}
+		text := trimScrollBar(v.Screen.Span(y, t.Column, width))
+		if !matches(t.Ignore, text) {
+			return item{text: text, end: end}
+		}
+		end = y
+	}
+	return item{end: end}
+}
+
+func (t Transcript) isLongReply(v View, last item) bool {
+	if t.ErrorEnd == nil || last.text != "" || last.end <= noticeRows {
+		return false
+	}
+	return !anyMatch(t.ErrorEnd, v.rows(last.end-errorEndRows, last.end))
+}
+
+// lastAnswer returns the rows between the user's last prompt and the editor.
+func (t Transcript) lastAnswer(v View) []string {
+	rows := v.rows(0, v.Editor.Top-t.Gap)
+	start := 0
+	for y, row := range rows {
+		rows[y] = trimScrollBar(row)
+		if matches(t.Prompt, row) {
+			start = y + 1
+		}
+	}
+	return rows[start:]
+}
+
+func trimScrollBar(row string) string {
+	return strings.TrimRight(row, scrollBar+" ")
+}
+
+// ReadOutcome returns how the last turn ended: Done, Failed, Idle or Unclear.
+func (p Profile) ReadOutcome(v View) State {
+	if p.Patterns != nil {
+		return p.Patterns.readOutcome(v)
+	}
+	last := p.Transcript.lastItem(v)
+	for _, outcome := range p.Transcript.Outcomes {
+		if outcome.Item.MatchString(last.text) {
+			return outcome.State
+		}
+	}
+	if p.Transcript.isLongReply(v, last) || p.turnTaskDone(v) {
+		return Done
+	}
+	return Unclear
+}
+
+// ShowsFinishedTurn reports whether the view proves that a turn has come and gone.
+func (p Profile) ShowsFinishedTurn(v View) bool {
+	if p.Patterns != nil {
+		return p.Patterns.Busy == nil
+	}
+	return p.turnTaskDone(v) || matches(p.Transcript.Finished, p.Transcript.lastItem(v).text)
+}
+
+func (p Profile) turnTaskDone(v View) bool {
+	return p.TurnTask != "" && v.Tasks[p.TurnTask] == Done
+}
+
+// ReadError returns the last error message since the user's last prompt, with its rows
+// joined. It is empty if the screen shows none.
+func (p Profile) ReadError(v View) string {
+	if p.Patterns != nil {
+		return p.Patterns.readError(v)
+	}
+	marker := p.Transcript.Error
+	answer := p.Transcript.lastAnswer(v)
+	for y, row := range slices.Backward(answer) {
+		if matches(marker, row) {
+			answer[y] = row[marker.FindStringIndex(row)[1]:]
+			return firstParagraph(answer[y:])
+		}
+	}
+	return ""
+}
+
+func firstParagraph(rows []string) string {
+	var words []string
+	for _, row := range rows {
+		if row == "" {
+			break
+		}
+		words = append(words, strings.Fields(row)...)
+	}
+	return strings.Join(words, " ")
+}
+
+// ReadRejection returns the message in which the agent says that it does not know a
+// slash command such as "/deplyo". It is empty if the screen shows none.
+func (p Profile) ReadRejection(v View, command string) string {
+	pattern := p.Transcript.UnknownCommand
+	if pattern == nil {
+		return ""
+	}
+	for _, row := range p.Transcript.lastAnswer(v) {
+		groups := pattern.FindStringSubmatch(row)
+		if len(groups) > 2 && strings.TrimSuffix(groups[2], ".") == strings.TrimSuffix(command, ".") {
+			return groups[1]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,194 @@
+package agent
+
+import (
+	"time"
+
+	"lineup/wrap/agent/profile"
+	"lineup/wrap/screen"
+	"lineup/wrap/vt"
+)
+
+const (
+	// Agents report a state just before they draw it, and a turn that is done may then
+	// show a menu. The screen is not believed until that frame, or for redrawWait.
+	redrawWait = 200 * time.Millisecond
+	// A frame that arrives in pieces looks for a moment as if it had no editor.
+	absenceWait = 100 * time.Millisecond
+	// After a resize, a busy agent may clear its screen long before it draws again.
+	resizeWait = 1500 * time.Millisecond
+	// An unfinished synchronized frame is given up on, as terminals do.
+	frameWait = time.Second
+)
+
+// sight is what the screen shows of the agent's editor.
+type sight struct {
+	editor profile.Editor
+	// since is when the editor last appeared or disappeared.
+	since        time.Time
+	emptySince   time.Time
+	firstShownAt time.Time
+
+	// lastDraft and lastHint are the last text that the editor showed of the user's,
+	// and of its own.
+	lastDraft string
+	lastHint  string
+
+	output output
+	// frames counts the frames that have been read.
+	frames int
+
+	// These start the waits during which the screen is not believed.
+	redrawExpectedAt time.Time
+	frameOpenedAt    time.Time
+	resizedAt        time.Time
+}
+
+// output says what the agent has written since the screen was last read.
+type output uint8
+
+const (
+	noOutput    output = iota
+	staleOutput        // all of it came before a report or a resize that calls for another frame
+	freshOutput
+)
+
+func (s *sight) everShown() bool {
+	return !s.firstShownAt.IsZero()
+}
+
+// Drawing notes output that may change the screen.
+func (a *Agent) Drawing() {
+	a.sight.output = freshOutput
+}
+
+// Resized notes that the agent's terminal has changed size.
+func (a *Agent) Resized() {
+	a.sight.resizedAt = a.clock.Now()
+	a.expectRedraw()
+}
+
+// expectRedraw distrusts the screen until the agent's next frame.
+func (a *Agent) expectRedraw() {
+	a.sight.redrawExpectedAt = a.clock.Now()
+	if a.sight.output == freshOutput {
+		a.sight.output = staleOutput
+	}
+}
+
+// Repaints reports whether t starts a frame that takes for granted that no scroll region
+// is set, although one may be.
+func (a *Agent) Repaints(t *vt.Token) bool {
+	if !a.profile.LeavesRegions || t.Kind != vt.CSI {
+		return false
+	}
+	erasesScreen := t.Function() == vt.ED && t.Param(0, 0) == 2
+	cursor := a.screen.Cursor()
+	return erasesScreen && cursor.X == 0 && cursor.Y == 0
+}
+
+// Drew reads the screen after a batch of output.
+func (a *Agent) Drew() {
+	s := &a.sight
+	if a.screen.Modes().On(screen.Synchronized) {
+		if s.frameOpenedAt.IsZero() {
+			s.frameOpenedAt = a.clock.Now()
+		}
+		return
+	}
+
+	if s.output == freshOutput {
+		s.redrawExpectedAt = time.Time{}
+	}
+	if s.output != noOutput {
+		s.output = noOutput
+		s.frameOpenedAt = time.Time{}
+		s.frames++
+		a.readFrame()
+	}
+	a.readState()
+}
+
+func (a *Agent) readFrame() {
+	a.delivery.noteFrame(a.clock.Now())
+	if !a.profile.Known() {
+		return
+	}
+	editor := a.withoutHint(a.profile.ReadEditor(a.screen))
+	a.sight.update(editor, a.clock.Now())
+	if editor.Showing {
+		a.readJobs()
+	}
+}
+
+func (s *sight) update(editor profile.Editor, now time.Time) {
+	if editor.Showing != s.editor.Showing || s.since.IsZero() {
+		s.since = now
+	}
+	if !s.editor.Empty() {
+		s.emptySince = now
+	}
+	if editor.Showing && !s.everShown() {
+		s.firstShownAt = now
+	}
+	s.editor = editor
+}
+
+// withoutHint leaves out text after the caret that nobody typed: the usage of a slash
+// command, or a suggestion of the agent's own. Not every agent gives those a style.
+func (a *Agent) withoutHint(editor profile.Editor) profile.Editor {
+	if editor.Lines == nil {
+		return editor
+	}
+	if a.mayShowUsage(editor) {
+		editor.Lines = editor.BeforeCaret
+	}
+
+	text := editor.Text()
+	switch {
+	case !editor.AtStart || a.delivery.accountsFor(editor):
+		a.sight.lastDraft = text
+	case a.isSuggestion(text):
+		a.sight.lastHint = text
+		editor.Lines = nil
+	}
+	return editor
+}
+
+// mayShowUsage reports whether the editor holds a slash command that ends at the caret.
+func (a *Agent) mayShowUsage(editor profile.Editor) bool {
+	if profile.SlashWord(editor.Lines[0]) == "" || editor.AtStart || editor.BeforeCaret == nil {
+		return false
+	}
+	return a.Delivering() || a.typing.caretAtEnd()
+}
+
+func (a *Agent) isSuggestion(text string) bool {
+	switch text {
+	case a.sight.lastDraft:
+		return false
+	case a.sight.lastHint:
+		return true
+	default:
+		return a.typing.nothingTyped() && !a.Delivering()
+	}
+}
+
+// redrawing reports whether the screen is about to change.
+func (a *Agent) redrawing() bool {
+	s := &a.sight
+	if !a.clock.Over(s.redrawExpectedAt, redrawWait) || !a.clock.Over(s.frameOpenedAt, frameWait) {
+		return true
+	}
+	if s.editor.Showing || s.since.IsZero() {
+		return false
+	}
+	clearedByResize := !s.since.Before(s.resizedAt) && !a.records.blocked()
+	if clearedByResize && !a.clock.Over(s.resizedAt, resizeWait) {
+		return true
+	}
+	return !a.clock.Over(s.since, absenceWait)
+}
+
+func (a *Agent) view() profile.View {
+	return profile.View{Screen: a.screen, Editor: a.sight.editor, Tasks: a.records.tasks}
+}
