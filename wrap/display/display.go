@@ -10,69 +10,57 @@
 package display
 
 import (
-	"fmt"
+	"github.com/charmbracelet/x/ansi"
 
 	"lineup/wrap/screen"
 )
 
-// maxKept is the largest output buffer that is used again.
-const maxKept = 128 << 10
-
-// A Frame is what the panel shows.
-type Frame struct {
-	// Lines fill the panel's rows. They may hold SGR sequences, and no others.
-	Lines []string
-	// Caret, if set, puts the real cursor in the panel.
-	Caret *Position
-	// Keyboard says that lineup's input has the keyboard. The terminal is then asked
-	// for bracketed paste and for extended keys, whatever the child has set.
-	Keyboard bool
-	// Mouse asks for SGR mouse reports, whatever the child has set.
-	Mouse bool
-}
-
-// A Position is a cell of the panel, counted from zero.
-type Position struct{ X, Y int }
+// maxReusedBuffer is the size of the largest output buffer that is kept after a Flush.
+const maxReusedBuffer = 128 << 10
 
 // A Display is the state of the real terminal.
 type Display struct {
 	cols, rows int
-	height     int // of the panel
-	shown      *screen.Screen
-	modes      screen.Modes // as the terminal has them
-	out        []byte
-	told       string // until the terminal is outside any string
+	height     int            // of the panel
+	name       string         // of the terminal
+	shown      *screen.Screen // nil after Suspend or Close
+	modes      screen.Modes   // as the terminal has them
 
-	frame     Frame
-	painted   []string // the panel's rows on the terminal; nil if unknown
-	borrowed  bool     // the cursor is in the panel, and the child's is saved
-	caret     Position // where in the panel a borrowed cursor was left
-	clobbered bool     // the saved cursor is no longer the child's own
-	inString  bool     // the child is part-way through a long string
+	out      []byte
+	told     string // from Tell, until the terminal is outside any string
+	inString bool   // the child is part-way through a long string
 
-	distrust, trusted bool // the terminal, to keep rows that leave a scroll region
-	name              string
-	lifted            bool
+	frame   Frame
+	painted []string // the panel's rows on the terminal; nil if unknown
+	caret   Position // where in the panel a borrowed cursor was left
 
-	keys    keyState
-	queries queries
+	cursor     cursorState
+	keys       keyState
+	scrollback scrollbackState
+	alignment  alignment
+	queries    queries
+
+	panelSuspended bool // see scrollback.go
 }
 
-// New starts sharing a terminal with a child that begins at the cursor.
-// name is the terminal's, until it gives its own. With distrust, the panel is lifted
-// whatever that is.
+// New starts sharing a terminal with a child that begins at the cursor. name is
+// the terminal's, until it gives its own. With distrust, the terminal is never relied
+// on to keep its scrollback, whatever its name.
 func New(cols, rows, height int, first *screen.Screen, name string, distrust bool) *Display {
-	d := &Display{cols: cols, rows: rows, height: height, shown: first, name: name, distrust: distrust}
-	d.write("\r\x1b[>0q") // for its name
+	d := &Display{cols: cols, rows: rows, height: height, shown: first, name: name}
+	if distrust {
+		d.scrollback = distrusted
+	}
+	d.write("\r" + requestName)
 	d.Layout(cols, rows, height)
 	return d
 }
 
+// requestName is XTVERSION with its parameter written out, which some terminals need.
+const requestName = "\x1b[>0q"
+
 // Shown returns the screen of the visible child.
 func (d *Display) Shown() *screen.Screen { return d.shown }
-
-// Draw sets what the panel shows from the next Flush on.
-func (d *Display) Draw(f Frame) { d.frame = f }
 
 // Tell sends the terminal a sequence that draws nothing.
 func (d *Display) Tell(sequence string) { d.told += sequence }
@@ -84,20 +72,28 @@ func (d *Display) Busy() bool { return d.inString }
 // Flush returns the bytes for the terminal. They are valid until the next call
 // of any method.
 func (d *Display) Flush() []byte {
-	if !d.inString && d.shown != nil {
-		d.lower()
-		d.paintPanel()
-		d.updateKeys()
-		d.askPosition()
-	}
 	if !d.inString {
-		d.out, d.told = append(d.out, d.told...), ""
+		d.update()
+		d.write(d.told)
+		d.told = ""
 	}
 	out := d.out
-	if d.out = d.out[:0]; cap(out) > maxKept {
+	d.out = out[:0]
+	if cap(out) > maxReusedBuffer {
 		d.out = nil
 	}
 	return out
+}
+
+// update brings the panel and the terminal's modes up to date.
+func (d *Display) update() {
+	if d.shown == nil {
+		return
+	}
+	d.resumePanel()
+	d.paintPanel()
+	d.updateKeys()
+	d.measureAlignment()
 }
 
 func (d *Display) write(s string) { d.out = append(d.out, s...) }
@@ -105,74 +101,39 @@ func (d *Display) write(s string) { d.out = append(d.out, s...) }
 func (d *Display) childRows() int { return d.rows - d.height }
 
 func (d *Display) setModes(want screen.Modes) {
-	d.out, d.modes = d.modes.AppendChange(d.out, want), want
+	d.out = d.modes.AppendChange(d.out, want)
+	d.modes = want
 }
 
-// moveDown moves the cursor by n rows without scrolling; up if n is negative.
-func (d *Display) moveDown(n int) {
-	if n > 0 {
-		d.out = fmt.Appendf(d.out, "\x1b[%dB", n)
-	} else if n < 0 {
-		d.out = fmt.Appendf(d.out, "\x1b[%dA", -n)
-	}
+func (d *Display) setMode(mode screen.Mode, on bool) {
+	want := d.modes
+	want.Set(mode, on)
+	d.setModes(want)
 }
+
+func (d *Display) setInsertMode(on bool) {
+	want := d.modes
+	want.Insert = on
+	d.setModes(want)
+}
+
+// resetMargins lets the whole screen scroll. It moves the cursor.
+const resetMargins = "\x1b[r"
 
 // setMargins confines scrolling to the child's region. It moves the cursor.
 func (d *Display) setMargins() {
 	top, bottom := d.shown.Region()
 	if top == 0 && bottom == d.rows-1 {
-		d.write("\x1b[r") // some terminals take any other for a region
+		d.write(resetMargins) // some terminals take any other form for a region
 		return
 	}
-	d.out = fmt.Appendf(d.out, "\x1b[%d;%dr", top+1, bottom+1)
+	d.write(ansi.SetTopBottomMargins(top+1, bottom+1))
 }
 
-// keepCursor runs f, which may move the cursor, and puts the cursor back.
-func (d *Display) keepCursor(f func()) {
-	d.borrow()
-	f()
-	d.giveBack()
-}
-
-// borrow saves the child's cursor in the terminal, which knows better than the
-// shadow where text of uncertain width has left it.
-func (d *Display) borrow() {
-	if d.borrowed {
-		return
+// dropMargins lets the whole screen scroll, and leaves the cursor where it is.
+func (d *Display) dropMargins() {
+	d.write(ansi.SaveCursor + resetMargins + ansi.RestoreCursor)
+	if d.cursor == cursorUntouched {
+		d.cursor = cursorReturned
 	}
-	d.borrowed, d.clobbered = true, true
-	d.out = d.shown.AppendNeutral(append(d.out, "\x1b7"...))
-	if d.shown.Cursor().Origin() {
-		d.write("\x1b[?6l")
-	}
-}
-
-func (d *Display) giveBack() {
-	if d.borrowed {
-		if d.borrowed = false; d.shown.Cursor().Origin() {
-			d.write("\x1b[?6h") // xterm.js does not restore it
-		}
-		d.write("\x1b8")
-		d.restyle()
-	}
-}
-
-// place sets the terminal's cursor from the shadow.
-func (d *Display) place() {
-	if d.shown.Cursor().Origin() {
-		d.write("\x1b[?6h")
-	}
-	d.out = d.shown.AppendPosition(d.shown.AppendNeutral(d.out))
-	d.restyle()
-}
-
-// restyle gives the terminal the child's pen and the modes that affect its text.
-func (d *Display) restyle() {
-	child, want := d.shown.Modes(), d.modes
-	want.Set(screen.Autowrap, child.On(screen.Autowrap))
-	want.Insert = false
-	d.setModes(want)
-	d.out = d.shown.AppendStyle(d.out)
-	want.Insert = child.Insert
-	d.setModes(want)
 }

@@ -37,7 +37,7 @@ func (d *Display) BorrowsKeys() bool {
 	if d.shown != nil && d.shown.ExtendedKeys() {
 		return false
 	}
-	return d.keys != keysAsChildSet || d.queries.awaits(forKeys)
+	return d.keys != keysAsChildSet || d.awaits(forKeys)
 }
 
 // updateKeys makes or withdraws the request, as the frame needs.
@@ -48,11 +48,8 @@ func (d *Display) updateKeys() {
 	}
 	d.returnKeys()
 	if d.keys == keysReturned {
-		// Every terminal answers this, and does so after the last extended key.
-		d.write(ansi.RequestCursorPositionReport)
-		d.queries.expectPosition(positionQuery{purpose: forKeys})
 		d.keys = keysAsChildSet
-		d.paintPanel()
+		d.askPosition(forKeys) // every terminal answers, and does so after the last extended key
 	}
 }
 
@@ -63,7 +60,7 @@ func (d *Display) borrowKeys() {
 	// Level 1 leaves alone the keys that already have a well-known encoding.
 	d.writeKeySettings(ansi.PushKittyKeyboard(kittyFlags) + ansi.SetModifyOtherKeys1)
 	d.keys = keysBorrowed
-	d.paintPanel()
+	d.paintPanel() // which puts the caret back
 }
 
 func (d *Display) returnKeys() {

@@ -1,48 +1,97 @@
 package display
 
 import (
-	"fmt"
 	"slices"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"lineup/wrap/screen"
 )
 
+// A Frame is what the panel shows.
+type Frame struct {
+	// Lines fill the panel's rows. They may hold SGR sequences, and no others.
+	Lines []string
+	// Caret, if set, puts the real cursor in the panel.
+	Caret *Position
+	// Keyboard says that lineup's input has the keyboard. The terminal is then asked
+	// for bracketed paste and for extended keys, whatever the child has set.
+	Keyboard bool
+	// Mouse asks for SGR mouse reports, whatever the child has set.
+	Mouse bool
+}
+
+// A Position is a cell of the panel, counted from zero.
+type Position struct{ X, Y int }
+
+// Draw sets what the panel shows from the next Flush on.
+func (d *Display) Draw(f Frame) { d.frame = f }
+
+// paintPanel writes only what has changed, and so nothing when it is called again.
 func (d *Display) paintPanel() {
 	lines := d.frame.Lines
 	if len(lines) != d.height {
-		lines = make([]string, d.height)
+		lines = d.blankLines()
 	}
 	if d.painted == nil || !slices.Equal(lines, d.painted) {
 		d.paintLines(lines)
 	}
-	if caret := d.frame.Caret; caret == nil {
-		d.giveBack()
-	} else if !d.borrowed || len(d.out) > 0 || d.caret != *caret {
-		d.borrow()
-		d.caret = *caret
-		d.out = fmt.Appendf(d.out, "\x1b[%d;%dH", d.childRows()+caret.Y+1, caret.X+1)
+	if d.frame.Caret == nil {
+		d.returnCursor()
+	} else {
+		d.placeCaret(*d.frame.Caret)
 	}
 	d.setModes(d.wantedModes())
 }
 
+func (d *Display) placeCaret(caret Position) {
+	alreadyThere := d.cursor == cursorBorrowed && d.caret == caret && len(d.out) == 0
+	if alreadyThere {
+		return
+	}
+	d.borrowCursor()
+	d.caret = caret
+	d.write(ansi.CursorPosition(caret.X+1, d.childRows()+caret.Y+1))
+}
+
+// paintLines leaves the cursor borrowed.
 func (d *Display) paintLines(lines []string) {
-	d.borrow()
-	want := d.modes
-	want.Set(screen.Autowrap, false)
-	want.Insert = false
-	d.setModes(want)
-	for i, line := range lines {
-		if d.painted == nil || d.painted[i] != line {
-			d.out = fmt.Appendf(d.out, "\x1b[%dH\x1b[2K%s", d.childRows()+i+1, line)
+	d.borrowCursor()
+	d.setMode(screen.Autowrap, false)
+	d.setInsertMode(false)
+
+	// Some terminals, such as older JetBrains ones, pull text that is written below the
+	// margins up into the scroll region.
+	withoutMargins := d.scrollback != trusted && len(lines) > 0
+	if withoutMargins {
+		d.write(resetMargins)
+	}
+	for y, line := range lines {
+		if d.painted == nil || d.painted[y] != line {
+			d.write(ansi.CursorPosition(1, d.childRows()+y+1))
+			d.write(ansi.EraseEntireLine)
+			d.write(line)
 		}
 	}
-	d.painted = append(make([]string, 0, len(lines)), lines...)
+	if withoutMargins {
+		d.setMargins()
+	}
+	d.painted = append([]string{}, lines...) // not nil, even with no panel
 }
+
+func (d *Display) blankLines() []string { return make([]string, d.height) }
 
 // blankPanel erases the panel before the terminal can copy it into its
 // scrollback, or keep it behind the alternate screen.
 func (d *Display) blankPanel() {
-	d.keepCursor(func() { d.paintLines(make([]string, d.height)) })
+	d.keepCursor(func() { d.paintLines(d.blankLines()) })
+}
+
+// reclaimPanel takes the panel's rows back after something has reset the margins or
+// replaced the rows.
+func (d *Display) reclaimPanel() {
+	d.keepCursor(d.setMargins)
+	d.painted = nil
 }
 
 // wantedModes returns the child's modes with those that the panel needs on top.

@@ -1,105 +1,14 @@
 package display
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"lineup/internal/lib/glyph"
+	"github.com/charmbracelet/x/ansi"
+
 	"lineup/wrap/screen"
+	"lineup/wrap/vt"
 )
-
-// eraseDown erases the cursor's row and all below. It steps aside first, as
-// tmux copies the screen into its scrollback on an ED at the home position.
-const eraseDown = "\r\x1b[K\x1b[C\x1b[J\r"
-
-// Layout changes the terminal's size or the panel's height, and resizes the
-// visible child's shadow to the rows that are left.
-func (d *Display) Layout(cols, rows, height int) {
-	if d.lower(); cols != d.cols || rows != d.rows {
-		d.findCursor(cols, rows)
-	}
-	d.takeTerminal()
-	hadPanel := d.height > 0
-	d.cols, d.rows, d.height = cols, rows, height
-	d.shown.Resize(cols, d.childRows())
-	if d.shown.Alternate() {
-		d.out = d.shown.AppendRows(d.out)
-		d.setMargins()
-		d.place()
-	} else {
-		d.refit(hadPanel)
-	}
-}
-
-// findCursor takes the cursor back to the child's, after the terminal has moved its
-// rows to suit a new size. The saved cursor has not moved with them.
-func (d *Display) findCursor(cols, rows int) {
-	// A row of the panel that is now too long has become several. That moves the
-	// cursor down if it is below that row or, in xterm.js, wherever it is.
-	anywhere, up := strings.HasPrefix(d.name, "xterm.js") || strings.HasPrefix(d.name, "vscode"), 0
-	for y, line := range d.painted {
-		above := d.borrowed && y < d.caret.Y
-		below := (!d.borrowed || y > d.caret.Y) && d.childRows()+y < rows // a shorter window has lost the rest
-		if !d.shown.Alternate() && (above || anywhere && below) {
-			up += max(0, glyph.Width(glyph.Plain(line))-1) / cols
-		}
-	}
-	cursor := d.shown.Cursor()
-	if d.dropMargins(); d.borrowed {
-		up += d.childRows() + d.caret.Y - cursor.Y
-		if !anywhere {
-			up += d.caret.X / cols
-		}
-		d.out, d.borrowed = fmt.Appendf(d.out, "\x1b[%dG", cursor.X+1), false
-	}
-	d.moveDown(-up)
-}
-
-// takeTerminal leaves the cursor where the child has it, but with no margins
-// and in a state fit for painting. Flush puts the child's modes back.
-func (d *Display) takeTerminal() {
-	d.lower()
-	want := d.modes
-	want.Set(screen.Synchronized, true)
-	d.setModes(want)
-	d.giveBack()
-	d.out = d.shown.AppendNeutral(d.out)
-	d.dropMargins()
-	want.Set(screen.Autowrap, true)
-	want.Insert = false
-	d.setModes(want)
-	d.painted = nil
-}
-
-func (d *Display) dropMargins() {
-	d.clobbered = true
-	d.write("\x1b7\x1b[r\x1b8")
-}
-
-// refit makes room for the panel below the child's last row on the main screen.
-// It moves only relative to the cursor, so it is right wherever a resize has
-// left that; askPosition then brings the shadow into line.
-func (d *Display) refit(hadPanel bool) {
-	cursor, below := d.shown.Cursor(), d.shown.RowsBelowCursor()
-	if below+d.height > 0 || hadPanel {
-		// The column is kept by not moving it, unless rows must be printed again.
-		d.write("\x1bD\x1b[2K\x1b7" + eraseDown + "\x1b8")
-		for y := range below {
-			d.out = append(d.shown.AppendRow(append(d.out, '\r'), cursor.Y+1+y), "\r"...)
-			if y < below-1 || d.height > 0 {
-				d.write("\x1bD")
-			}
-		}
-		d.write(strings.Repeat("\x1bD", max(0, d.height-1)))
-		d.moveDown(-max(1, below+d.height))
-		if below > 0 {
-			d.out = fmt.Appendf(d.out, "\x1b[%dG", cursor.X+1)
-		}
-	}
-	d.regain()
-	d.queries.adrift = true
-}
 
 // Show gives the terminal to the child whose shadow is s, which must be of the
 // right size. What the last child had finished goes to the scrollback.
@@ -108,49 +17,62 @@ func (d *Display) Show(s *screen.Screen) {
 		return
 	}
 	d.hide()
-	d.shown, d.painted, d.clobbered = s, nil, true
-	rows, cut := s.TakeBacklog()
+	d.shown = s
+	d.painted = nil
+	d.cursor = cursorReturned
+
+	midRow := d.printBacklog()
+	if s.Movable() {
+		d.paintAtCursor()
+		return
+	}
+	if midRow {
+		d.write("\r\n")
+	}
+	d.paintAtTop()
+}
+
+// printBacklog prints the rows that scrolled away while the visible child was hidden.
+// It reports whether the last of them wraps into the child's first row.
+func (d *Display) printBacklog() (midRow bool) {
+	rows, cut := d.shown.TakeBacklog()
 	if cut {
 		d.write("[lineup: earlier output was not kept]\r\n")
 	}
-	unfinished := len(rows) > 0 && rows[len(rows)-1] != '\n'
+	midRow = len(rows) > 0 && rows[len(rows)-1] != '\n'
 	if cap(rows) > cap(d.out) {
 		d.out = slices.Insert(rows, 0, d.out...) // a backlog is too large to copy
 	} else {
 		d.out = append(d.out, rows...)
 	}
-	if s.Movable() {
-		d.splice()
+	return midRow
+}
+
+// paintAtCursor prints the visible child's rows where the cursor is, under whatever the
+// terminal shows, and makes room for the panel below them.
+func (d *Display) paintAtCursor() {
+	d.out = d.shown.AppendMainHere(d.out, d.height)
+	d.out = d.shown.AppendEnter(d.out)
+	d.alignment = unsure
+	if !d.shown.Alternate() {
+		d.reclaimPanel()
 		return
 	}
-	if unfinished {
-		d.write("\r\n")
-	}
-	d.scrollAway()
-	d.out = s.AppendEnter(s.AppendMain(d.out))
 	d.setMargins()
-	d.place()
-	d.queries.adrift = false
+	d.placeCursor()
 }
 
-// splice prints the visible child's rows where the cursor is, under whatever the
-// terminal shows, and makes room for the panel below them.
-func (d *Display) splice() {
-	s := d.shown
-	d.out = s.AppendMainHere(d.out, d.height)
-	d.out, d.queries.adrift = s.AppendEnter(d.out), true
-	if s.Alternate() {
-		d.setMargins()
-		d.place()
-	} else {
-		d.regain()
-	}
-}
-
-// scrollAway moves every row above the cursor into the scrollback, however
-// many there are, and leaves the screen blank.
-func (d *Display) scrollAway() {
-	d.write(eraseDown + strings.Repeat("\n", d.rows-1) + "\x1b[H")
+// paintAtTop moves every row above the cursor into the scrollback, however many there
+// are, and paints the visible child's rows where it drew them.
+func (d *Display) paintAtTop() {
+	d.write(eraseDown)
+	d.write(strings.Repeat("\n", d.rows-1))
+	d.write(ansi.CursorHomePosition)
+	d.out = d.shown.AppendMain(d.out)
+	d.out = d.shown.AppendEnter(d.out)
+	d.setMargins()
+	d.placeCursor()
+	d.alignment = aligned
 }
 
 // Suspend hides the visible child and leaves the terminal in its default
@@ -160,6 +82,10 @@ func (d *Display) Suspend() {
 	d.setModes(screen.Modes{})
 }
 
+// Resume sets the size that the terminal has after a Suspend.
+func (d *Display) Resume(cols, rows, height int) { d.setSize(cols, rows, height) }
+
+// hide erases the panel and the visible child's rows, apart from the settled ones.
 func (d *Display) hide() {
 	if d.shown == nil {
 		return
@@ -171,9 +97,6 @@ func (d *Display) hide() {
 	d.shown = nil
 }
 
-// Resume sets the size that the terminal has after a Suspend.
-func (d *Display) Resume(cols, rows, height int) { d.cols, d.rows, d.height = cols, rows, height }
-
 // Close removes the panel and leaves the terminal in its default state, with
 // the visible child's main screen as the child left it.
 func (d *Display) Close() {
@@ -182,12 +105,15 @@ func (d *Display) Close() {
 		return
 	}
 	if d.inString {
-		d.write("\x1b\\")
+		d.write(vt.ST)
 	}
-	d.lower()
+	d.resumePanel()
 	d.blankPanel()
 	d.leave()
-	if below := s.RowsBelowCursor(); !s.Alternate() && (below > 0 || s.Cursor().X > 0) {
+
+	below := s.RowsBelowCursor()
+	onFreshRow := below == 0 && s.Cursor().X == 0
+	if !onFreshRow && !s.Alternate() {
 		d.moveDown(below)
 		d.write("\r\n")
 	}
@@ -195,13 +121,15 @@ func (d *Display) Close() {
 	d.shown = nil
 }
 
+// leave takes the terminal to the main screen, at the visible child's cursor, with no
+// margins and with no keyboard flags of the child's or of lineup's.
 func (d *Display) leave() {
-	d.lower()
+	d.resumePanel()
 	d.returnKeys()
 	d.takeTerminal()
-	if d.shown.Cursor().Origin() {
-		d.write("\x1b[?6l")
-		d.moveDown(d.shown.Cursor().Y)
+	if cursor := d.shown.Cursor(); cursor.Origin() {
+		d.leaveOriginMode()
+		d.moveDown(cursor.Y)
 	}
 	d.out = d.shown.AppendLeave(d.out)
 	d.inString = false

@@ -2,7 +2,8 @@ package screen
 
 import (
 	"bytes"
-	"slices"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"lineup/wrap/vt"
 )
@@ -26,59 +27,62 @@ func (s *Screen) Apply(t *vt.Token) {
 }
 
 func (s *Screen) control(b byte) {
-	switch s.lastRune = 0; b {
+	s.lastRune = 0
+	switch b {
 	case '\b':
 		s.moveTo(s.cur.X-1, s.cur.Y)
 	case '\t':
-		s.tab(1)
+		s.tab(1, 1)
 	case '\n', '\v', '\f':
 		s.index()
 	case '\r':
-		s.cur.X, s.cur.wrapNext = 0, false
-	case 0x0e: // shift out
+		s.cur.X = 0
+		s.cur.wrapNext = false
+	case ansi.SO:
 		s.cur.shift = 1
-	case 0x0f: // shift in
+	case ansi.SI:
 		s.cur.shift = 0
 	}
 }
 
 func (s *Screen) escape(t *vt.Token) {
-	if t.Intermediate == '(' || t.Intermediate == ')' {
+	if t.Intermediate == '(' || t.Intermediate == ')' { // SCS, for G0 or G1
 		s.cur.drawing[t.Intermediate-'('] = t.Final == '0'
 	}
 	if t.Intermediate != 0 {
 		return
 	}
 	switch t.Final {
-	case '7':
-		s.buf.saved = s.cur
-	case '8':
-		s.restore(s.buf.saved)
-	case 'D':
+	case '7': // DECSC
+		s.saveCursor()
+	case '8': // DECRC
+		s.restoreCursor(s.buf.saved)
+	case 'D': // IND
 		s.index()
-	case 'E':
+	case 'E': // NEL
 		s.cur.X = 0
 		s.index()
-	case 'H':
+	case 'H': // HTS
 		s.tabs[s.cur.X] = true
-	case 'M':
+	case 'M': // RI
 		s.reverseIndex()
-	case 'c':
+	case 'c': // RIS
 		s.reset()
 	}
 }
 
 func (s *Screen) csi(t *vt.Token) {
-	if f := t.Function(); f == vt.SGR {
+	function := t.Function()
+	if function == vt.SGR {
 		s.cur.pen.apply(t.Params)
-	} else if !s.move(f, t) && !s.edit(f, t) {
-		s.configure(f, t)
+		return
 	}
-}
 
-func (s *Screen) move(f vt.Function, t *vt.Token) bool {
-	n, x, y := t.Param(0, 1), s.cur.X, s.cur.Y
-	switch f {
+	n := t.Param(0, 1)
+	x := s.cur.X
+	y := s.cur.Y
+	switch function {
+	// Moving the cursor.
 	case vt.CUU:
 		s.moveWithin(x, y-n)
 	case vt.CUD:
@@ -100,22 +104,15 @@ func (s *Screen) move(f vt.Function, t *vt.Token) bool {
 	case vt.CUP, vt.HVP:
 		s.address(t.Param(1, 1)-1, n-1)
 	case vt.CHT:
-		s.tab(n)
+		s.tab(n, 1)
 	case vt.CBT:
-		s.tab(-n)
+		s.tab(n, -1)
 	case vt.SCOSC:
-		s.buf.saved = s.cur
+		s.saveCursor()
 	case vt.SCORC:
-		s.restore(s.buf.saved)
-	default:
-		return false
-	}
-	return true
-}
+		s.restoreCursor(s.buf.saved)
 
-func (s *Screen) edit(f vt.Function, t *vt.Token) bool {
-	n, x, y := t.Param(0, 1), s.cur.X, s.cur.Y
-	switch f {
+	// Changing the text.
 	case vt.EL, vt.DECSEL:
 		s.eraseInLine(t.Param(0, 0))
 	case vt.ED, vt.DECSED:
@@ -127,150 +124,107 @@ func (s *Screen) edit(f vt.Function, t *vt.Token) bool {
 	case vt.DCH:
 		s.touch(y).remove(x, n)
 	case vt.IL:
-		s.shiftLines(-n)
+		s.insertLines(n)
 	case vt.DL:
-		s.shiftLines(n)
+		s.deleteLines(n)
 	case vt.SU:
 		s.scrollUp(n)
 	case vt.SD:
-		s.rotate(s.top, -n)
+		s.shiftDown(s.top, n)
 	case vt.REP:
-		for i := min(n, s.cols*s.rows); i > 0 && s.lastRune != 0; i-- {
-			s.printRune(s.lastRune)
-		}
+		s.print(s.Repetition(n))
+
 	default:
-		return false
+		s.configure(t)
 	}
-	return true
 }
 
-func (s *Screen) configure(f vt.Function, t *vt.Token) {
+// configure applies a CSI that changes a setting.
+func (s *Screen) configure(t *vt.Token) {
 	s.modes.Apply(t)
 	s.buf.kitty.apply(t)
-	switch f {
+	switch function := t.Function(); function {
 	case vt.DECSTBM:
-		if top, bottom := t.Param(0, 1)-1, min(t.Param(1, s.rows), s.rows)-1; top < bottom {
-			s.top, s.bottom = top, bottom
-			s.home()
-		}
+		s.setRegion(t.Param(0, 1)-1, min(t.Param(1, s.rows), s.rows)-1)
 	case vt.TBC:
-		if t.Param(0, 0) == 3 {
+		const allTabs = 3
+		if t.Param(0, 0) == allTabs {
 			clear(s.tabs)
 		}
 		s.tabs[s.cur.X] = false
 	case vt.DECSTR:
-		s.top, s.bottom = 0, s.rows-1
-		s.cur, s.buf.saved = Cursor{X: s.cur.X, Y: s.cur.Y}, Cursor{}
+		s.resetRegion()
+		s.cur = Cursor{X: s.cur.X, Y: s.cur.Y}
+		s.buf.saved = Cursor{}
 	case vt.DECSET, vt.DECRST:
 		for _, p := range t.Params {
-			s.setMode(p.Value, f == vt.DECSET)
+			s.setMode(Mode(p.Value), function == vt.DECSET)
 		}
 	default:
 	}
 }
 
-func (s *Screen) setMode(number int, on bool) {
+func (s *Screen) setRegion(top, bottom int) {
+	if top >= bottom {
+		return
+	}
+	s.top = top
+	s.bottom = bottom
+	s.home()
+}
+
+// setMode applies the private modes that act on the cursor or the buffers.
+func (s *Screen) setMode(mode Mode, on bool) {
 	switch {
-	case number == 6:
+	case mode == origin:
 		s.cur.origin = on
 		s.home()
-	case number == 1048 && on:
-		s.buf.saved = s.cur
-	case number == 1048:
-		s.restore(s.buf.saved)
-	case !IsAlternateMode(number):
-	case on && !s.Alternate():
-		s.mainCur, s.buf = s.cur, &s.alt
-		if number == 1049 {
-			s.main.saved = s.cur
-		}
-		s.eraseInDisplay(2)
-	case !on && s.Alternate():
-		if s.buf = &s.main; number == 1049 {
-			s.restore(s.mainCur)
-		}
+	case mode == SavedCursor && on:
+		s.saveCursor()
+	case mode == SavedCursor:
+		s.restoreCursor(s.buf.saved)
+	case IsAlternateMode(int(mode)) && on:
+		s.enterAlternate(mode)
+	case IsAlternateMode(int(mode)):
+		s.leaveAlternate(mode)
 	}
 }
 
-// IsAlternateMode reports whether a private mode switches between the screens.
-func IsAlternateMode(number int) bool { return number == 1049 || number == 1047 || number == 47 }
+func (s *Screen) enterAlternate(mode Mode) {
+	if s.Alternate() {
+		return
+	}
+	if mode == alternateSavingCursor {
+		s.saveCursor()
+	}
+	s.mainCur = s.cur
+	s.buf = &s.alt
+	s.eraseInDisplay(EraseAll)
+}
+
+func (s *Screen) leaveAlternate(mode Mode) {
+	if !s.Alternate() {
+		return
+	}
+	s.buf = &s.main
+	if mode == alternateSavingCursor {
+		s.restoreCursor(s.mainCur)
+	}
+}
 
 func (s *Screen) osc(t *vt.Token) {
 	switch number, rest := t.Command(); number {
 	case "0", "2":
 		s.title = string(rest)
 	case "8":
-		s.cur.pen.link = 0
-		if _, uri, _ := bytes.Cut(rest, []byte{';'}); len(uri) > 0 {
-			s.cur.pen.link = s.links.number(rest)
-		}
+		s.setLink(rest)
 	}
 }
 
-func (s *Screen) scrollUp(n int) {
-	n = min(n, s.bottom-s.top+1)
-	if s.top > 0 || s.Alternate() {
-		s.rotate(s.top, n)
-		return
-	}
-	s.leaveTop(n)
-	settled := s.history.settled
-	s.rotate(0, n)
-	s.history.settled = settled
-}
-
-func (s *Screen) shiftLines(n int) {
-	if s.cur.Y >= s.top && s.cur.Y <= s.bottom {
-		s.rotate(s.cur.Y, n)
-		s.moveTo(0, s.cur.Y)
-	}
-}
-
-// rotate moves the rows between from and the region's bottom up by n, or down
-// if n is negative, and blanks those that come in.
-func (s *Screen) rotate(from, n int) {
-	s.unsettle(from)
-	lines := s.buf.lines[from : s.bottom+1]
-	if n < 0 {
-		slices.Reverse(lines)
-		defer slices.Reverse(lines)
-	}
-	for range min(max(n, -n), len(lines)) {
-		l := lines[0]
-		copy(lines, lines[1:])
-		lines[len(lines)-1] = l
-		if l.clear(); s.cur.pen.bg != 0 {
-			l.erase(0, s.cols, s.cur.pen.bg)
-		}
-	}
-}
-
-func (s *Screen) eraseInLine(part int) {
-	l, bg := s.touch(s.cur.Y), s.cur.pen.bg
-	switch part {
-	case 0:
-		l.erase(s.cur.X, s.cols, bg)
-	case 1:
-		l.erase(0, s.cur.X+1, bg)
-	case 2:
-		l.erase(0, s.cols, bg)
-	}
-}
-
-func (s *Screen) eraseInDisplay(part int) {
-	from, to := 0, s.rows
-	switch part {
-	case 0:
-		from = s.cur.Y + 1
-	case 1:
-		to = s.cur.Y
-	case 2:
-	default:
-		s.history.backlog = nil
-		return
-	}
-	s.eraseInLine(part)
-	for y := from; y < to; y++ {
-		s.touch(y).erase(0, s.cols, s.cur.pen.bg)
+// setLink takes the "params;uri" of an OSC 8. An empty URI ends the link.
+func (s *Screen) setLink(body []byte) {
+	s.cur.pen.link = 0
+	if _, uri, _ := bytes.Cut(body, []byte{';'}); len(uri) > 0 {
+		s.cur.pen.link = s.links.intern(body, s.linksInUse)
 	}
 }

@@ -16,14 +16,23 @@ type history struct {
 	// absolute is set once the child addresses rows by number, after which its
 	// rows cannot be moved.
 	absolute bool
-	hidden   bool
+	view     view
 	backlog  []byte // painted rows that left the top while hidden
-	cut      bool   // the backlog has lost its beginning
 }
+
+// A view says whether the terminal shows the screen and, if not, what it has missed.
+type view uint8
+
+const (
+	visible       view = iota
+	hidden             // the backlog has every row that has left the top
+	hiddenTooLong      // the backlog has lost its beginning
+)
 
 // Settle declares the rows above the cursor finished.
 func (s *Screen) Settle() {
-	s.history.settled, s.history.absolute = s.mainCursor().Y, false
+	s.history.settled = s.mainCursor().Y
+	s.history.absolute = false
 }
 
 // Movable reports whether the main buffer's rows may be shown further down than
@@ -44,15 +53,19 @@ func (s *Screen) Hide() {
 	if !s.history.absolute {
 		s.Shift(-min(settled, s.mainCursor().Y))
 	}
-	s.history.settled, s.history.hidden = 0, true
+	s.history.settled = 0
+	if s.history.view == visible {
+		s.history.view = hidden
+	}
 }
 
 // TakeBacklog ends hiding. It returns the rows that left the top meanwhile,
 // ready to print, and whether there were more than could be kept.
 func (s *Screen) TakeBacklog() (rows []byte, cut bool) {
-	h := &s.history
-	rows, cut = h.backlog, h.cut
-	h.backlog, h.cut, h.hidden = nil, false, false
+	rows = s.history.backlog
+	cut = s.history.view == hiddenTooLong
+	s.history.backlog = nil
+	s.history.view = visible
 	return rows, cut
 }
 
@@ -60,31 +73,42 @@ func (s *Screen) TakeBacklog() (rows []byte, cut bool) {
 // with the real terminal. Rows that come in at the top are settled.
 func (s *Screen) Shift(n int) {
 	cur := s.mainCursor()
-	n = min(max(n, -cur.Y), s.rows-1-cur.Y)
-	s.main.lines = slices.Concat(blankLines(max(n, 0)), s.main.lines[max(-n, 0):], blankLines(max(-n, 0)))[:s.rows]
+	n = clamp(n, -cur.Y, s.rows-1-cur.Y)
+	if n >= 0 {
+		s.main.lines = slices.Concat(blankLines(n), s.main.lines[:s.rows-n])
+	} else {
+		s.main.lines = slices.Concat(s.main.lines[-n:], blankLines(-n))
+	}
 	cur.Y += n
 	s.main.saved.Y = max(0, s.main.saved.Y+n)
-	s.history.settled = min(max(0, s.history.settled+n), s.rows-1)
+	s.history.settled = clamp(s.history.settled+n, 0, s.rows-1)
 }
 
 // leaveTop notes that the first n rows of the main buffer are scrolling away.
 func (s *Screen) leaveTop(n int) {
+	s.history.settled = max(0, s.history.settled-n)
+	if s.history.view != visible {
+		s.addToBacklog(s.main.lines[:n])
+	}
+}
+
+func (s *Screen) addToBacklog(lines []*line) {
+	const small = maxBacklog / 16
 	h := &s.history
-	h.settled = max(0, h.settled-n)
-	if !h.hidden {
-		return
+	if cap(h.backlog) > small && cap(h.backlog) < maxBacklog {
+		// Growing by steps would leave as much again behind as garbage.
+		h.backlog = append(make([]byte, 0, maxBacklog+small), h.backlog...)
 	}
-	if cap(h.backlog) > maxBacklog/16 && cap(h.backlog) < maxBacklog {
-		h.backlog = append(make([]byte, 0, maxBacklog+maxBacklog/16), h.backlog...) // growing by steps would leave as much again behind
-	}
-	for _, l := range s.main.lines[:n] {
-		if h.backlog = s.appendLine(h.backlog, l); !l.flowsOn(s.cols) {
-			h.backlog = append(h.backlog, "\r\n"...)
+	for _, l := range lines {
+		h.backlog = s.appendLine(h.backlog, l)
+		if !l.flowsOn(s.cols) {
+			h.backlog = append(h.backlog, newLine...)
 		}
 	}
 	if len(h.backlog) > maxBacklog {
-		_, rest, _ := bytes.Cut(h.backlog[maxBacklog/2:], []byte{'\n'})
-		h.backlog, h.cut = append(h.backlog[:0], rest...), true
+		_, newerHalf, _ := bytes.Cut(h.backlog[maxBacklog/2:], []byte{'\n'})
+		h.backlog = append(h.backlog[:0], newerHalf...)
+		h.view = hiddenTooLong
 	}
 }
 

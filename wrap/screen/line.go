@@ -14,17 +14,29 @@ const (
 	firstCluster rune = 0x110000 // plus a number in Screen.clusters
 )
 
+func (c *cell) set(r rune, pen *pen) {
+	c.r = r
+	c.pen = *pen
+}
+
+func (c cell) isCluster() bool { return c.r >= firstCluster }
+
 // A line holds a row's cells as far as the last one written, so clearing and
 // scrolling cost nothing per column.
 type line struct {
 	cells   []cell
 	wrapped bool
-	// text, if there is any, is what the cells are yet to be made from, with pen.
-	text []byte
-	pen  pen
+
+	// A deferred row has no cells yet, only its bytes and the pen that they start with.
+	deferred    []byte
+	deferredPen pen
 }
 
-func (l *line) clear() { l.cells, l.text, l.wrapped = l.cells[:0], l.text[:0], false }
+func (l *line) clear() {
+	l.cells = l.cells[:0]
+	l.deferred = l.deferred[:0]
+	l.wrapped = false
+}
 
 // flowsOn reports whether printing the line wraps into the next, as it first did.
 func (l *line) flowsOn(cols int) bool { return l.wrapped && len(l.cells) == cols }
@@ -45,7 +57,8 @@ func (l *line) span(x, end int) []cell {
 // end hold anything, and count only once they are committed.
 func (l *line) reserve(x, end int) []cell {
 	have := len(l.cells)
-	if l.split(x); cap(l.cells) < end {
+	l.split(x)
+	if cap(l.cells) < end {
 		l.cells = slices.Grow(l.cells, end-have)
 	}
 	if have < x {
@@ -64,9 +77,11 @@ func (l *line) commit(end int) {
 	}
 }
 
+// split blanks a wide character that lies across the left edge of column x.
 func (l *line) split(x int) {
 	if x > 0 && x < len(l.cells) && l.cells[x].r == wideTail {
-		l.cells[x-1].r, l.cells[x].r = blank, blank
+		l.cells[x-1].r = blank
+		l.cells[x].r = blank
 	}
 }
 
@@ -88,18 +103,21 @@ func (l *line) erase(x, end int, bg color) {
 }
 
 func (l *line) insert(x, n, cols int) {
-	if x < len(l.cells) {
-		l.split(x)
-		l.cells = slices.Insert(l.cells, x, make([]cell, min(n, cols-x))...)
-		l.cut(cols)
+	if x >= len(l.cells) {
+		return
 	}
+	l.split(x)
+	blanks := make([]cell, min(n, cols-x))
+	l.cells = slices.Insert(l.cells, x, blanks...)
+	l.cut(cols)
 }
 
 func (l *line) remove(x, n int) {
-	if x < len(l.cells) {
-		end := min(x+n, len(l.cells))
-		l.split(x)
-		l.split(end)
-		l.cells = slices.Delete(l.cells, x, end)
+	if x >= len(l.cells) {
+		return
 	}
+	end := min(x+n, len(l.cells))
+	l.split(x)
+	l.split(end)
+	l.cells = slices.Delete(l.cells, x, end)
 }

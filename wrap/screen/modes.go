@@ -1,8 +1,9 @@
 package screen
 
 import (
-	"fmt"
 	"slices"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"lineup/wrap/vt"
 )
@@ -17,6 +18,7 @@ const (
 	FocusReports   Mode = 1004
 	MouseSGR       Mode = 1006
 	MousePixels    Mode = 1016
+	SavedCursor    Mode = 1048 // setting it saves the cursor, and resetting it restores that
 	BracketedPaste Mode = 2004
 	Synchronized   Mode = 2026
 
@@ -24,20 +26,53 @@ const (
 	MouseMotion Mode = 1003
 )
 
+// The modes that lineup only keeps track of.
+const (
+	cursorKeys            Mode = 1
+	reverseVideo          Mode = 5
+	origin                Mode = 6
+	mouseX10              Mode = 9
+	cursorBlinks          Mode = 12
+	alternateOld          Mode = 47
+	mouseClicks           Mode = 1000
+	mouseUTF8             Mode = 1005
+	alternateScroll       Mode = 1007
+	mouseURXVT            Mode = 1015
+	alternate             Mode = 1047
+	alternateSavingCursor Mode = 1049
+	graphemeClusters      Mode = 2027
+	themeReports          Mode = 2031
+)
+
 // tracked lists the modes that follow a child when the view changes. The first
 // onByDefault of them are on in a new terminal.
 var tracked = [...]Mode{
-	Autowrap, CursorVisible, 1007,
-	1, 5, 12, FocusReports, 1005, MouseSGR, 1015, MousePixels, BracketedPaste, Synchronized, 2027, 2031,
+	Autowrap, CursorVisible, alternateScroll,
+	cursorKeys, reverseVideo, cursorBlinks, FocusReports, mouseUTF8, MouseSGR, mouseURXVT, MousePixels,
+	BracketedPaste, Synchronized, graphemeClusters, themeReports,
 }
 
 const onByDefault = 3
+
+// mouseModes lists the kinds of mouse tracking, which replace one another.
+var mouseModes = [...]Mode{MouseMotion, MouseDrags, mouseClicks, mouseX10}
+
+func isMouse(mode Mode) bool { return slices.Contains(mouseModes[:], mode) }
+
+// IsAlternateMode reports whether a private mode switches between the screens.
+func IsAlternateMode(number int) bool {
+	mode := Mode(number)
+	return mode == alternateSavingCursor || mode == alternate || mode == alternateOld
+}
+
+// modifyOtherKeys is the number of that resource in XTMODKEYS.
+const modifyOtherKeys = 4
 
 // Modes are the terminal's settings that outlast a child's text. The zero value
 // describes a new terminal.
 type Modes struct {
 	flipped     uint32 // a bit for each of tracked that differs from its default
-	Mouse       Mode   // the kinds of mouse tracking replace one another
+	Mouse       Mode   // one of mouseModes, or zero
 	Insert      bool
 	keypad      bool
 	modifyKeys  int
@@ -47,60 +82,73 @@ type Modes struct {
 // On reports whether a tracked mode is set.
 func (m Modes) On(mode Mode) bool {
 	i := slices.Index(tracked[:], mode)
-	return mode == m.Mouse || i >= 0 && (m.flipped&(1<<i) != 0) != (i < onByDefault)
+	if i < 0 {
+		return m.Mouse != 0 && mode == m.Mouse
+	}
+	byDefault := i < onByDefault
+	flipped := m.flipped&(1<<i) != 0
+	return byDefault != flipped
 }
 
 // Set turns a mode on or off.
 func (m *Modes) Set(mode Mode, on bool) {
-	if isMouse(mode) {
-		if m.Mouse = 0; on {
-			m.Mouse = mode
-		}
-	} else if i := slices.Index(tracked[:], mode); i >= 0 && m.On(mode) != on {
+	i := slices.Index(tracked[:], mode)
+	switch {
+	case i >= 0 && m.On(mode) != on:
 		m.flipped ^= 1 << i
+	case isMouse(mode) && on:
+		m.Mouse = mode
+	case isMouse(mode):
+		m.Mouse = 0
 	}
-}
-
-func isMouse(mode Mode) bool {
-	return mode == 9 || mode == 1000 || mode == MouseDrags || mode == MouseMotion
 }
 
 // Apply notes any mode that t changes.
 func (m *Modes) Apply(t *vt.Token) {
-	if t.Kind == vt.Escape && t.Intermediate == 0 {
-		switch t.Final {
-		case '=', '>':
-			m.keypad = t.Final == '='
-		case 'c':
-			*m = Modes{}
-		}
+	switch {
+	case t.Kind == vt.CSI:
+		m.applyCSI(t)
+	case t.Kind == vt.Escape && t.Intermediate == 0:
+		m.applyEscape(t.Final)
 	}
-	if t.Kind != vt.CSI {
-		return
+}
+
+func (m *Modes) applyEscape(final byte) {
+	switch final {
+	case '=': // DECKPAM
+		m.keypad = true
+	case '>': // DECKPNM
+		m.keypad = false
+	case 'c': // RIS
+		*m = Modes{}
 	}
-	switch f := t.Function(); f {
+}
+
+func (m *Modes) applyCSI(t *vt.Token) {
+	switch function := t.Function(); function {
 	case vt.DECSET, vt.DECRST:
 		for _, p := range t.Params {
-			m.Set(Mode(p.Value), f == vt.DECSET)
+			m.Set(Mode(p.Value), function == vt.DECSET)
 		}
 	case vt.SM, vt.RM:
-		if slices.Contains(t.Params, vt.Param{Value: 4}) {
-			m.Insert = f == vt.SM
+		if slices.Contains(t.Params, vt.Param{Value: int(ansi.ModeInsertReplace)}) {
+			m.Insert = function == vt.SM
 		}
 	case vt.XTMODKEYS:
-		if t.Param(0, 4) == 4 {
+		if t.Param(0, modifyOtherKeys) == modifyOtherKeys {
 			m.modifyKeys = t.Param(1, 0)
 		}
 	case vt.XTMODOFF:
-		if t.Param(0, 0) == 4 {
+		if t.Param(0, 0) == modifyOtherKeys {
 			m.modifyKeys = 0
 		}
 	case vt.DECSCUSR:
 		m.cursorShape = t.Param(0, 0)
 	case vt.DECSTR:
-		m.Insert, m.keypad = false, false
+		m.Insert = false
+		m.keypad = false
 		m.Set(CursorVisible, true)
-		m.Set(1, false)
+		m.Set(cursorKeys, false)
 	default:
 	}
 }
@@ -110,107 +158,67 @@ func (m Modes) AppendChange(out []byte, want Modes) []byte {
 	if m == want {
 		return out
 	}
-	pick := func(on bool, yes, no string) string {
-		if on {
-			return yes
-		}
-		return no
-	}
 	for _, mode := range tracked {
 		if on := want.On(mode); on != m.On(mode) {
-			out = fmt.Appendf(out, "\x1b[?%d%s", mode, pick(on, "h", "l"))
+			out = appendMode(out, ansi.DECMode(mode), on)
 		}
 	}
-	if m.Mouse != want.Mouse && m.Mouse != 0 {
-		// Some terminals track each kind apart, and children set several.
-		out = append(out, "\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?9l"...)
-	}
-	if m.Mouse != want.Mouse && want.Mouse != 0 {
-		out = fmt.Appendf(out, "\x1b[?%dh", want.Mouse)
+	if m.Mouse != want.Mouse {
+		out = appendMouseChange(out, m.Mouse, want.Mouse)
 	}
 	if m.Insert != want.Insert {
-		out = append(out, pick(want.Insert, "\x1b[4h", "\x1b[4l")...)
+		out = appendMode(out, ansi.ModeInsertReplace, want.Insert)
 	}
-	if m.keypad != want.keypad {
-		out = append(out, pick(want.keypad, "\x1b=", "\x1b>")...)
+	if want.keypad && !m.keypad {
+		out = append(out, ansi.KeypadApplicationMode...)
+	}
+	if m.keypad && !want.keypad {
+		out = append(out, ansi.KeypadNumericMode...)
 	}
 	if m.modifyKeys != want.modifyKeys {
-		out = fmt.Appendf(out, "\x1b[>4;%dm", want.modifyKeys)
+		out = append(out, ansi.SetKeyModifierOptions(modifyOtherKeys, want.modifyKeys)...)
 	}
 	if m.cursorShape != want.cursorShape {
-		out = fmt.Appendf(out, "\x1b[%d q", want.cursorShape)
+		out = append(out, ansi.SetCursorStyle(want.cursorShape)...)
 	}
 	return out
 }
 
-// A keyboardStack holds the kitty keyboard flags of one buffer.
-type keyboardStack struct {
-	base   int
-	pushed []int
-}
-
-const maxPushed = 16
-
-func (k *keyboardStack) current() *int {
-	if len(k.pushed) == 0 {
-		return &k.base
+func appendMode(out []byte, mode ansi.Mode, on bool) []byte {
+	if on {
+		return append(out, ansi.SetMode(mode)...)
 	}
-	return &k.pushed[len(k.pushed)-1]
+	return append(out, ansi.ResetMode(mode)...)
 }
 
-func (k *keyboardStack) apply(t *vt.Token) {
-	switch flags := t.Param(0, 0); t.Function() {
-	case vt.KittyPush:
-		k.pushed = append(k.pushed[max(0, len(k.pushed)+1-maxPushed):], flags)
-	case vt.KittyPop:
-		k.pushed = k.pushed[:max(0, len(k.pushed)-t.Param(0, 1))]
-	case vt.KittySet:
-		switch current := k.current(); t.Param(1, 1) {
-		case 1:
-			*current = flags
-		case 2:
-			*current |= flags
-		case 3:
-			*current &^= flags
+func appendMouseChange(out []byte, from, to Mode) []byte {
+	if from != 0 {
+		// Some terminals track each kind apart, and children set several.
+		for _, mode := range mouseModes {
+			out = appendMode(out, ansi.DECMode(mode), false)
 		}
-	default:
 	}
-}
-
-func (k *keyboardStack) appendPush(out []byte) []byte {
-	if k.base != 0 {
-		out = fmt.Appendf(out, "\x1b[=%du", k.base)
-	}
-	for _, flags := range k.pushed {
-		out = fmt.Appendf(out, "\x1b[>%du", flags)
+	if to != 0 {
+		out = appendMode(out, ansi.DECMode(to), true)
 	}
 	return out
 }
-
-func (k *keyboardStack) appendPop(out []byte) []byte {
-	if len(k.pushed) > 0 {
-		out = fmt.Appendf(out, "\x1b[<%du", len(k.pushed))
-	}
-	if k.base != 0 {
-		out = append(out, "\x1b[=0u"...)
-	}
-	return out
-}
-
-// KeyboardFlags returns the kitty keyboard flags in force.
-func (s *Screen) KeyboardFlags() int { return *s.buf.kitty.current() }
-
-// ExtendedKeys reports whether the child has asked for kitty's keys or for modifyOtherKeys.
-func (s *Screen) ExtendedKeys() bool { return s.KeyboardFlags() != 0 || s.modes.modifyKeys != 0 }
 
 // ModeState answers DECRQM for a private mode: 1 if set, 2 if not, 0 if unknown.
 func (s *Screen) ModeState(number int) int {
-	mode := Mode(number)
-	switch {
-	case s.modes.On(mode) && mode != 0, number == 6 && s.cur.origin, IsAlternateMode(number) && s.Alternate():
-		return 1
-	case slices.Contains(tracked[:], mode), isMouse(mode), number == 6, IsAlternateMode(number):
-		return 2
+	var on bool
+	switch mode := Mode(number); {
+	case mode == origin:
+		on = s.cur.origin
+	case IsAlternateMode(number):
+		on = s.Alternate()
+	case isMouse(mode), slices.Contains(tracked[:], mode):
+		on = s.modes.On(mode)
+	default:
+		return int(ansi.ModeNotRecognized)
 	}
-	return 0
+	if on {
+		return int(ansi.ModeSet)
+	}
+	return int(ansi.ModeReset)
 }

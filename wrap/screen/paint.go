@@ -1,35 +1,50 @@
 package screen
 
 import (
-	"fmt"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
+// This file turns the shadow back into output for a terminal.
+
 const (
-	resetPen  = "\x1b[0m"
-	closeLink = "\x1b]8;;\x1b\\"
+	newLine = "\r\n"
+
+	// plainCharsets makes G0 and G1 ASCII, and shifts in G0.
+	plainCharsets = "\x1b(B\x1b)B\x0f"
 )
 
 // AppendMain appends what paints the main buffer on a blank terminal, and puts the
 // cursor in its place there.
 func (s *Screen) AppendMain(out []byte) []byte {
-	return fmt.Appendf(s.appendBuffer(out, &s.main), "\x1b[%d;%dH", s.mainCursor().Y+1, s.mainCursor().X+1)
+	out = s.appendBuffer(out, &s.main)
+	cur := s.mainCursor()
+	return append(out, ansi.CursorPosition(cur.X+1, cur.Y+1)...)
 }
 
 // AppendMainHere is AppendMain from the cursor's row down, which leaves at least
 // room blank rows below.
 func (s *Screen) AppendMainHere(out []byte, room int) []byte {
 	cur := s.mainCursor()
-	last := s.lastRow(&s.main, cur.Y)
-	for y, l := range s.main.lines[:last+1] {
-		if out = s.appendLine(out, l); y < last && (!l.flowsOn(s.cols) || s.blank(s.main.lines[y+1])) {
-			out = append(out, "\r\n"...)
+	last := s.lastUsedRow(&s.main, cur.Y)
+	for y := range last + 1 {
+		if y > 0 && !s.wrapsInto(y) {
+			out = append(out, newLine...)
 		}
+		out = s.appendLine(out, s.main.lines[y])
 	}
+	out = append(out, strings.Repeat("\n", room)...)
 	if up := last - cur.Y + room; up > 0 {
-		out = fmt.Appendf(out, "%s\x1b[%dA", strings.Repeat("\n", room), up)
+		out = append(out, ansi.CursorUp(up)...)
 	}
-	return fmt.Appendf(out, "\x1b[%dG", cur.X+1)
+	return appendColumn(out, cur.X)
+}
+
+// wrapsInto reports whether row y of the main buffer, printed straight after the row
+// above it, lands in its place by wrapping.
+func (s *Screen) wrapsInto(y int) bool {
+	return y > 0 && s.main.lines[y-1].flowsOn(s.cols) && !s.blank(s.main.lines[y])
 }
 
 // AppendEnter appends, after the main buffer, the rest of what the child has shown
@@ -37,10 +52,12 @@ func (s *Screen) AppendMainHere(out []byte, room int) []byte {
 func (s *Screen) AppendEnter(out []byte) []byte {
 	out = s.main.kitty.appendPush(out)
 	if s.Alternate() {
-		out = s.alt.kitty.appendPush(s.appendBuffer(append(out, "\x1b[?1049h"...), &s.alt))
+		out = append(out, ansi.SetModeAltScreenSaveCursor...)
+		out = s.appendBuffer(out, &s.alt)
+		out = s.alt.kitty.appendPush(out)
 	}
 	if s.title != "" {
-		out = fmt.Appendf(out, "\x1b]2;%s\a", s.title)
+		out = append(out, ansi.SetWindowTitle(s.title)...)
 	}
 	return out
 }
@@ -49,7 +66,8 @@ func (s *Screen) AppendEnter(out []byte) []byte {
 // none of this child's keyboard flags.
 func (s *Screen) AppendLeave(out []byte) []byte {
 	if s.Alternate() {
-		out = append(s.alt.kitty.appendPop(out), "\x1b[?1049l"+resetPen...)
+		out = s.alt.kitty.appendPop(out)
+		out = append(out, ansi.ResetModeAltScreenSaveCursor+ansi.ResetStyle...)
 	}
 	return s.main.kitty.appendPop(out)
 }
@@ -61,39 +79,49 @@ func (s *Screen) AppendRows(out []byte) []byte { return s.appendBuffer(out, s.bu
 func (s *Screen) AppendRow(out []byte, y int) []byte { return s.appendLine(out, s.buf.lines[y]) }
 
 func (s *Screen) appendBuffer(out []byte, b *buffer) []byte {
-	flowing := false
 	for y, l := range b.lines {
-		if !flowing || s.blank(l) {
-			out = fmt.Appendf(out, "\x1b[%dH", y+1)
+		if b == &s.alt || !s.wrapsInto(y) {
+			out = append(out, ansi.CursorPosition(1, y+1)...)
 		}
 		if b == &s.alt {
-			out = append(out, "\x1b[2K"...)
+			out = append(out, ansi.EraseEntireLine...)
 		}
-		out, flowing = s.appendLine(out, l), b == &s.main && l.flowsOn(s.cols)
+		out = s.appendLine(out, l)
 	}
 	return out
 }
 
 func (s *Screen) appendLine(out []byte, l *line) []byte {
 	var current pen
+	afterCluster := false
 	for x, c := range s.cellsOf(l).cells {
 		if c.r == wideTail {
 			continue
 		}
-		if x > 0 && (l.cells[x-1].r >= firstCluster || x > 1 && l.cells[x-2].r >= firstCluster) {
-			out = fmt.Appendf(out, "\x1b[%dG", x+1) // terminals disagree about a cluster's width
+		if afterCluster {
+			out = appendColumn(out, x) // terminals disagree about a cluster's width
 		}
-		out, current = s.appendPenChange(out, current, c.pen), c.pen
+		if c.pen != current {
+			out = s.appendPenChange(out, current, c.pen)
+			current = c.pen
+		}
 		out = s.appendChar(out, c.r)
+		afterCluster = c.isCluster()
 	}
 	return s.appendPenChange(out, current, pen{})
+}
+
+// appendColumn appends what moves the cursor to column x, counted from zero.
+func appendColumn(out []byte, x int) []byte {
+	return append(out, ansi.CursorHorizontalAbsolute(x+1)...)
 }
 
 func (s *Screen) appendPenChange(out []byte, from, to pen) []byte {
 	if from.link != to.link {
 		out = s.appendLink(out, to.link)
+		from.link = to.link
 	}
-	if from.link = to.link; from != to {
+	if from != to {
 		out = to.appendSGR(out)
 	}
 	return out
@@ -101,19 +129,20 @@ func (s *Screen) appendPenChange(out []byte, from, to pen) []byte {
 
 func (s *Screen) appendLink(out []byte, link uint16) []byte {
 	if link == 0 {
-		return append(out, closeLink...)
+		return append(out, ansi.ResetHyperlink()...)
 	}
-	return fmt.Appendf(out, "\x1b]8;%s\x1b\\", s.links.get(link))
+	params, uri, _ := strings.Cut(s.links.get(link), ";")
+	return append(out, ansi.SetHyperlink(uri, params)...)
 }
 
 // AppendNeutral appends what undoes the cursor's pen, link and character set.
 func (s *Screen) AppendNeutral(out []byte) []byte {
-	out = append(out, resetPen...)
+	out = append(out, ansi.ResetStyle...)
 	if s.cur.pen.link != 0 {
-		out = append(out, closeLink...)
+		out = s.appendLink(out, 0)
 	}
 	if s.cur.drawing != [2]bool{} || s.cur.shift != 0 {
-		out = append(out, "\x1b(B\x1b)B\x0f"...)
+		out = append(out, plainCharsets...)
 	}
 	return out
 }
@@ -121,22 +150,8 @@ func (s *Screen) AppendNeutral(out []byte) []byte {
 // AppendPosition appends what moves the cursor to where the shadow has it.
 func (s *Screen) AppendPosition(out []byte) []byte {
 	row, col := s.Address()
-	return fmt.Appendf(out, "\x1b[%d;%dH", row, col)
+	return append(out, ansi.CursorPosition(col, row)...)
 }
-
-// Address returns the cursor's position as CUP and CPR write it.
-func (s *Screen) Address() (row, col int) {
-	if s.cur.origin {
-		return max(1, s.cur.Y-s.top+1), s.cur.X + 1
-	}
-	return s.cur.Y + 1, s.cur.X + 1
-}
-
-// Origin reports whether rows are counted from the top of the scroll region.
-func (c Cursor) Origin() bool { return c.origin }
-
-// Shaded reports whether the cursor's pen has a background.
-func (c Cursor) Shaded() bool { return c.pen.bg != 0 }
 
 // AppendStyle undoes AppendNeutral, once the cursor is back in its place. It
 // prints the last character again if a wrap is pending, which DECRC forgets in
@@ -144,18 +159,21 @@ func (c Cursor) Shaded() bool { return c.pen.bg != 0 }
 func (s *Screen) AppendStyle(out []byte) []byte {
 	var current pen
 	if x, ok := s.lastCell(); ok && s.cur.wrapNext {
-		c := s.buf.lines[s.cur.Y].cells[x]
-		out = fmt.Appendf(s.AppendNeutral(out), "\x1b[%dG", x+1)
-		out, current = s.appendChar(s.appendPenChange(out, current, c.pen), c.r), c.pen
+		last := s.buf.lines[s.cur.Y].cells[x]
+		out = s.AppendNeutral(out)
+		out = appendColumn(out, x)
+		out = s.appendPenChange(out, current, last.pen)
+		out = s.appendChar(out, last.r)
+		current = last.pen
 	}
 	out = s.appendPenChange(out, current, s.cur.pen)
-	for i, drawing := range s.cur.drawing {
+	for set, drawing := range s.cur.drawing {
 		if drawing {
-			out = append(out, '\x1b', '('+byte(i), '0')
+			out = append(out, ansi.SelectCharacterSet('('+byte(set), '0')...)
 		}
 	}
 	if s.cur.shift == 1 {
-		out = append(out, '\x0e')
+		out = append(out, ansi.SO)
 	}
 	return out
 }

@@ -38,12 +38,14 @@ const (
 	underlineStyle attrs = 7 << underlineShift
 )
 
+// apply takes the parameters of an SGR.
 func (p *pen) apply(params []vt.Param) {
 	if len(params) == 0 {
 		*p = pen{link: p.link}
 	}
 	for len(params) > 0 {
-		n, used := params[0].Value, 1
+		n := params[0].Value
+		used := 1 // parameters that colons join count as one
 		for used < len(params) && params[used].Sub {
 			used++
 		}
@@ -55,7 +57,8 @@ func (p *pen) apply(params []vt.Param) {
 		case n == 58:
 			p.underline, used = readColor(params, used)
 		case n == 4 && used > 1:
-			p.attrs = p.attrs&^(underlined|underlineStyle) | attrs(params[1].Value&7)<<underlineShift
+			p.attrs &^= underlined | underlineStyle
+			p.attrs |= attrs(params[1].Value&7) << underlineShift
 		default:
 			p.set(n)
 		}
@@ -63,6 +66,7 @@ func (p *pen) apply(params []vt.Param) {
 	}
 }
 
+// set takes an SGR number that has no parameters of its own.
 func (p *pen) set(n int) {
 	switch {
 	case n == 0:
@@ -73,11 +77,11 @@ func (p *pen) set(n int) {
 		p.attrs &^= bold | dim
 	case n == 24:
 		p.attrs &^= underlined | underlineStyle
-	case n >= 23 && n <= 29:
+	case n >= 23 && n <= 29: // each undoes the number that is 20 lower
 		p.attrs &^= 1 << (n - 20)
-	case n >= 30 && n <= 37 || n >= 90 && n <= 97:
+	case n >= 30 && n <= 37, n >= 90 && n <= 97:
 		p.fg = basic | color(n)
-	case n >= 40 && n <= 47 || n >= 100 && n <= 107:
+	case n >= 40 && n <= 47, n >= 100 && n <= 107:
 		p.bg = basic | color(n)
 	case n == 39:
 		p.fg = 0
@@ -109,6 +113,8 @@ func readColor(params []vt.Param, joined int) (c color, used int) {
 	return 0, len(params)
 }
 
+// appendSGR writes its own sequence, as ansi.Style would allocate for each change of pen
+// in a hidden child's flood.
 func (p pen) appendSGR(out []byte) []byte {
 	out = append(out, "\x1b[0"...)
 	for n := byte(1); n <= 9; n++ {
@@ -129,7 +135,8 @@ func (p pen) appendSGR(out []byte) []byte {
 }
 
 func (c color) appendParams(out []byte, introducer int) []byte {
-	switch v := c & colorValue; c &^ colorValue {
+	v := c & colorValue
+	switch form := c &^ colorValue; form {
 	case basic:
 		return strconv.AppendInt(append(out, ';'), int64(v), 10)
 	case indexed:

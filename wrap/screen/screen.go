@@ -14,21 +14,24 @@ import (
 
 // A Screen is the shadow of one terminal.
 type Screen struct {
-	cols, rows   int
-	main, alt    buffer
-	buf          *buffer // the one in use
-	cur          Cursor
-	mainCur      Cursor // the main buffer's cursor, while alt is in use
-	top, bottom  int    // the scroll region, inclusive
-	tabs         []bool
-	modes        Modes
-	title        string
-	clusters     table
-	links        table
-	lastRune     rune // zero after a control or an address: nothing joins or repeats across those
-	history      history
-	token, ahead vt.Token // for Run
-	filler       *Screen  // of one row, which gives their cells to rows that were put off
+	cols, rows  int
+	main, alt   buffer
+	buf         *buffer // the one in use
+	cur         Cursor
+	mainCur     Cursor // the main buffer's cursor, while alt is in use
+	top, bottom int    // the scroll region, inclusive
+	tabs        []bool
+	modes       Modes
+	title       string
+	lastRune    rune // zero after a control or an address: nothing joins or repeats across those
+	history     history
+
+	clusters *table // characters of several runes
+	links    *table // the bodies of OSC 8 sequences
+
+	token, lookahead vt.Token // scratch space for Run
+	filler           *Screen  // a screen of one row, on which deferred rows get their cells
+	owner            *Screen  // of a filler: the screen that it works for
 }
 
 // A buffer is the main or the alternate screen.
@@ -36,16 +39,6 @@ type buffer struct {
 	lines []*line
 	saved Cursor
 	kitty keyboardStack
-}
-
-// A Cursor is the position and the state that DECSC saves with it.
-type Cursor struct {
-	X, Y     int
-	pen      pen
-	wrapNext bool
-	origin   bool
-	drawing  [2]bool // G0 and G1 hold the line-drawing set
-	shift    uint8   // which of them is in use
 }
 
 // New returns a blank screen.
@@ -56,8 +49,18 @@ func New(cols, rows int) *Screen {
 }
 
 func (s *Screen) reset() {
-	*s = Screen{cols: s.cols, rows: s.rows, bottom: s.rows - 1, title: s.title, history: s.history}
-	s.main.lines, s.alt.lines, s.buf = blankLines(s.rows), blankLines(s.rows), &s.main
+	*s = Screen{
+		cols:     s.cols,
+		rows:     s.rows,
+		main:     buffer{lines: blankLines(s.rows)},
+		alt:      buffer{lines: blankLines(s.rows)},
+		bottom:   s.rows - 1,
+		title:    s.title,
+		history:  s.history,
+		clusters: &table{},
+		links:    &table{},
+	}
+	s.buf = &s.main
 	s.history.settled = 0
 	s.resizeTabs()
 }
@@ -85,10 +88,13 @@ func (s *Screen) Alternate() bool { return s.buf == &s.alt }
 // Modes returns the modes that the child has set.
 func (s *Screen) Modes() Modes { return s.modes }
 
-// RowsBelowCursor returns how far below the cursor the last used row is.
-func (s *Screen) RowsBelowCursor() int { return s.lastRow(s.buf, s.cur.Y) - s.cur.Y }
+// Title returns the window title that the child has set.
+func (s *Screen) Title() string { return s.title }
 
-func (s *Screen) lastRow(b *buffer, atLeast int) int {
+// RowsBelowCursor returns how far below the cursor the last used row is.
+func (s *Screen) RowsBelowCursor() int { return s.lastUsedRow(s.buf, s.cur.Y) - s.cur.Y }
+
+func (s *Screen) lastUsedRow(b *buffer, atLeast int) int {
 	y := len(b.lines) - 1
 	for y > atLeast && s.blank(b.lines[y]) {
 		y--
@@ -100,7 +106,7 @@ func (s *Screen) lastRow(b *buffer, atLeast int) int {
 // longer fit leave at the top, but never the cursor's.
 func (s *Screen) Resize(cols, rows int) {
 	for _, l := range slices.Concat(s.main.lines, s.alt.lines) {
-		s.cellsOf(l)
+		s.cellsOf(l) // a deferred row was written for the old width
 	}
 	s.cols = cols
 	s.fit(&s.main, s.mainCursor(), rows)
@@ -109,12 +115,20 @@ func (s *Screen) Resize(cols, rows int) {
 	} else {
 		s.alt.lines = blankLines(rows)
 	}
-	s.rows, s.top, s.bottom = rows, 0, rows-1
+	s.rows = rows
+	s.resetRegion()
 	s.resizeTabs()
 }
 
+func (s *Screen) resetRegion() {
+	s.top = 0
+	s.bottom = s.rows - 1
+}
+
+// fit cuts or pads a buffer to the screen's width and to rows.
 func (s *Screen) fit(b *buffer, cur *Cursor, rows int) {
-	excess := min(max(0, s.lastRow(b, cur.Y)+1-rows), cur.Y)
+	used := s.lastUsedRow(b, cur.Y) + 1
+	excess := clamp(used-rows, 0, cur.Y)
 	if b == &s.main {
 		s.leaveTop(excess)
 	}
@@ -125,7 +139,8 @@ func (s *Screen) fit(b *buffer, cur *Cursor, rows int) {
 	cur.Y -= excess
 	b.saved.Y = max(0, b.saved.Y-excess)
 	if cur.X != s.cols-1 {
-		cur.X, cur.wrapNext = min(cur.X, s.cols-1), false
+		cur.X = min(cur.X, s.cols-1)
+		cur.wrapNext = false
 	}
 }
 
@@ -142,31 +157,4 @@ func (s *Screen) resizeTabs() {
 	}
 }
 
-// A table numbers the rare strings that cells refer to. Zero means none.
-type table struct {
-	strings []string
-	numbers map[string]uint16
-	bytes   int
-}
-
-const (
-	maxTableEntries = 4096
-	maxTableBytes   = 512 << 10
-)
-
-// number returns zero once the table is full: the text then loses a link or
-// its accents when it is painted again, and memory stays bounded.
-func (t *table) number(text []byte) uint16 {
-	if n, ok := t.numbers[string(text)]; ok || len(t.strings) == maxTableEntries || t.bytes+len(text) > maxTableBytes {
-		return n
-	}
-	if t.numbers == nil {
-		t.numbers = map[string]uint16{}
-	}
-	s := string(text)
-	t.strings, t.bytes = append(t.strings, s), t.bytes+len(s)
-	t.numbers[s] = uint16(len(t.strings))
-	return t.numbers[s]
-}
-
-func (t *table) get(n uint16) string { return t.strings[n-1] }
+func clamp(n, low, high int) int { return min(max(n, low), high) }

@@ -14,9 +14,7 @@ import (
 func (s *Screen) write(output string) *Screen {
 	var scanner vt.Scanner
 	scanner.Feed([]byte(output))
-	for t := scanner.Next(); t != nil; t = scanner.Next() {
-		s.Apply(t)
-	}
+	applyAll(s, &scanner)
 	return s
 }
 
@@ -25,7 +23,8 @@ func FuzzScreen(f *testing.F) {
 	f.Add("a\x1b[31;44m日本語é\x1b[K\r\n\x1b[2;4r\x1b[?6h\x1b[9L\x1b[65535b\x1b[65535@", uint8(9), uint8(4))
 	f.Add("\x1b[?1049h\x1b(0lqk\x1b]8;;x\a👩‍💻\x1b[4h\t\x1b[65535I\x1b7\x1b8", uint8(0), uint8(0))
 	f.Fuzz(func(t *testing.T, output string, width, height uint8) {
-		cols, rows := int(width%40)+1, int(height%10)+1
+		cols := int(width%40) + 1
+		rows := int(height%10) + 1
 		s := New(12, 5).write(output)
 		s.Resize(cols, rows)
 		s.write(output)
@@ -33,9 +32,11 @@ func FuzzScreen(f *testing.F) {
 			t.Fatalf("the cursor is at %d,%d", c.X, c.Y)
 		}
 		again := New(cols, rows).write(string(s.AppendEnter(s.AppendMain(nil))))
+		if strings.ContainsFunc(output, func(r rune) bool { return r > '~' }) {
+			return // characters that join up may do so with other neighbours the second time
+		}
 		for y := range rows {
-			// Characters that join up may do so with other neighbours the second time.
-			if ascii := !strings.ContainsFunc(output, func(r rune) bool { return r > '~' }); ascii && again.Text(y) != s.Text(y) {
+			if again.Text(y) != s.Text(y) {
 				t.Fatalf("row %d is %q, and paints as %q", y, s.Text(y), again.Text(y))
 			}
 		}
@@ -72,14 +73,13 @@ func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
 			runtime.ReadMemStats(&stats)
 			return int64(stats.HeapAlloc)
 		}
-		before, s := heap(), New(80, 24)
+		before := heap()
+		s := New(80, 24)
 		var scanner vt.Scanner
 		s.Hide()
 		for i := range 4096 {
 			scanner.Feed([]byte(piece(i)))
-			for t := scanner.Next(); t != nil; t = scanner.Next() {
-				s.Apply(t)
-			}
+			applyAll(s, &scanner)
 		}
 		if grown := heap() - before; grown > 2<<20 {
 			t.Errorf("%s: %d bytes", name, grown)
@@ -98,7 +98,8 @@ func TestRunDoesWhatApplyDoes(t *testing.T) {
 	}
 	proptest.Check(t, func(t *rapid.T) {
 		output := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "output"), "")
-		slow, fast := New(24, 4), New(24, 4)
+		slow := New(24, 4)
+		fast := New(24, 4)
 		if rapid.IntRange(0, 3).Draw(t, "hidden") == 0 {
 			slow.Hide()
 			fast.Hide()
@@ -107,20 +108,18 @@ func TestRunDoesWhatApplyDoes(t *testing.T) {
 		var scanner vt.Scanner
 		for _, chunk := range proptest.Split(t, output) {
 			scanner.Feed([]byte(chunk))
-			for {
-				scanner.Skip(fast.Run(scanner.Rest()))
-				token := scanner.Next()
-				if token == nil {
-					break
-				}
-				fast.Apply(token)
-			}
+			runAll(fast, &scanner)
 		}
 		paint := func(s *Screen) string {
-			backlog, _ := s.TakeBacklog()
-			return string(s.AppendStyle(s.AppendPosition(s.AppendEnter(s.AppendMainHere(backlog, 0)))))
+			out, _ := s.TakeBacklog()
+			out = s.AppendMainHere(out, 0)
+			out = s.AppendEnter(out)
+			out = s.AppendPosition(out)
+			return string(s.AppendStyle(out))
 		}
-		if want, got := paint(slow), paint(fast); got != want {
+		want := paint(slow)
+		got := paint(fast)
+		if got != want {
 			t.Fatalf("%q, want %q", got, want)
 		}
 	})

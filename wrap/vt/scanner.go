@@ -11,8 +11,9 @@
 package vt
 
 import (
-	"bytes"
 	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 const (
@@ -20,11 +21,8 @@ const (
 	maxSequence = 512
 	maxParam    = 65535
 
-	bel = 0x07
-	can = 0x18
-	sub = 0x1a
-	esc = 0x1b
-	del = 0x7f
+	esc = ansi.ESC
+	del = ansi.DEL
 )
 
 type state uint8
@@ -40,13 +38,11 @@ const (
 
 // A Scanner yields the tokens of one stream. Its zero value is ready to use.
 type Scanner struct {
-	in        []byte
-	held      []byte // the unfinished character or sequence
-	token     Token
-	state     state
-	opener    byte // of the current string
-	streaming bool // part of the current string has been yielded
-	tmux      bool // the current string is tmux's passthrough
+	in    []byte
+	held  []byte // the unfinished character or sequence
+	token Token
+	state state
+	str   openString // valid in the states inString and inStringEscape
 }
 
 // Feed gives the scanner more input, once Next has returned nil.
@@ -54,7 +50,7 @@ func (s *Scanner) Feed(p []byte) { s.in = p }
 
 // InString reports whether the tokens so far leave a terminal inside a string,
 // where nothing else may be written.
-func (s *Scanner) InString() bool { return s.streaming }
+func (s *Scanner) InString() bool { return s.str.streaming }
 
 // Rest returns the input that is left, if that does not start inside a sequence.
 func (s *Scanner) Rest() []byte {
@@ -98,22 +94,23 @@ func (s *Scanner) take(n int) []byte {
 
 func (s *Scanner) yield(kind Kind, raw []byte, final byte) *Token {
 	t := &s.token
-	t.Kind, t.Raw, t.Final = kind, raw, final
-	t.Private, t.Intermediate, t.Data, t.Params = 0, 0, nil, t.Params[:0]
+	t.Kind = kind
+	t.Private = 0
+	t.Intermediate = 0
+	t.Final = final
+	t.Raw = raw
+	t.Data = nil
+	t.Params = t.Params[:0]
 	return t
 }
 
 func (s *Scanner) ground() *Token {
-	if b := s.in[0]; b < ' ' || b == del {
+	if isControl(s.in[0]) {
 		return s.control()
 	}
-	n := TextLength(s.in)
-	text := s.take(n)
+	text := s.take(TextLength(s.in))
 	if len(s.in) == 0 {
-		if cut := unfinishedRune(text); cut < n {
-			s.held, s.state = append(s.held[:0], text[cut:]...), inRune
-			text = text[:cut]
-		}
+		text = s.holdUnfinishedRune(text)
 	}
 	if len(text) == 0 {
 		return nil
@@ -121,23 +118,25 @@ func (s *Scanner) ground() *Token {
 	return s.yield(Text, text, 0)
 }
 
-// unfinishedRune returns where p's last character starts if p cuts it short,
-// and len(p) otherwise.
-func unfinishedRune(p []byte) int {
-	for i := len(p) - 1; i >= max(0, len(p)-utf8.UTFMax); i-- {
-		if utf8.RuneStart(p[i]) {
-			if !utf8.FullRune(p[i:]) {
-				return i
-			}
-			break
-		}
+// holdUnfinishedRune returns text without a last character that is cut short. That
+// character is held until the rest of it comes.
+func (s *Scanner) holdUnfinishedRune(text []byte) []byte {
+	start := len(text) - 1
+	for start > max(0, len(text)-utf8.UTFMax) && !utf8.RuneStart(text[start]) {
+		start--
 	}
-	return len(p)
+	if utf8.FullRune(text[start:]) {
+		return text
+	}
+	s.held = append(s.held[:0], text[start:]...)
+	s.state = inRune
+	return text[:start]
 }
 
 func (s *Scanner) restOfRune() *Token {
 	if !utf8.RuneStart(s.in[0]) {
-		if s.held = append(s.held, s.take(1)...); !utf8.FullRune(s.held) {
+		s.held = append(s.held, s.take(1)...)
+		if !utf8.FullRune(s.held) {
 			return nil
 		}
 	}
@@ -150,150 +149,98 @@ func (s *Scanner) control() *Token {
 	raw := s.take(1)
 	switch raw[0] {
 	case esc:
-		s.held, s.state = append(s.held[:0], esc), inEscape
+		s.held = append(s.held[:0], esc)
+		s.state = inEscape
 		return nil
-	case can, sub:
+	case ansi.CAN, ansi.SUB:
 		s.state = inGround
 	}
 	return s.yield(Control, raw, raw[0])
 }
 
+// sequence reads an escape sequence or a CSI, up to its final byte.
 func (s *Scanner) sequence() *Token {
-	firstFinal := byte('0')
-	if s.state == inCSI {
-		firstFinal = '@'
+	isCSI := s.state == inCSI
+	lowestFinal := byte('0')
+	if isCSI {
+		lowestFinal = '@'
 	}
 	n := 0
-	for n < len(s.in) && s.in[n] >= ' ' && s.in[n] < firstFinal {
+	for n < len(s.in) && s.in[n] >= ' ' && s.in[n] < lowestFinal {
 		n++
 	}
-	s.held = append(s.held, s.take(n)[:min(n, max(0, maxSequence-len(s.held)))]...)
+	body := s.take(n)
+	room := max(0, maxSequence-len(s.held))
+	s.held = append(s.held, body[:min(n, room)]...)
+
 	switch {
 	case len(s.in) == 0:
 		return nil
-	case s.in[0] < ' ' || s.in[0] == del:
+	case isControl(s.in[0]):
 		return s.control()
-	case s.in[0] > del:
+	case s.in[0] > del: // malformed, and the byte is read again as text
 		s.state = inGround
 		return nil
 	}
-	final, was := s.take(1)[0], s.state
-	s.held, s.state = append(s.held, final), inGround
+
+	final := s.take(1)[0]
+	s.held = append(s.held, final)
+	s.state = inGround
 	switch {
 	case len(s.held) > maxSequence:
 		return nil
-	case was == inCSI:
+	case isCSI:
 		return s.parseCSI(final)
 	}
 	return s.escape(final)
 }
 
 func (s *Scanner) escape(final byte) *Token {
-	if len(s.held) == 2 {
-		switch final {
-		case '[':
-			s.state = inCSI
-			return nil
-		case ']', 'P', '_', '^', 'X', 'k':
-			s.state, s.opener, s.tmux = inString, final, false
-			return nil
-		}
-	}
-	t := s.yield(Escape, s.held, final)
-	if len(s.held) > 2 {
+	if hasIntermediate := len(s.held) > 2; hasIntermediate {
+		t := s.yield(Escape, s.held, final)
 		t.Intermediate = s.held[1]
+		return t
 	}
-	return t
+	switch final {
+	case '[':
+		s.state = inCSI
+		return nil
+	case ']', 'P', '_', '^', 'X', 'k':
+		s.state = inString
+		s.str = openString{introducer: final}
+		return nil
+	}
+	return s.yield(Escape, s.held, final)
 }
 
+// parseCSI returns nil if the held CSI is malformed.
 func (s *Scanner) parseCSI(final byte) *Token {
 	t := s.yield(CSI, s.held, final)
 	body := s.held[2 : len(s.held)-1]
 	if len(body) > 0 && body[0] >= '<' {
-		t.Private, body = body[0], body[1:]
+		t.Private = body[0]
+		body = body[1:]
 	}
 	for len(body) > 0 && body[len(body)-1] < '0' {
-		t.Intermediate, body = body[len(body)-1], body[:len(body)-1]
+		t.Intermediate = body[len(body)-1]
+		body = body[:len(body)-1]
 	}
 	if len(body) == 0 {
 		return t
 	}
-	var p Param
+
+	var param Param
 	for _, b := range body {
 		switch {
-		case b >= '0' && b <= '9':
-			p.Value = min(p.Value*10+int(b-'0'), maxParam)
+		case isDigit(b):
+			param.Value = appendDigit(param.Value, b)
 		case b == ';' || b == ':':
-			t.Params, p = append(t.Params, p), Param{Sub: b == ':'}
+			t.Params = append(t.Params, param)
+			param = Param{Sub: b == ':'}
 		default:
 			return nil
 		}
 	}
-	t.Params = append(t.Params, p)
-	return t
-}
-
-func (s *Scanner) stringBody() *Token {
-	n := 0
-	for room := min(len(s.in), maxString-len(s.held)); n < room && !s.endsString(s.in[n]); {
-		n++
-	}
-	s.held = append(s.held, s.take(n)...)
-	s.tmux = s.tmux || !s.streaming && bytes.HasPrefix(s.held, []byte("\x1bPtmux;"))
-	if len(s.held) >= maxString {
-		raw := s.held
-		s.held, s.streaming = s.held[:0], true
-		return s.yield(Fragment, raw, 0)
-	}
-	if len(s.in) == 0 {
-		return nil
-	}
-	switch b := s.take(1)[0]; b {
-	case esc:
-		s.state = inStringEscape
-		return nil
-	case bel:
-		return s.endString("\a")
-	default: // CAN or SUB
-		if s.state = inGround; s.streaming {
-			return s.endString(string(b))
-		}
-		return nil
-	}
-}
-
-func (s *Scanner) endsString(b byte) bool {
-	return b == esc || b == can || b == sub || b == bel && s.opener == ']'
-}
-
-func (s *Scanner) stringEscape() *Token {
-	if s.in[0] == '\\' {
-		s.take(1)
-		return s.endString("\x1b\\")
-	}
-	if s.tmux {
-		s.held, s.state = append(s.held, esc, s.take(1)[0]), inString
-		return nil
-	}
-	// Any other escape ends the string too. Closing it with ST keeps the token
-	// whole even if the sequence that follows is never passed on.
-	t := s.endString("\x1b\\")
-	s.held, s.state = []byte{esc}, inEscape
-	return t
-}
-
-func (s *Scanner) endString(terminator string) *Token {
-	body := len(s.held)
-	s.held, s.state = append(s.held, terminator...), inGround
-	if s.streaming {
-		s.streaming = false
-		return s.yield(Fragment, s.held, 0)
-	}
-	kind := String
-	if s.opener == ']' {
-		kind = OSC
-	}
-	t := s.yield(kind, s.held, s.opener)
-	t.Data = s.held[2:body]
+	t.Params = append(t.Params, param)
 	return t
 }

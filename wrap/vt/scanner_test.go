@@ -74,7 +74,8 @@ func TestEndlessStringIsPassedOnInBoundedMemory(t *testing.T) {
 		t.Fatalf("in string %v, holding %d, passed %d of %d", s.InString(), cap(s.held), passed, len(in))
 	}
 	s.Feed([]byte("\a"))
-	if tok := s.Next(); tok.Kind != Fragment || s.InString() {
+	tok := s.Next()
+	if tok.Kind != Fragment || s.InString() {
 		t.Fatal("BEL did not end the string")
 	}
 }
@@ -86,7 +87,9 @@ func TestSplittingTheInputChangesNothing(t *testing.T) {
 	})
 	proptest.Check(t, func(t *rapid.T) {
 		in := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")
-		if whole, split := scan(in), scan(proptest.Split(t, in)...); !slices.Equal(whole, split) {
+		whole := scan(in)
+		split := scan(proptest.Split(t, in)...)
+		if !slices.Equal(whole, split) {
 			t.Fatalf("whole %q\nsplit %q", whole, split)
 		}
 	})
@@ -108,7 +111,9 @@ func FuzzScanner(f *testing.F) {
 		}
 		input += "\x1b\\\x18" // which ends anything
 		cut := int(at) % len(input)
-		if whole, split := passed(input), passed(input[:cut], input[cut:]); !bytes.Equal(whole, split) {
+		whole := passed(input)
+		split := passed(input[:cut], input[cut:])
+		if !bytes.Equal(whole, split) {
 			t.Fatalf("%q whole, and %q split", whole, split)
 		}
 	})

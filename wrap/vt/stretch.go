@@ -16,38 +16,43 @@ type Stretch struct {
 func ReadStretch(p []byte) Stretch {
 	const few = 4 // sequences, which is all that most rows have
 	p = p[:min(len(p), maxSequence)]
-	n, text, plain := 0, 0, 0
+	var s Stretch
 	for range few {
-		size := TextLength(p[n:])
-		n, text = n+size, text+size
-		if size = sgrLength(p[n:]); size == 0 {
-			return Stretch{n, text, plain}
+		text := TextLength(p[s.Length:])
+		s.Length += text
+		s.Text += text
+
+		sequence := sgrLength(p[s.Length:])
+		if sequence == 0 {
+			return s
 		}
-		n += size
-		plain = n
+		s.Length += sequence
+		s.Plain = s.Length
 	}
-	return Stretch{n, text, plain}.extend(p)
+	return s.extend(p)
 }
 
-// sgrLength returns the length of the sequence at the start of p, or 0.
+// sgrLength returns the length of the SGR sequence at the start of p, or 0.
 func sgrLength(p []byte) int {
-	if len(p) < 3 || p[0] != esc || p[1] != '[' {
+	if !startsCSI(p) {
 		return 0
 	}
 	for i, b := range p[2:] {
-		if b-'0' > 9 && b != ';' {
-			if b == 'm' {
-				return i + 3
-			}
-			break
+		if isDigit(b) || b == ';' {
+			continue
 		}
+		if b == 'm' {
+			return i + 3
+		}
+		break
 	}
 	return 0
 }
 
 // A row of many colours changes between text and sequences too often for a processor to
-// predict, so it is read by a machine with no branches. A phase is a number of bits:
-// shifting a byte's entry in transitions by that many leaves the next phase in the low six.
+// predict, so it is read by a state machine with no branches (a "shift DFA"). Each phase
+// is a bit offset. A byte's entry in transitions has, at that offset, the six bits of the
+// phase that follows.
 type phase uint64
 
 const (
@@ -76,43 +81,51 @@ var transitions = func() (table [256]phase) {
 
 // extend runs the machine on from the end of s: eight bytes at a time, and then by ones.
 func (s Stretch) extend(p []byte) Stretch {
-	now, n, text, plain := afterSGR, s.Length, s.Text, s.Plain
-	for n < len(p)-7 {
-		after, count, in := now, 0, p[n:n+8]
-		after, count = after.next(in[0], count)
-		after, count = after.next(in[1], count)
-		after, count = after.next(in[2], count)
-		after, count = after.next(in[3], count)
-		after, count = after.next(in[4], count)
-		after, count = after.next(in[5], count)
-		after, count = after.next(in[6], count)
-		after, count = after.next(in[7], count)
-		if after&phaseMask == stopped {
+	current := afterSGR
+	for s.Length < len(p)-7 {
+		in := p[s.Length : s.Length+8]
+		next, text := current.step(in[0], 0)
+		next, text = next.step(in[1], text)
+		next, text = next.step(in[2], text)
+		next, text = next.step(in[3], text)
+		next, text = next.step(in[4], text)
+		next, text = next.step(in[5], text)
+		next, text = next.step(in[6], text)
+		next, text = next.step(in[7], text)
+		if next&phaseMask == stopped {
 			break
 		}
-		if n += 8; count < 8 {
-			plain = n
+		current = next
+		s.Length += 8
+		s.Text += text
+		if text < 8 {
+			s.Plain = s.Length
 		}
-		now, text = after, text+count
 	}
-	for ; n < len(p); n++ {
-		after, count := now.next(p[n], text)
-		if after&phaseMask == stopped {
+	for s.Length < len(p) {
+		next, text := current.step(p[s.Length], s.Text)
+		if next&phaseMask == stopped {
 			break
 		}
-		if now, text = after, count; now&phaseMask == afterSGR {
-			plain = n + 1
+		current = next
+		s.Length++
+		s.Text = text
+		if current&phaseMask == afterSGR {
+			s.Plain = s.Length
 		}
 	}
-	if now&phaseMask >= afterEsc {
-		n = bytes.LastIndexByte(p[:n], esc)
+
+	// A sequence that did not end as an SGR is not part of the stretch.
+	if last := current & phaseMask; last == afterEsc || last == inParams {
+		s.Length = bytes.LastIndexByte(p[:s.Length], esc)
 	}
-	return Stretch{n, text, min(plain, n)}
+	s.Plain = min(s.Plain, s.Length)
+	return s
 }
 
-// next takes a byte, and adds one to text if it is that. It leaves the higher bits in
-// the phase, as clearing them would double its time.
-func (p phase) next(b byte, text int) (phase, int) {
+// step returns the phase after b, and the count of text with b added if it is text. It
+// leaves the higher bits in the phase, as clearing them would double its time.
+func (p phase) step(b byte, text int) (phase, int) {
 	p = transitions[b] >> (p & phaseMask)
 	return p, text + int(p&1)
 }

@@ -11,7 +11,8 @@ func TestTextEndsAtAnyControlAndNothingElse(t *testing.T) {
 			for at := range 11 {
 				p := bytes.Repeat([]byte{around}, 11)
 				want := len(p)
-				if p[at] = byte(b); b < ' ' || b == del {
+				p[at] = byte(b)
+				if b < ' ' || b == del {
 					want = at
 				}
 				if got := TextLength(p); got != want {
