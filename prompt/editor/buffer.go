@@ -12,8 +12,8 @@ import (
 	"lineup/internal/lib/glyph"
 )
 
-// reach is how far from the caret a character's other end is looked for.
-const reach = 256
+// maxCharacter is how many bytes from the caret a character's other end is looked for.
+const maxCharacter = 256
 
 // A Buffer is text and a caret. Its zero value is empty and ready to use.
 type Buffer struct {
@@ -26,9 +26,10 @@ type Buffer struct {
 
 // A change is enough to undo one edit.
 type change struct {
-	at, inserted int
-	removed      string
-	caret        int
+	at       int // where the edit starts
+	inserted int // how many bytes it put there
+	removed  string
+	caret    int // before the edit
 }
 
 // An action says whether the next edit may join the last one.
@@ -59,15 +60,26 @@ func (b *Buffer) Reset(text string) {
 // Insert adds text at the caret, without its control characters.
 func (b *Buffer) Insert(text string) {
 	text = glyph.Plain(text)
-	single := utf8.RuneCountInString(text) == 1
+	if text == "" {
+		return
+	}
 	b.Replace(b.caret, b.caret, text)
-	if n := len(b.undo); single && b.last == typing && text != " " && n > 1 {
-		b.undo[n-2].inserted += len(text) // a word is undone at once
-		b.undo = b.undo[:n-1]
+	if utf8.RuneCountInString(text) > 1 {
+		b.last = other
+		return
 	}
-	if b.last = other; single {
-		b.last = typing
+	if continuesWord := b.last == typing && text != " "; continuesWord {
+		b.joinLastChanges()
 	}
+	b.last = typing
+}
+
+// joinLastChanges makes one change of the last two insertions, so that a word is undone
+// at once.
+func (b *Buffer) joinLastChanges() {
+	last := len(b.undo) - 1
+	b.undo[last-1].inserted += b.undo[last].inserted
+	b.undo = b.undo[:last]
 }
 
 // Replace changes the bytes between two offsets, and puts the caret after them.
@@ -75,29 +87,40 @@ func (b *Buffer) Replace(from, to int, text string) {
 	if from == to && text == "" {
 		return
 	}
-	b.undo = append(b.undo[max(0, len(b.undo)+1-maxUndo):], change{from, len(text), string(b.text[from:to]), b.caret})
-	b.text, b.caret = slices.Replace(b.text, from, to, []byte(text)...), from+len(text)
-}
-
-func (b *Buffer) revert() {
-	if n := len(b.undo); n > 0 {
-		c := b.undo[n-1]
-		b.text = slices.Replace(b.text, c.at, c.at+c.inserted, []byte(c.removed)...)
-		b.caret, b.undo = c.caret, b.undo[:n-1]
+	if len(b.undo) == maxUndo {
+		b.undo = b.undo[1:]
 	}
+	b.undo = append(b.undo, change{at: from, inserted: len(text), removed: string(b.text[from:to]), caret: b.caret})
+	b.text = slices.Replace(b.text, from, to, []byte(text)...)
+	b.caret = from + len(text)
 }
 
-// kill removes the text between the caret and to. Kills in a row are yanked as one.
-func (b *Buffer) kill(to int) {
-	from, to := min(b.caret, to), max(b.caret, to)
-	switch gone := string(b.text[from:to]); {
-	case gone == "":
+// revert undoes the last change.
+func (b *Buffer) revert() {
+	if len(b.undo) == 0 {
+		return
+	}
+	c := b.undo[len(b.undo)-1]
+	b.undo = b.undo[:len(b.undo)-1]
+	b.text = slices.Replace(b.text, c.at, c.at+c.inserted, []byte(c.removed)...)
+	b.caret = c.caret
+}
+
+// kill removes the text between the caret and target. Kills in a row are yanked as one.
+func (b *Buffer) kill(target int) {
+	from := min(b.caret, target)
+	to := max(b.caret, target)
+	if from == to {
+		return
+	}
+	removed := string(b.text[from:to])
+	switch {
 	case b.last != killing:
-		b.killed = gone
-	case from < b.caret:
-		b.killed = gone + b.killed
+		b.killed = removed
+	case target < b.caret:
+		b.killed = removed + b.killed
 	default:
-		b.killed += gone
+		b.killed += removed
 	}
 	b.Replace(from, to, "")
 }
@@ -113,7 +136,7 @@ func (b *Buffer) runeStart(i int) int {
 
 // before returns the start of the character that ends at i.
 func (b *Buffer) before(i int) int {
-	start := b.runeStart(i - reach)
+	start := b.runeStart(i - maxCharacter)
 	for c := range glyph.Clusters(string(b.text[start:i])) {
 		if start+len(c) == i {
 			break
@@ -125,7 +148,7 @@ func (b *Buffer) before(i int) int {
 
 // after returns the end of the character that starts at i.
 func (b *Buffer) after(i int) int {
-	for c := range glyph.Clusters(string(b.text[i:b.runeStart(i+reach)])) {
+	for c := range glyph.Clusters(string(b.text[i:b.runeStart(i+maxCharacter)])) {
 		return i + len(c)
 	}
 	return i
@@ -146,10 +169,16 @@ func inField(r rune) bool { return !unicode.IsSpace(r) }
 
 func not(f func(rune) bool) func(rune) bool { return func(r rune) bool { return !f(r) } }
 
+// wordStart returns the start of the word before the caret. in says what a word is made of.
 func (b *Buffer) wordStart(in func(rune) bool) int {
-	return len(bytes.TrimRightFunc(bytes.TrimRightFunc(b.text[:b.caret], not(in)), in))
+	before := bytes.TrimRightFunc(b.text[:b.caret], not(in))
+	before = bytes.TrimRightFunc(before, in)
+	return len(before)
 }
 
+// wordEnd returns the end of the word after the caret.
 func (b *Buffer) wordEnd() int {
-	return len(b.text) - len(bytes.TrimLeftFunc(bytes.TrimLeftFunc(b.text[b.caret:], not(inWord)), inWord))
+	after := bytes.TrimLeftFunc(b.text[b.caret:], not(inWord))
+	after = bytes.TrimLeftFunc(after, inWord)
+	return len(b.text) - len(after)
 }

@@ -59,7 +59,8 @@ func TestUndoTakesBackAWordAtATime(t *testing.T) {
 	for _, r := range "one two" {
 		b.Insert(string(r))
 	}
-	if b.Press("ctrl+_"); b.String() != "one" {
+	b.Press("ctrl+_")
+	if b.String() != "one" {
 		t.Fatalf("got %q", b.String())
 	}
 }
@@ -83,8 +84,11 @@ func TestViewWrapsAtSpacesAndByWidth(t *testing.T) {
 
 func TestMoveRowKeepsTheColumn(t *testing.T) {
 	b := at("日本語\nabcd|e")
-	if !b.MoveRow(-1, 20) || b.withBar() != "日本|語\nabcde" || b.MoveRow(-1, 20) {
-		t.Fatalf("got %q", b.withBar())
+	for _, want := range []bool{true, false} { // the second time, there is no row above
+		moved := b.MoveRow(-1, 20)
+		if moved != want || b.withBar() != "日本|語\nabcde" {
+			t.Fatalf("moved %t, to %q", moved, b.withBar())
+		}
 	}
 }
 

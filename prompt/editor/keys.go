@@ -5,7 +5,8 @@ import "lineup/intercept/keys"
 // Press carries out an editing key, and reports whether chord is one.
 func (b *Buffer) Press(chord keys.Chord) bool {
 	if to, ok := b.motion(chord); ok {
-		b.caret, b.last = to, other
+		b.caret = to
+		b.last = other
 		return true
 	}
 	if to, ok := b.killTo(chord); ok {
@@ -33,6 +34,7 @@ func (b *Buffer) Press(chord keys.Chord) bool {
 	return true
 }
 
+// motion returns where chord takes the caret, if it is a key that moves it.
 func (b *Buffer) motion(chord keys.Chord) (to int, ok bool) {
 	switch chord {
 	case "left", "ctrl+b":
@@ -55,6 +57,7 @@ func (b *Buffer) motion(chord keys.Chord) (to int, ok bool) {
 	return 0, false
 }
 
+// killTo returns how far from the caret chord kills, if it is a key that does.
 func (b *Buffer) killTo(chord keys.Chord) (to int, ok bool) {
 	switch chord {
 	case "ctrl+u":
@@ -71,12 +74,15 @@ func (b *Buffer) killTo(chord keys.Chord) (to int, ok bool) {
 	return 0, false
 }
 
+// transpose swaps the characters around the caret, or the last two of a line.
 func (b *Buffer) transpose() {
 	middle := b.caret
 	if middle == b.lineEnd() {
 		middle = b.before(middle)
 	}
-	if from, to := b.before(middle), b.after(middle); from < middle {
+	from := b.before(middle)
+	to := b.after(middle)
+	if from < middle {
 		b.Replace(from, to, string(b.text[middle:to])+string(b.text[from:middle]))
 	}
 }

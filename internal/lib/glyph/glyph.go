@@ -42,7 +42,11 @@ func Clusters(s string) iter.Seq[string] {
 // ClusterWidth returns the cells that one of Clusters takes.
 func ClusterWidth(cluster string) int {
 	r, size := utf8.DecodeRuneInString(cluster)
-	if size < len(cluster) && (strings.ContainsRune(cluster, emojiPresentation) || unicode.Is(regionalIndicators, r)) {
+	if size == len(cluster) {
+		return RuneWidth(r)
+	}
+	isFlag := unicode.Is(regionalIndicators, r)
+	if isFlag || strings.ContainsRune(cluster, emojiPresentation) {
 		return 2
 	}
 	return RuneWidth(r)
@@ -65,7 +69,9 @@ func Width(s string) int {
 // Cut shortens s to at most width cells, ending in ellipsis if it was longer.
 func Cut(s string, width int, ellipsis string) string {
 	room := width - Width(ellipsis)
-	used, offset, keep := 0, 0, 0
+	used := 0   // cells so far
+	offset := 0 // bytes so far
+	keep := 0   // bytes that leave room for the ellipsis
 	for c := range Clusters(s) {
 		used += ClusterWidth(c)
 		offset += len(c)
@@ -85,11 +91,12 @@ var sgr = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // Plain returns s as text that cannot act as keys: valid UTF-8, with every
 // line ending a line feed, and with no control characters but that and tab.
-// Colours go whole.
+// An SGR sequence is removed whole.
 func Plain(s string) string {
 	if strings.Contains(s, "\x1b[") {
 		s = sgr.ReplaceAllString(s, "")
 	}
+	s = strings.ReplaceAll(s, "\r\n", "\n")
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r':
@@ -98,11 +105,11 @@ func Plain(s string) string {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(s, "\r\n", "\n"))
+	}, s)
 }
 
 // Inert returns s as one line that cannot steer a terminal: white space that
-// moves the cursor becomes a space, and control and direction marks go.
+// moves the cursor becomes a space, and control and direction marks are removed.
 func Inert(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {

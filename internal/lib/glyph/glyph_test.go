@@ -29,10 +29,12 @@ func TestCutNeverSplitsACharacter(t *testing.T) {
 
 func TestControlBytesAreRemoved(t *testing.T) {
 	const in = "a\r\nb\rc\td\x1b[201~\x03\u009b\xff\u202e"
-	if got, want := Plain(in), "a\nb\nc\td[201~\ufffd\u202e"; got != want {
-		t.Errorf("Plain = %q, want %q", got, want)
+	const plain = "a\nb\nc\td[201~\ufffd\u202e"
+	const inert = "a bc d[201~\ufffd"
+	if got := Plain(in); got != plain {
+		t.Errorf("Plain = %q, want %q", got, plain)
 	}
-	if got, want := Inert(in), "a bc d[201~\ufffd"; got != want {
-		t.Errorf("Inert = %q, want %q", got, want)
+	if got := Inert(in); got != inert {
+		t.Errorf("Inert = %q, want %q", got, inert)
 	}
 }
