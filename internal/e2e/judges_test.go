@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"unicode/utf8"
 
 	"github.com/creack/pty"
 
@@ -62,8 +63,18 @@ func (j *tmuxJudge) state() (s terminalState) {
 // A tmuxLook holds the parameters in force: for each colour, and each attribute.
 type tmuxLook map[string]string
 
+// The keys of a tmuxLook. An attribute's is its SGR number.
+const (
+	lookForeground = "fg"
+	lookBackground = "bg"
+	lookUnderline  = "4"
+	lookReverse    = "7"
+)
+
+// describe returns row with each change of look spelled out, and without trailing blanks.
 func (look tmuxLook) describe(row string) string {
-	var text, blanks, last string
+	var text, blanks string
+	written := tmuxLook{}.String()
 	for row != "" {
 		if rest, ok := strings.CutPrefix(row, "\x1b["); ok {
 			var params string
@@ -71,31 +82,56 @@ func (look tmuxLook) describe(row string) string {
 			look.apply(params)
 			continue
 		}
-		cell := string([]rune(row[:min(4, len(row))])[0])
-		row = row[min(len(cell), len(row)):]
-		switch now := fmt.Sprint(map[string]string(look))[len("map"):]; {
-		case cell == " " && look["4-"]+look["4"]+look["7"] == "":
+		_, size := utf8.DecodeRuneInString(row)
+		cell := row[:size]
+		row = row[size:]
+		if cell == " " && !look.showsOnBlanks() {
 			blanks += cell
-		case now != last && (now != "[]" || last != ""):
-			text, blanks, last = text+blanks+now+cell, "", now
-		default:
-			text, blanks = text+blanks+cell, ""
+			continue
 		}
+
+		text += blanks
+		blanks = ""
+		if now := look.String(); now != written {
+			text += now
+			written = now
+		}
+		text += cell
 	}
 	return text
 }
 
+func (look tmuxLook) String() string {
+	return strings.TrimPrefix(fmt.Sprint(map[string]string(look)), "map")
+}
+
+func (look tmuxLook) showsOnBlanks() bool {
+	return look[lookBackground] != "" || look[lookUnderline] != "" || look[lookReverse] != ""
+}
+
+// apply takes an SGR from tmux, which has one colour or else only attributes.
 func (look tmuxLook) apply(params string) {
-	switch first, _, _ := strings.Cut(params, ";"); {
-	case first == "39" || first == "49":
-		delete(look, first[:1]+"-")
-	case len(first) > 1:
-		look[either(first[0] == '4' || len(first) == 3 && first[0] == '1', "4-", "3-")] = params
+	first, _, _ := strings.Cut(params, ";")
+	switch {
+	case len(first) <= 1:
+		look.applyAttributes(params)
+	case first == "39":
+		delete(look, lookForeground)
+	case first == "49":
+		delete(look, lookBackground)
+	case strings.HasPrefix(first, "4"), strings.HasPrefix(first, "10"):
+		look[lookBackground] = params
 	default:
-		for attribute := range strings.SplitSeq(params, ";") {
-			if look[attribute] = "on"; attribute == "0" {
-				clear(look)
-			}
+		look[lookForeground] = params
+	}
+}
+
+func (look tmuxLook) applyAttributes(params string) {
+	for attribute := range strings.SplitSeq(params, ";") {
+		if attribute == "0" {
+			clear(look)
+		} else {
+			look[attribute] = "on"
 		}
 	}
 }
@@ -113,7 +149,8 @@ func newXtermJudge(w *world, command string, cols, rows int) judge {
 		testenv.Missing(w.t, "@xterm/headless")
 	}
 	node := exec.Command(testenv.Program(w.t, "node"), "testdata/judge.js", fmt.Sprint(cols), fmt.Sprint(rows))
-	node.Env, node.Stderr = []string{"NODE_PATH=" + modules}, os.Stderr
+	node.Env = []string{"NODE_PATH=" + modules}
+	node.Stderr = os.Stderr
 	input, err := node.StdinPipe()
 	must(w.t, err)
 	output, err := node.StdoutPipe()
@@ -124,7 +161,8 @@ func newXtermJudge(w *world, command string, cols, rows int) judge {
 	w.t.Cleanup(func() {
 		c.Signal(syscall.SIGHUP)
 		c.Wait()
-		_, _ = input.Close(), node.Wait()
+		_ = input.Close()
+		_ = node.Wait()
 	})
 	j := &xtermJudge{child: c, input: input, states: make(chan terminalState)}
 	go func() { _, _ = io.Copy(j, c) }() // until the test is over
@@ -132,31 +170,34 @@ func newXtermJudge(w *world, command string, cols, rows int) judge {
 	return j
 }
 
-type xtermOrder struct {
+// An xtermRequest gives testdata/judge.js output or a size. An empty one asks for its state.
+type xtermRequest struct {
 	Output []byte `json:"output,omitempty"`
 	Cols   int    `json:"cols,omitempty"`
 	Rows   int    `json:"rows,omitempty"`
 }
 
-func (j *xtermJudge) order(o xtermOrder) error {
+func (j *xtermJudge) request(o xtermRequest) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return json.NewEncoder(j.input).Encode(o)
 }
 
-func (j *xtermJudge) Write(p []byte) (int, error) { return len(p), j.order(xtermOrder{Output: p}) }
+func (j *xtermJudge) Write(p []byte) (int, error) { return len(p), j.request(xtermRequest{Output: p}) }
 
 func (j *xtermJudge) listen(output io.Reader) {
 	defer close(j.states)
-	for decoder := json.NewDecoder(output); ; {
+	decoder := json.NewDecoder(output)
+	for {
 		var message struct {
 			Typed string
 			State *terminalState
 		}
-		if decoder.Decode(&message) != nil {
+		if err := decoder.Decode(&message); err != nil {
 			return
 		}
-		if j.send(message.Typed); message.State != nil {
+		j.send(message.Typed)
+		if message.State != nil {
 			j.states <- *message.State
 		}
 	}
@@ -165,11 +206,11 @@ func (j *xtermJudge) listen(output io.Reader) {
 func (j *xtermJudge) send(keys string) { j.child.Send([]byte(keys)) }
 
 func (j *xtermJudge) resize(cols, rows int) {
-	_ = j.order(xtermOrder{Cols: cols, Rows: rows}) // state then finds nothing
+	_ = j.request(xtermRequest{Cols: cols, Rows: rows}) // state then finds nothing
 	j.child.Resize(pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)})
 }
 
 func (j *xtermJudge) state() terminalState {
-	_ = j.order(xtermOrder{})
+	_ = j.request(xtermRequest{})
 	return <-j.states
 }

@@ -18,9 +18,9 @@ type pair struct {
 	bare, wrapped judge
 	rows, panel   int
 	played        int
-	// loose is set once a terminal has changed size, after which each may have moved
+	// resized is set once a terminal has changed size, after which each may have moved
 	// other rows between its screen and its scrollback.
-	loose bool
+	resized bool
 }
 
 const pairCols, pairRows = 60, 12
@@ -43,7 +43,8 @@ func eachJudge(t *testing.T, test func(t *testing.T, judge string, open opener))
 					w.configure(fmt.Sprintf("safe_scrollback = %t\nlog = false", safe))
 					w.script("program", program)
 					p := &pair{world: w, rows: rows, panel: 1}
-					p.bare, p.wrapped = newJudge(w, "exec program", cols, rows), newJudge(w, "exec lineup program", cols, rows+1)
+					p.bare = newJudge(w, "exec program", cols, rows)
+					p.wrapped = newJudge(w, "exec lineup program", cols, rows+1)
 					p.same("the start")
 					return p
 				})
@@ -67,7 +68,7 @@ func (p *pair) view(j judge) (own, below string) {
 	s := j.state()
 	end := min(len(s.Rows), s.History+p.rows)
 	own = fmt.Sprintf("%s\ncursor at %d,%d", strings.TrimRight(strings.Join(s.Rows[:end], "\n"), "\n"), s.X, s.History+s.Y)
-	if !p.loose {
+	if !p.resized {
 		own += fmt.Sprintf(" with %d rows of scrollback", s.History)
 	}
 	return own, strings.Join(s.Rows[end:], "\n")
@@ -80,15 +81,31 @@ func (p *pair) same(after string) {
 	for late := time.Now().Add(patience); time.Now().Before(late); {
 		bare, _ = p.view(p.bare)
 		wrapped, panel = p.view(p.wrapped)
-		if bare == wrapped && strings.Count(panel, "auto") == 1 && strings.Count(panel, "\n") == p.panel-1 && !strings.Contains(panel, "#") {
+		if bare == wrapped && p.isWhole(panel) {
 			return
 		}
 	}
-	a, b := strings.Split(bare, "\n"), strings.Split(wrapped, "\n")
-	for len(a) > 1 && len(b) > 1 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+	bare, wrapped = fromFirstDifference(bare, wrapped)
+	p.t.Fatalf("after %.1500q, from the first difference\nbare:\n%.900s\nwrapped:\n%.900s\npanel:\n%s", after, bare, wrapped, panel)
+}
+
+// isWhole reports whether the panel has its height and its status, and none of the
+// program's output, all of which has a #.
+func (p *pair) isWhole(panel string) bool {
+	height := strings.Count(panel, "\n") + 1
+	return height == p.panel && strings.Count(panel, "auto") == 1 && !strings.Contains(panel, "#")
+}
+
+// fromFirstDifference drops the lines that a and b start with in common.
+func fromFirstDifference(a, b string) (string, string) {
+	for {
+		line, _, more := strings.Cut(a, "\n")
+		if !more || !strings.HasPrefix(b, line+"\n") {
+			return a, b
+		}
+		a = a[len(line)+1:]
+		b = b[len(line)+1:]
 	}
-	p.t.Fatalf("after %.1500q, from the first difference\nbare:\n%.900s\nwrapped:\n%.900s\npanel:\n%s", after, strings.Join(a, "\n"), strings.Join(b, "\n"), panel)
 }
 
 func numbered(prefix string, n int) string {
@@ -102,21 +119,52 @@ func numbered(prefix string, n int) string {
 // damage holds the sequences that would reach the panel if they were passed on.
 func damage() map[string][]string {
 	const csi = "\x1b["
-	full, region := strings.Repeat("#", pairCols), csi+"3;6r"+csi+"9H"
+	full := strings.Repeat("#", pairCols)
+	belowRegion := csi + "3;6r" + csi + "9H"
 	return map[string][]string{
-		"scrolling": {numbered("a", 40), full + full + full + "#"}, "ED 0": {csi + "5;3H" + csi + "J"}, "ED 0 at home": {csi + "H" + csi + "J"},
-		"ED 1": {csi + "5;3H" + csi + "1J"}, "ED 2": {csi + "2J"}, "ED 3": {csi + "3J"}, "RIS": {"\x1bc"}, "DECSTR": {csi + "!p"},
-		"DECSTBM reset": {csi + "2;5r" + csi + "r"}, "DECSTBM without a bottom": {csi + "3r"}, "DECSTBM too big": {csi + "2;99r"},
-		"alternate screen": {csi + "?1049h" + numbered("alt", 20), csi + "?1049l"},
-		"CUP":              {csi + "99;5H#"}, "VPA": {csi + "99d#"}, "VPR": {csi + "H" + csi + "99e#"}, "CUD": {csi + "99B#"}, "CNL": {csi + "99E#"},
-		"CUD below a region": {region + csi + "99B#"}, "LF below a region": {region + numbered("b", 9)}, "wrap below a region": {region + csi + "12H" + full + "##", csi + "2K"},
-		"IL below a region": {region + csi + "2L#"}, "DL below a region": {region + csi + "2M#"},
-		"IL and DL": {csi + "4H" + csi + "3L#" + csi + "2M"}, "SU": {csi + "3S#"}, "RI": {csi + "H\x1bM\x1bM#"},
-		"DECSC": {csi + "2;2H" + csi + "31m\x1b7" + csi + "m" + csi + "9H" + csi + "J", "\x1b8#"}, "SCOSC": {csi + "2;2H" + csi + "s" + csi + "9H" + csi + "J", csi + "u#"},
-		"pending wrap": {csi + "J" + full, "#next"}, "origin mode": {csi + "3;8r" + csi + "?6h" + csi + "J", csi + "2;2H#" + csi + "?6l"},
-		"colours": {csi + "44;1m" + csi + "J#", numbered("c", 3) + csi + "m"}, "insert mode": {csi + "4h" + csi + "2H" + csi + "J#", "\r##" + csi + "4l"},
-		"no autowrap": {csi + "?7l" + csi + "J" + full, "##\r" + csi + "?7h"}, "line drawing": {"\x1b(0" + csi + "Jlqk", "mqj\x1b(B"},
-		"synchronized output": {csi + "?2026h" + csi + "J#" + csi + "?2026l"}, "wide text": {strings.Repeat("日本語", 31), "é"},
+		"scrolling": {numbered("a", 40), full + full + full + "#"},
+
+		"ED 0":         {csi + "5;3H" + csi + "J"},
+		"ED 0 at home": {csi + "H" + csi + "J"},
+		"ED 1":         {csi + "5;3H" + csi + "1J"},
+		"ED 2":         {csi + "2J"},
+		"ED 3":         {csi + "3J"},
+		"RIS":          {"\x1bc"},
+		"DECSTR":       {csi + "!p"},
+
+		"DECSTBM reset":            {csi + "2;5r" + csi + "r"},
+		"DECSTBM without a bottom": {csi + "3r"},
+		"DECSTBM too big":          {csi + "2;99r"},
+		"alternate screen":         {csi + "?1049h" + numbered("alt", 20), csi + "?1049l"},
+
+		"CUP": {csi + "99;5H#"},
+		"VPA": {csi + "99d#"},
+		"VPR": {csi + "H" + csi + "99e#"},
+		"CUD": {csi + "99B#"},
+		"CNL": {csi + "99E#"},
+
+		"CUD below a region":  {belowRegion + csi + "99B#"},
+		"LF below a region":   {belowRegion + numbered("b", 9)},
+		"wrap below a region": {belowRegion + csi + "12H" + full + "##", csi + "2K"},
+		"IL below a region":   {belowRegion + csi + "2L#"},
+		"DL below a region":   {belowRegion + csi + "2M#"},
+
+		"IL and DL": {csi + "4H" + csi + "3L#" + csi + "2M"},
+		"SU":        {csi + "3S#"},
+		"RI":        {csi + "H\x1bM\x1bM#"},
+		"REP":       {"#" + csi + "20b"},
+		"DECSC":     {csi + "2;2H" + csi + "31m\x1b7" + csi + "m" + csi + "9H" + csi + "J", "\x1b8#"},
+		"SCOSC":     {csi + "2;2H" + csi + "s" + csi + "9H" + csi + "J", csi + "u#"},
+
+		// The child's state must outlast the repainting that ED causes.
+		"pending wrap":        {csi + "J" + full, "#next"},
+		"origin mode":         {csi + "3;8r" + csi + "?6h" + csi + "J", csi + "2;2H#" + csi + "?6l"},
+		"colours":             {csi + "44;1m" + csi + "J#", numbered("c", 3) + csi + "m"},
+		"insert mode":         {csi + "4h" + csi + "2H" + csi + "J#", "\r##" + csi + "4l"},
+		"no autowrap":         {csi + "?7l" + csi + "J" + full, "##\r" + csi + "?7h"},
+		"line drawing":        {"\x1b(0" + csi + "Jlqk", "mqj\x1b(B"},
+		"synchronized output": {csi + "?2026h" + csi + "J#" + csi + "?2026l"},
+		"wide text":           {strings.Repeat("日本語", 31), "e\u0301"},
 	}
 }
 
@@ -130,10 +178,11 @@ func TestWhatWouldDamageThePanelChangesNothing(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				p := open(t, player, pairCols, pairRows)
 				for _, step := range slices.Concat([]string{numbered("before", 15)}, steps, []string{numbered("after", 15)}) {
-					// xterm.js marks a row that it writes over as wrapped, until that is erased.
-					if p.play(step); name != "wrap below a region" || step != steps[0] {
-						p.same(step)
+					p.play(step)
+					if name == "wrap below a region" && step == steps[0] {
+						continue // xterm.js marks a row that it writes over as wrapped, until that is erased
 					}
+					p.same(step)
 				}
 			})
 		}
@@ -143,7 +192,8 @@ func TestWhatWouldDamageThePanelChangesNothing(t *testing.T) {
 func randomStream(random *rand.Rand) string {
 	var out strings.Builder
 	for range 40 {
-		n, m := random.IntN(pairRows+4)+1, random.IntN(pairCols+4)+1
+		n := random.IntN(pairRows+4) + 1 // a row, which may be off the screen
+		m := random.IntN(pairCols+4) + 1 // a column, likewise
 		pieces := []string{
 			strings.Repeat("#x", m), "#word ", "#日本", "\r\n", "\r\n", "\r\n", "\r", "\r\t", "\r\x1bM", "\r\x1bD", "\x1bE", "\r\x1b7\x1b[5H\x1b[J#\x1b8",
 			fmt.Sprintf("\x1b[%d;%dH", n, m), fmt.Sprintf("\r\x1b[%d%c", n, "ABEFd"[m%5]), fmt.Sprintf("\x1b[%dG\x1b[%d%c", m, n%3, "JKP@X"[m%5]),
@@ -159,7 +209,8 @@ func TestRandomStreamsComeOutTheSame(t *testing.T) {
 	eachJudge(t, func(t *testing.T, _ string, open opener) {
 		for seed := range uint64(10) {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
-				p, random := open(t, player, pairCols, pairRows), rand.New(rand.NewPCG(seed, 7))
+				p := open(t, player, pairCols, pairRows)
+				random := rand.New(rand.NewPCG(seed, 7))
 				for range 8 {
 					stream := randomStream(random)
 					p.play(stream)
@@ -170,26 +221,30 @@ func TestRandomStreamsComeOutTheSame(t *testing.T) {
 	})
 }
 
-// change sets the size of the window and the height of the panel. The bare terminal
-// gets what is left.
-func (p *pair) change(cols, rows, panel int) {
+// A geometry is the size of the window and the height of the panel.
+type geometry struct{ cols, rows, panel int }
+
+// change changes either the panel or the window. The bare terminal gets what is left.
+func (p *pair) change(to geometry) {
 	p.t.Helper()
 	switch {
-	case panel > p.panel:
+	case to.panel > p.panel:
 		p.lineup("pause")
 		p.lineup("add", "a row")
-	case panel < p.panel:
+	case to.panel < p.panel:
 		p.lineup("rm", fmt.Sprint(p.world.rows()[0].ID))
 	default:
-		p.wrapped.resize(cols, rows)
+		p.wrapped.resize(to.cols, to.rows)
 	}
-	p.rows, p.panel, p.loose = rows-panel, panel, true
-	p.bare.resize(cols, p.rows)
-	p.same(fmt.Sprintf("a change to %dx%d with a panel of %d", cols, rows, panel))
+	p.rows = to.rows - to.panel
+	p.panel = to.panel
+	p.resized = true
+	p.bare.resize(to.cols, p.rows)
+	p.same(fmt.Sprintf("a change to %+v", to))
 }
 
-func changes() [][3]int {
-	return [][3]int{{80, 21, 4}, {80, 15, 4}, {80, 26, 4}, {64, 26, 4}, {90, 26, 4}, {90, 26, 1}, {50, 12, 1}}
+func changes() []geometry {
+	return []geometry{{80, 21, 4}, {80, 15, 4}, {80, 26, 4}, {64, 26, 4}, {90, 26, 4}, {90, 26, 1}, {50, 12, 1}}
 }
 
 func TestThePanelAndTheWindowChangeSizeWithNothingLostOrDoubled(t *testing.T) {
@@ -197,12 +252,12 @@ func TestThePanelAndTheWindowChangeSizeWithNothingLostOrDoubled(t *testing.T) {
 		p := open(t, player, 80, 20)
 		for i, c := range changes() {
 			p.play(numbered(fmt.Sprint(i, "-"), 25) + "#half")
-			p.change(c[0], c[1], c[2])
+			p.change(c)
 		}
 	})
 }
 
-// rest waits until the programs that have signed the file "programs" have their size and
+// rest waits until the programs that are listed in the file "programs" have their size and
 // are asleep. Even on a bare terminal, vim and less miss a resize that comes as they draw.
 func (p *pair) rest(cols int) {
 	p.t.Helper()
@@ -231,7 +286,8 @@ func TestVimAndLessComeOutTheSame(t *testing.T) {
 		} {
 			t.Run(name[:4], func(t *testing.T) {
 				testenv.Program(t, strings.Fields(name)[0])
-				p, cols := open(t, `echo $$ "$(tty)" >>programs; read -r _; exec `+name, 80, 20), 80
+				cols := 80
+				p := open(t, `echo $$ "$(tty)" >>programs; read -r _; exec `+name, cols, 20)
 				p.write("f.sh", strings.ReplaceAll(numbered(" echo 'x' ", 200), "\r", ""))
 				for _, j := range []judge{p.bare, p.wrapped} {
 					j.send("\r")
@@ -240,8 +296,8 @@ func TestVimAndLessComeOutTheSame(t *testing.T) {
 				for i, c := range changes() {
 					p.key(keys[i])
 					p.rest(cols)
-					p.change(c[0], c[1], c[2])
-					cols = c[0]
+					p.change(c)
+					cols = c.cols
 					p.rest(cols)
 					p.same("the redrawing")
 				}
@@ -250,21 +306,37 @@ func TestVimAndLessComeOutTheSame(t *testing.T) {
 	})
 }
 
+// promptBareAgent starts a turn in an agent that is not under lineup. One that is still
+// starting may drop a paste that the terminal has echoed, or an Enter that follows it
+// closely, so both are tried again until the model has a request.
+func promptBareAgent(w *world, prompt string) {
+	w.t.Helper()
+	const retry = 500 * time.Millisecond
+	var triedAt, pastedAt time.Time
+	w.until("a turn", func() bool {
+		if len(w.journal()) > 0 {
+			return true
+		}
+		if time.Since(triedAt) < retry {
+			return false
+		}
+		triedAt = time.Now()
+		if strings.Contains(w.screen(), prompt) && time.Since(pastedAt) < 8*retry {
+			w.press("Enter")
+		} else {
+			w.paste(prompt)
+			pastedAt = triedAt
+		}
+		return false
+	})
+}
+
 func TestRecordingsOfTheAgentsComeOutTheSame(t *testing.T) {
 	eachAgent(t, allAgents(), func(t *testing.T, a agent) {
 		w := a.install(newWorld(t, "bash")).open()
 		w.tmux("pipe-pane", "cat >"+w.work+"/recording")
 		w.enter(a.line() + map[string]string{"codex": " --no-alt-screen"}[a.name])
-		tries := 0
-		w.until("a turn", func() bool {
-			// An agent that is still starting may drop a paste that the terminal has echoed.
-			if tries++; len(w.journal()) == 0 && (tries%8 == 0 || !strings.Contains(w.screen(), "[lines")) {
-				w.paste("one [lines 40]")
-			}
-			w.outlast(0.5, "a pause before Enter", func() bool { return true })
-			w.press("Enter")
-			return len(w.journal()) > 0
-		})
+		promptBareAgent(w, "one [lines 40]")
 		w.see(mock.Reply)
 		recording := w.read("recording")
 		eachJudge(t, func(t *testing.T, _ string, open opener) {

@@ -14,72 +14,113 @@ import (
 
 const (
 	childVariable = "PTYBENCH_CHILD"
-	cols, rows    = 120, 40
+
+	cols = 120
+	rows = 40
 )
 
-// The child's keys. A digit chooses a kind of flood, and a capital letter from A up
-// sends 1, 2, 4... MiB of it.
-const echoKey, quitKey = 'k', 'q'
+// The child's keys.
+const (
+	echoKey  = 'k'
+	quitKey  = 'q'
+	kindKey  = '0' // plus an index into floods: prepare that flood
+	floodKey = 'A' // plus n: send 2ⁿ MiB of it
+)
 
-func floodNames() []string { return []string{"plain MiB/s", "SGR MiB/s", "CJK MiB/s", "TUI MiB/s"} }
+// A flood is a kind of heavy output.
+type flood struct {
+	measure    string
+	appendLine func(out []byte, random *rand.Rand) []byte
+}
 
-// flood returns a MiB of one kind of output.
-func flood(kind byte) []byte {
+var floods = []flood{
+	{"plain MiB/s", appendPlain},
+	{"SGR MiB/s", appendColoured},
+	{"CJK MiB/s", appendCJK},
+	{"TUI MiB/s", appendFrame},
+}
+
+// mebibyte returns a MiB of the flood, the same every time.
+func (f flood) mebibyte() (out []byte) {
 	random := rand.New(rand.NewPCG(1, 1))
-	pick := func(words string) string { return strings.Fields(words)[random.IntN(len(strings.Fields(words)))] }
-	const words = "compile test ok FAIL cached wrap/session running 0.42s warning: unused"
-	var out []byte
 	for len(out) < 1<<20 {
-		switch kind {
-		case '0':
-			for range 5 + random.IntN(9) {
-				out = append(out, pick(words)+" "...)
-			}
-		case '1':
-			for range 6 {
-				out = fmt.Appendf(out, "\x1b[1;38;5;%dm%s\x1b[0m \x1b[38;2;%d;128;64m%.3s\x1b[m ", random.IntN(256), pick(words), random.IntN(256), pick(words))
-			}
-		case '2':
-			for range 14 {
-				out = append(out, pick("中文字 編集 안녕하 ビルド 🎉 ❌ 🧑‍🔬 a\u0308 go")+" "...)
-			}
-		case '3':
-			out = append(out, "\x1b[?2026h"...)
-			for y := range 32 {
-				out = fmt.Appendf(out, "\x1b[%d;1H\x1b[2m│\x1b[0;3%dm %-40s\x1b[m%s\x1b[K", y+1, random.IntN(8), pick(words), strings.Repeat("─", random.IntN(20)))
-			}
-			out = append(out, "\x1b[?2026l"...)
-		}
+		out = f.appendLine(out, random)
 		out = append(out, "\r\n"...)
 	}
 	return out
 }
 
-// answer is the child's nth. It is one character, which no wrapper can draw in parts.
+var (
+	words    = strings.Fields("compile test ok FAIL cached wrap/session running 0.42s warning: unused")
+	cjkWords = strings.Fields("中文字 編集 안녕하 ビルド 🎉 ❌ 🧑‍🔬 a\u0308 go")
+)
+
+func pick(random *rand.Rand, from []string) string { return from[random.IntN(len(from))] }
+
+func appendPlain(out []byte, random *rand.Rand) []byte {
+	for range 5 + random.IntN(9) {
+		out = append(out, pick(random, words)+" "...)
+	}
+	return out
+}
+
+func appendColoured(out []byte, random *rand.Rand) []byte {
+	for range 6 {
+		out = fmt.Appendf(out, "\x1b[1;38;5;%dm%s\x1b[0m ", random.IntN(256), pick(random, words))
+		out = fmt.Appendf(out, "\x1b[38;2;%d;128;64m%.3s\x1b[m ", random.IntN(256), pick(random, words))
+	}
+	return out
+}
+
+func appendCJK(out []byte, random *rand.Rand) []byte {
+	for range 14 {
+		out = append(out, pick(random, cjkWords)+" "...)
+	}
+	return out
+}
+
+// appendFrame appends one frame of a full-screen program.
+func appendFrame(out []byte, random *rand.Rand) []byte {
+	out = append(out, "\x1b[?2026h"...)
+	for y := range 32 {
+		out = fmt.Appendf(out, "\x1b[%d;1H\x1b[2m│", y+1)
+		out = fmt.Appendf(out, "\x1b[0;3%dm %-40s\x1b[m", random.IntN(8), pick(random, words))
+		out = append(out, strings.Repeat("─", random.IntN(20))+"\x1b[K"...)
+	}
+	return append(out, "\x1b[?2026l"...)
+}
+
+// answer returns what the child writes after its nth key. It is one character, which no
+// wrapper can draw in parts.
 func answer(n int) string { return string(rune('α' + n%24)) }
 
-func child() {
-	write := func(p []byte) {
-		if _, err := os.Stdout.Write(p); err != nil {
-			log.Fatal(err)
-		}
-	}
+// runChild is the program that the wrappers run.
+func runChild() {
 	if _, err := term.MakeRaw(0); err != nil {
 		log.Fatal(err)
 	}
-	var data []byte
-	for n, key := 0, []byte{0}; key[0] != quitKey; n++ {
-		write([]byte("\r" + answer(n)))
-		if _, err := os.Stdin.Read(key); err != nil {
+	var prepared []byte
+	input := make([]byte, 1)
+	for n := 0; ; n++ {
+		mustWrite([]byte("\r" + answer(n)))
+		if _, err := os.Stdin.Read(input); err != nil {
 			return
 		}
-		switch k := key[0]; {
-		case k >= '0' && k <= '3':
-			data = flood(k)
-		case k >= 'A' && k <= 'Z':
-			for range 1 << (k - 'A') {
-				write(data)
+		switch key := int(input[0]); {
+		case key == quitKey:
+			return
+		case key >= kindKey && key < kindKey+len(floods):
+			prepared = floods[key-kindKey].mebibyte()
+		case key >= floodKey && key <= 'Z':
+			for range 1 << (key - floodKey) {
+				mustWrite(prepared)
 			}
 		}
+	}
+}
+
+func mustWrite(p []byte) {
+	if _, err := os.Stdout.Write(p); err != nil {
+		log.Fatal(err)
 	}
 }

@@ -24,6 +24,23 @@ import (
 // A plan is how much to measure.
 type plan struct{ rounds, mib, keys, soak int }
 
+// The measures, besides the floods.
+const (
+	echo        = "echo µs"
+	start       = "start ms"
+	memory      = "memory MiB"
+	memoryAfter = "memory after the soak MiB"
+	wakeUps     = "idle wake-ups/s"
+)
+
+// measures returns the names of the table's rows.
+func measures() (names []string) {
+	for _, f := range floods {
+		names = append(names, f.measure)
+	}
+	return append(names, echo, start, memory, memoryAfter, wakeUps)
+}
+
 // samples holds each measure's values, by its name.
 type samples map[string][]float64
 
@@ -35,7 +52,7 @@ func (s samples) median(name string) float64 {
 
 func main() {
 	if os.Getenv(childVariable) != "" {
-		child()
+		runChild()
 		return
 	}
 	var p plan
@@ -49,11 +66,11 @@ func main() {
 		log.Fatal(err)
 	}
 	results := make([]samples, flag.NArg())
+	for i := range results {
+		results[i] = samples{}
+	}
 	for range p.rounds {
 		for i, arg := range flag.Args() {
-			if results[i] == nil {
-				results[i] = samples{}
-			}
 			name, command, _ := strings.Cut(arg, "=")
 			if err := p.round(command, results[i]); err != nil {
 				log.Fatalf("%s: %v", name, err)
@@ -61,25 +78,28 @@ func main() {
 		}
 		p.soak = 0
 	}
-	if err := table(flag.Args(), results); err != nil {
+	if err := printTable(flag.Args(), results); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func table(wrappers []string, results []samples) error {
+func printTable(wrappers []string, results []samples) error {
 	var out strings.Builder
 	for _, wrapper := range wrappers {
 		name, _, _ := strings.Cut(wrapper, "=")
 		out.WriteString("\t" + name)
 	}
-	for _, measure := range slices.Concat(floodNames(), []string{echo, start, memory, memoryAfter, wakeUps}) {
+	for _, measure := range measures() {
 		if results[0][measure] == nil {
 			continue
 		}
 		out.WriteString("\n" + measure)
+		baseline := results[0].median(measure)
 		for i, r := range results {
-			if fmt.Fprintf(&out, "\t%.1f", r.median(measure)); i > 0 && results[0].median(measure) > 0 {
-				fmt.Fprintf(&out, " (%.2f)", r.median(measure)/results[0].median(measure))
+			median := r.median(measure)
+			fmt.Fprintf(&out, "\t%.1f", median)
+			if i > 0 && baseline > 0 {
+				fmt.Fprintf(&out, " (%.2f)", median/baseline)
 			}
 		}
 	}
