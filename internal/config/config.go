@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"lineup/intercept/keymap"
+	"lineup/internal/lib/home"
 	"lineup/internal/lib/textfile"
 	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
@@ -28,7 +29,7 @@ type Config struct {
 	Log           bool
 	Notify        session.Notifier
 	NotifyCommand []string
-	// Lift rules out trusting the terminal's scroll regions.
+	// Lift is safe_scrollback: never rely on the terminal's scroll regions.
 	Lift bool
 	Keys *keymap.Map
 	// Agents are those that the user describes, by name.
@@ -38,8 +39,15 @@ type Config struct {
 // Default returns the settings of a user who has no file.
 func Default() Config {
 	return Config{
-		AutoQueue: true, QueueWord: row.QueueWord, QueueCommands: true, Panel: true, PanelHeight: 12, Log: true, Notify: session.Auto,
-		Keys: keymap.Default(), Agents: map[string]*profile.Patterns{},
+		AutoQueue:     true,
+		QueueWord:     row.QueueWord,
+		QueueCommands: true,
+		Panel:         true,
+		PanelHeight:   12,
+		Log:           true,
+		Notify:        session.Auto,
+		Keys:          keymap.Default(),
+		Agents:        map[string]*agent.Patterns{},
 	}
 }
 
@@ -52,16 +60,21 @@ func (c Config) Catalog() profile.Catalog {
 	return profile.NewCatalog(described...)
 }
 
-// Path returns where the file is looked for.
+// Path returns where the file is looked for. It is never a relative path, which would
+// let a project supply the settings. It is empty if the user has no home.
 func Path() string {
 	dir := os.Getenv("XDG_CONFIG_HOME")
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(os.Getenv("HOME"), ".config")
+	if filepath.IsAbs(dir) {
+		return filepath.Join(dir, "lineup", "config.toml")
 	}
-	return filepath.Join(dir, "lineup", "config.toml")
+	dir = home.Dir()
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, ".config", "lineup", "config.toml")
 }
 
-// Load reads the file at path or, if that is empty, the one at Path if any.
+// Load reads the file at path or, if that is empty, the one at Path if there is one.
 func Load(path string) (Config, error) {
 	optional := path == ""
 	if optional {
@@ -70,12 +83,13 @@ func Load(path string) (Config, error) {
 	text, err := textfile.Read(path)
 	if optional && errors.Is(err, fs.ErrNotExist) {
 		return Default(), nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return Config{}, fmt.Errorf("cannot read the configuration: %w", err)
 	}
 	c, mistake := parse(text)
 	if mistake != nil {
-		return Config{}, fmt.Errorf("%s:%d: %s", path, mistake.line, mistake.fix)
+		return Config{}, fmt.Errorf("%s:%d: %s", path, mistake.lineIn(text), mistake.message)
 	}
 	return c, nil
 }

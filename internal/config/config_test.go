@@ -2,6 +2,7 @@ package config
 
 import (
 	"os"
+	"os/user"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -15,28 +16,52 @@ import (
 	"lineup/intercept/keys"
 )
 
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func load(t *testing.T, text string) (Config, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "config.toml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(path, []byte(text), 0o600))
 	return Load(path)
+}
+
+func expectConfig(t *testing.T, text string, want Config) {
+	t.Helper()
+	got, err := load(t, text)
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%q: %+v, %v", text, got, err)
+	}
 }
 
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	const text = "auto_queue = false\nnotify_command = \"tell 'a b'\"\n\n[keys]\nopen = ['Ctrl-Q', 'f2']\n[agents.'repl.3']\nready = '> '\n"
 	want, err := load(t, text)
-	if err != nil || want.AutoQueue || !slices.Equal(want.Keys[keymap.Open], []keys.Chord{"ctrl+q", "f2"}) ||
-		!slices.Equal(want.NotifyCommand, []string{"tell", "a b"}) || want.Catalog().Names()[0] != "repl.3" {
-		t.Fatalf("%+v, %v", want, err)
+	must(t, err)
+	hasKeys := slices.Equal(want.Keys[keymap.Open], []keys.Chord{"ctrl+q", "f2"})
+	hasCommand := slices.Equal(want.NotifyCommand, []string{"tell", "a b"})
+	if want.AutoQueue || !hasKeys || !hasCommand || want.Catalog().Names()[0] != "repl.3" {
+		t.Fatalf("%+v", want)
 	}
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	must(t, err)
 	for _, saved := range []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.TrimSpace(text), utf16} {
-		if got, err := load(t, saved); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%q: %+v, %v", saved, got, err)
-		}
+		expectConfig(t, saved, want)
 	}
+}
+
+func TestTheOtherFormsOfASetting(t *testing.T) {
+	want := Default()
+	want.QueueWord = ""
+	want.Notify = "off"
+	want.Keys[keymap.Switch] = nil
+	want.Keys[keymap.Up] = []keys.Chord{"j"}
+	want.Keys[keymap.Down] = []keys.Chord{"k"}
+	expectConfig(t, "queue_word = false\nnotify = false\nkeys = {switch = [], row_up = 'j', row_down = 'k'}", want)
 }
 
 func TestAMistakeNamesTheFileTheLineAndTheFix(t *testing.T) {
@@ -59,8 +84,21 @@ func TestAMistakeNamesTheFileTheLineAndTheFix(t *testing.T) {
 		"[agents.x]\nready = '('":             ":2: .*missing closing",
 		"[agents.x]\nredy = '>'":              `:2: .*write ready, under \[agents.x\]`,
 		"[agents.'x; rm -rf']\nready = '>>>'": ":1: .*cannot name an agent",
+		"log = true\n\npanel_height = 'x'":    ":3: panel_height: .*from 2 to 100",
+		"notify_command = ['a']":              ":1: .*one command in quotes",
+		"queue_word = true":                   ":1: .*a slash and one word",
+		"notify = ['bell']":                   `:1: .*"bell"`,
+		"keys = 3":                            `:1: .*write \[keys\]`,
+		"\n[key]\nopen = 'f2'":                `:2: .*the tables are \[keys\]`,
+		"[keys]\nopen = [\n'f2',\n3]":         ":2: .*a key in quotes",
+		"[keys]\nnothing_like_it = 'f2'":      ":2: .*use one of open, ",
+		"[agents.x]\n\nready = 1":             ":3: agents.x.ready: .*regular expression",
+		"[agents.x]\nready = ''":              ":2: .*regular expression",
+		"\nagents.x = {ready = '>', y = 'z'}": `:2: there is no setting`,
+		"[agents]\nready = '>'":               `:2: .*write \[agents.NAME\]`,
 	} {
-		if _, err := load(t, text); err == nil || !regexp.MustCompile(`config\.toml`+want).MatchString(err.Error()) {
+		_, err := load(t, text)
+		if err == nil || !regexp.MustCompile(`config\.toml`+want).MatchString(err.Error()) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}
@@ -68,28 +106,49 @@ func TestAMistakeNamesTheFileTheLineAndTheFix(t *testing.T) {
 
 func TestNoFileIsNeededUnlessOneIsNamed(t *testing.T) {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	if c, err := Load(""); err != nil || !reflect.DeepEqual(c, Default()) {
+	c, err := Load("")
+	if err != nil || !reflect.DeepEqual(c, Default()) {
 		t.Errorf("%+v, %v", c, err)
 	}
-	if _, err := Load(Path()); err == nil {
+	_, err = Load(Path())
+	if err == nil {
 		t.Error("a named file may be missing")
+	}
+}
+
+func TestWithoutHOMETheFileIsInTheAccountsHome(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", "")
+	for _, home := range []string{"", "."} {
+		t.Setenv("HOME", home)
+		want := ""
+		account, err := user.Current()
+		if err == nil {
+			want = filepath.Join(account.HomeDir, ".config/lineup/config.toml")
+		}
+		if Path() != want {
+			t.Errorf("HOME=%q: the path is %q, want %q", home, Path(), want)
+		}
 	}
 }
 
 func TestTheDocumentedDefaultsAreTheDefaults(t *testing.T) {
 	page, err := os.ReadFile("../../docs/config.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	_, example, _ := strings.Cut(string(page), "```toml\n")
 	example, _, _ = strings.Cut(example, "```")
-	c, err := load(t, example)
-	if c.NotifyCommand = nil; err != nil || !reflect.DeepEqual(c, Default()) {
-		t.Errorf("%+v, %v", c, err)
+	expectConfig(t, example, Default())
+	for _, s := range settings("agents") {
+		if s.table != "agents" && !strings.Contains("\n"+example, "\n"+s.name+" ") {
+			t.Errorf("%s is not documented", s.name)
+		}
 	}
-	for name := range c.setters() {
-		if !strings.Contains("\n"+example, "\n"+strings.TrimPrefix(name, "keys.")+" ") {
-			t.Errorf("%s is not documented", name)
+}
+
+func TestEverySettingHasAHint(t *testing.T) {
+	for field := range reflect.TypeFor[file]().Fields() {
+		name := field.Tag.Get("toml")
+		if hintFor([]string{name}) == "" {
+			t.Errorf("%s has no hint", name)
 		}
 	}
 }

@@ -3,93 +3,191 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 
-	"github.com/pelletier/go-toml/v2/unstable"
 	"mvdan.cc/sh/v3/shell"
 
+	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
 	"lineup/queue/row"
+	"lineup/wrap/agent"
 	"lineup/wrap/session"
 )
 
-func boolean(to *bool) setter {
-	return func(value *unstable.Node) error {
-		if value.Kind != unstable.Bool {
-			return errors.New("write true or false, without quotes")
+const (
+	minPanelHeight = 2
+	maxPanelHeight = 100
+)
+
+// config checks the values, and converts them.
+func (f file) config() (Config, *mistake) {
+	c := Config{
+		AutoQueue:     f.AutoQueue,
+		QueueCommands: f.QueueCommands,
+		Panel:         f.Panel,
+		PanelHeight:   f.PanelHeight,
+		Log:           f.Log,
+		Lift:          f.SafeScrollback,
+	}
+	if c.PanelHeight < minPanelHeight || c.PanelHeight > maxPanelHeight {
+		return Config{}, badValue("panel_height")
+	}
+	var m *mistake
+	c.QueueWord, m = f.queueWord()
+	if m != nil {
+		return Config{}, m
+	}
+	c.Notify, m = f.notifier()
+	if m != nil {
+		return Config{}, m
+	}
+	c.NotifyCommand, m = f.notifyCommand()
+	if m != nil {
+		return Config{}, m
+	}
+	c.Keys, m = f.keymap()
+	if m != nil {
+		return Config{}, m
+	}
+	c.Agents, m = f.agents()
+	if m != nil {
+		return Config{}, m
+	}
+	return c, nil
+}
+
+func (f file) queueWord() (string, *mistake) {
+	if f.QueueWord == false || f.QueueWord == "" {
+		return "", nil
+	}
+	word, _ := f.QueueWord.(string)
+	isSlashWord := regexp.MustCompile(`^/[\pL\d_-]+$`).MatchString(word)
+	if !isSlashWord || word == row.GateWord {
+		return "", badValue("queue_word")
+	}
+	return word, nil
+}
+
+func (f file) notifier() (session.Notifier, *mistake) {
+	switch f.Notify {
+	case true:
+		return session.Auto, nil
+	case false:
+		return session.Off, nil
+	}
+	for _, notifier := range []session.Notifier{session.Auto, session.OSC9, session.OSC777, session.Bell, session.Off} {
+		if f.Notify == string(notifier) {
+			return notifier, nil
 		}
-		*to = string(value.Data) == "true"
-		return nil
 	}
+	return "", badValue("notify")
 }
 
-func integer(to *int, least, most int) setter {
-	return func(value *unstable.Node) error {
-		n, err := strconv.ParseInt(string(value.Data), 0, 0)
-		if *to = int(n); value.Kind != unstable.Integer || err != nil || *to < least || *to > most {
-			return fmt.Errorf("write a whole number from %d to %d, without quotes", least, most)
+func (f file) notifyCommand() ([]string, *mistake) {
+	if f.NotifyCommand == "" {
+		return nil, nil
+	}
+	words, err := shell.Fields(f.NotifyCommand, nil)
+	if err != nil {
+		return nil, badValue("notify_command")
+	}
+	return words, nil
+}
+
+func (f file) keymap() (*keymap.Map, *mistake) {
+	bindings := keymap.Default()
+	actions := keymap.Actions()
+	var changed []keymap.Action
+	for _, name := range slices.Sorted(maps.Keys(f.Keys)) {
+		i := slices.IndexFunc(actions, func(a keymap.Action) bool { return a.String() == name })
+		if i < 0 {
+			return nil, unknownSetting("keys", name)
 		}
-		return nil
-	}
-}
-
-func (c *Config) setWord(value *unstable.Node) error {
-	if c.QueueWord = string(value.Data); value.Kind == unstable.Bool && c.QueueWord == "false" {
-		c.QueueWord = ""
-	} else if value.Kind != unstable.String || !regexp.MustCompile(`^(/[\pL\d_-]+)?$`).MatchString(c.QueueWord) || c.QueueWord == row.GateWord {
-		return errors.New(`write a slash and one word other than gate, as in "/later", or false for none`)
-	}
-	return nil
-}
-
-func chords(to *[]keys.Chord) setter {
-	return func(value *unstable.Node) error {
-		values := []*unstable.Node{value}
-		if *to = nil; value.Kind == unstable.Array {
-			values = nil
-			for each := value.Children(); each.Next(); {
-				values = append(values, each.Node())
-			}
+		chords, err := parseChords(f.Keys[name])
+		if err != nil {
+			return nil, mistakeAt(err.Error(), "keys", name)
 		}
-		for _, v := range values {
-			if v.Kind != unstable.String {
-				return errors.New(`write a key in quotes, as in "ctrl+q", or a list of them, or [] for none`)
-			}
-			chord, err := keys.ParseChord(string(v.Data))
-			if err != nil {
-				return err
-			}
-			*to = append(*to, chord)
+		bindings[actions[i]] = chords
+		changed = append(changed, actions[i])
+	}
+	// Clashes are looked for last, so that two actions can swap their keys.
+	for _, action := range changed {
+		err := bindings.Check(action)
+		if err != nil {
+			return nil, mistakeAt(err.Error(), "keys", action.String())
 		}
-		return nil
 	}
+	return bindings, nil
 }
 
-func (c *Config) setNotify(value *unstable.Node) error {
-	if c.Notify = session.Notifier(value.Data); value.Kind == unstable.Bool {
-		c.Notify = map[string]session.Notifier{"true": session.Auto, "false": session.Off}[string(value.Data)]
+// parseChords reads one key, or a list of them.
+func parseChords(value any) ([]keys.Chord, error) {
+	list, isList := value.([]any)
+	if !isList {
+		list = []any{value}
 	}
-	if !slices.Contains([]session.Notifier{session.Auto, session.OSC9, session.OSC777, session.Bell, session.Off}, c.Notify) {
-		return errors.New(`write "auto", "osc9", "osc777", "bell" or "off"`)
-	}
-	return nil
-}
-
-func (c *Config) setNotifyCommand(value *unstable.Node) (err error) {
-	if c.NotifyCommand, err = shell.Fields(string(value.Data), nil); value.Kind != unstable.String || err != nil {
-		return errors.New(`write one command in quotes, as in "notify-send --urgency=low"`)
-	}
-	return nil
-}
-
-func pattern(to **regexp.Regexp) setter {
-	return func(value *unstable.Node) (err error) {
-		if value.Kind != unstable.String || len(value.Data) == 0 {
-			return errors.New(`write a regular expression in single quotes, as in '>>> '`)
+	var chords []keys.Chord
+	for _, item := range list {
+		name, isString := item.(string)
+		if !isString {
+			return nil, errors.New(keyHint)
 		}
-		*to, err = regexp.Compile(string(value.Data))
-		return err
+		chord, err := keys.ParseChord(name)
+		if err != nil {
+			return nil, err
+		}
+		chords = append(chords, chord)
 	}
+	return chords, nil
+}
+
+func (f file) agents() (map[string]*agent.Patterns, *mistake) {
+	agents := map[string]*agent.Patterns{}
+	for _, name := range slices.Sorted(maps.Keys(f.Agents)) {
+		patterns, m := f.Agents[name].compile(name)
+		if m != nil {
+			return nil, m
+		}
+		agents[name] = patterns
+	}
+	return agents, nil
+}
+
+func (t agentTable) compile(name string) (*agent.Patterns, *mistake) {
+	table := []string{"agents", name}
+	isFunctionName := regexp.MustCompile(`^\w[\w.-]*$`).MatchString(name) // the shell gets a function for it
+	if !isFunctionName {
+		message := fmt.Sprintf("%q cannot name an agent: use the program's name, in letters, digits, dots and dashes", name)
+		return nil, &mistake{key: table, message: message}
+	}
+
+	var p agent.Patterns
+	for _, field := range []struct {
+		key     string
+		text    *string
+		pattern **regexp.Regexp
+	}{
+		{"ready", t.Ready, &p.Ready},
+		{"busy", t.Busy, &p.Busy},
+		{"dialog", t.Dialog, &p.Dialog},
+		{"error", t.Error, &p.Error},
+	} {
+		if field.text == nil {
+			continue
+		}
+		if *field.text == "" {
+			return nil, badValue("agents", name, field.key)
+		}
+		pattern, err := regexp.Compile(*field.text)
+		if err != nil {
+			return nil, mistakeAt(err.Error(), "agents", name, field.key)
+		}
+		*field.pattern = pattern
+	}
+	if p.Ready == nil {
+		return nil, &mistake{key: table, message: name + ` needs a pattern for its prompt: add ready = '>>> ', for example`}
+	}
+	return &p, nil
 }
