@@ -2,12 +2,14 @@ package e2e
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,13 +22,20 @@ const envBuilt = "LINEUP_TEST_BUILT"
 func binary() string { return filepath.Join(os.Getenv(envBuilt), "lineup") }
 
 func TestMain(m *testing.M) {
+	flag.Parse()
+	if testing.Short() {
+		fmt.Println("the end-to-end tests do not run with -short")
+		return
+	}
 	if os.Getenv(envBuilt) != "" {
 		os.Exit(m.Run())
 	}
+	err := buildAndRerun()
 	var exit *exec.ExitError
-	if err := buildAndRerun(); errors.As(err, &exit) {
+	if errors.As(err, &exit) {
 		os.Exit(exit.ExitCode())
-	} else if err != nil {
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -39,24 +48,43 @@ func buildAndRerun() error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
+	err = buildInto(dir)
+	if err != nil {
+		return errors.New("cannot build lineup")
+	}
+	args := withoutNetwork(os.Args)
+	tests := exec.Command(args[0], args[1:]...)
+	tests.Env = append(os.Environ(), envBuilt+"="+dir)
+	tests.Stdout = os.Stdout
+	tests.Stderr = os.Stderr
+	return tests.Run()
+}
+
+func buildInto(dir string) error {
 	build := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", dir, "lineup")
 	if !race {
 		build.Env = append(os.Environ(), "CGO_ENABLED=0") // as it is released
 	}
-	if build.Stderr = os.Stderr; build.Run() != nil {
-		return errors.New("cannot build lineup")
+	build.Stderr = os.Stderr
+	return build.Run()
+}
+
+// withoutNetwork wraps a command line so that it has only loopback. It returns the line
+// as it is if there are no real agents to isolate, or the system does not allow it.
+func withoutNetwork(args []string) []string {
+	if testenv.Tools() == "" {
+		return args
 	}
-	args := os.Args
-	unshare := []string{"unshare", "--net"}
+	flags := []string{"--net"}
 	if os.Getuid() != 0 {
-		unshare = append(unshare, "--map-current-user", "--keep-caps")
+		flags = append(flags, "--map-current-user", "--keep-caps")
 	}
-	if testenv.Tools() != "" && exec.Command(unshare[0], append(unshare[1:], "true")...).Run() == nil {
-		args = append(append(unshare, "sh", "-c", `ip link set lo up && exec "$@"`, "sh"), args...)
+	err := exec.Command("unshare", append(flags, "true")...).Run()
+	if err != nil {
+		return args
 	}
-	tests := exec.Command(args[0], args[1:]...)
-	tests.Env, tests.Stdout, tests.Stderr = append(os.Environ(), envBuilt+"="+dir), os.Stdout, os.Stderr
-	return tests.Run()
+	withLoopback := []string{"sh", "-c", `ip link set lo up && exec "$@"`, "sh"}
+	return slices.Concat([]string{"unshare"}, flags, withLoopback, args)
 }
 
 // needIsolation ends a test that could reach anything but loopback.

@@ -12,14 +12,23 @@ import (
 // Check tests that property holds.
 func Check(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500", "rapid.nofailfile": "true"} {
-		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			if err := f.Value.Set(value); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
+	setDefault(t, "rapid.seed", "1")
+	setDefault(t, "rapid.checks", "500")
+	setDefault(t, "rapid.nofailfile", "true")
 	rapid.Check(t, property)
+}
+
+// setDefault sets a flag, unless the command line has.
+func setDefault(t *testing.T, name, value string) {
+	t.Helper()
+	f := flag.Lookup(name)
+	if f.Value.String() != f.DefValue {
+		return
+	}
+	err := f.Value.Set(value)
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 // Split cuts s into chunks, as a series of reads might.
@@ -27,7 +36,8 @@ func Split(t *rapid.T, s string) []string {
 	var chunks []string
 	for s != "" {
 		n := rapid.IntRange(1, len(s)).Draw(t, "chunk")
-		chunks, s = append(chunks, s[:n]), s[n:]
+		chunks = append(chunks, s[:n])
+		s = s[n:]
 	}
 	return chunks
 }

@@ -28,8 +28,12 @@ func Program(t testing.TB, name string) string {
 // on the PATH is never used: it is somebody's own, and of an unknown version.
 func Agent(t *testing.T, name string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("no real agent starts with -short")
+	}
 	path := filepath.Join(Tools(), "agents", "node_modules", ".bin", name)
-	if _, err := os.Stat(path); err != nil || Tools() == "" {
+	_, err := os.Stat(path)
+	if err != nil || Tools() == "" {
 		Missing(t, "the pinned "+name)
 	}
 	return path
@@ -41,10 +45,19 @@ func Missing(t testing.TB, what string) {
 	if os.Getenv("LINEUP_TEST_NO_SKIP") != "" {
 		t.Fatalf("%s is missing", what)
 	}
-	// go test shows nothing of a package that passes, so the terminal is told too.
-	if tty, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil && !testing.Verbose() {
-		_, _ = fmt.Fprintf(tty, "skipped %s: needs %s\n", t.Name(), what)
-		_ = tty.Close()
+	// Without -v, go test shows nothing of a package that passes.
+	if !testing.Verbose() {
+		tellTerminal(fmt.Sprintf("skipped %s: needs %s", t.Name(), what))
 	}
 	t.Skipf("needs %s, which scripts/test provides", what)
+}
+
+// tellTerminal prints a line on the terminal, if there is one.
+func tellTerminal(line string) {
+	tty, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0)
+	if err != nil {
+		return
+	}
+	_, _ = fmt.Fprintln(tty, line)
+	_ = tty.Close()
 }
