@@ -14,34 +14,43 @@ import (
 	"lineup/queue/row"
 )
 
-func frontFlag() cli.Flag { return toggle("front", "put it at the front of the queue") }
-
 func addCommand() *cli.Command {
 	return &cli.Command{
-		Name: "add", Usage: "queue a prompt or a !command, and print its ID; - reads it from standard input", ArgsUsage: "TEXT|-",
-		Flags:  []cli.Flag{toggle("prompt", "take the text as a prompt, just as it is"), frontFlag(), jsonFlag(), toFlag()},
-		Before: arguments(1, many),
-		Action: func(c *cli.Context) error {
-			typed, err := textArgument(c.Args().Slice())
-			if err != nil {
-				return err
-			}
-			added := row.Typed(typed)
-			if c.Bool("prompt") {
-				added = row.Row{Text: typed, Literal: true}
-			}
-			response, err := ask(c, api.Request{Op: api.Add, Rows: []row.Row{added}, Front: c.Bool("front")})
-			switch {
-			case response.Refused > 0:
-				return exit{misused, err}
-			case err != nil:
-				return err
-			case len(response.Added) == 0:
-				return exit{misused, errors.New("the text is empty, so nothing was queued")}
-			}
-			return show(c, response.Added, func(w io.Writer, ids []row.ID) { _, _ = fmt.Fprintln(w, ids[0]) })
+		Name:      "add",
+		Usage:     "Queue a prompt or a !command (- reads standard input), and print its ID",
+		ArgsUsage: "TEXT|-",
+		Flags: []cli.Flag{
+			toggle("prompt", "Queue the text as a prompt, even if it starts with ! or /"),
+			frontFlag(),
+			jsonFlag(),
+			toFlag(),
 		},
+		Before: arguments(1, many),
+		Action: add,
 	}
+}
+
+func add(c *cli.Context) error {
+	typed, err := textArgument(c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	added := row.Typed(typed)
+	if c.Bool("prompt") {
+		added = row.Row{Text: typed, Literal: true}
+	}
+	response, err := ask(c, api.Request{Op: api.Add, Rows: []row.Row{added}, Front: c.Bool("front")})
+	switch {
+	case response.Refused > 0:
+		return exit{misused, err}
+	case err != nil:
+		return err
+	case len(response.Added) == 0:
+		return exit{misused, errors.New("the text is empty, so nothing was queued")}
+	}
+	return show(c, response.Added, func(w io.Writer, ids []row.ID) {
+		printLine(w, fmt.Sprint(ids[0]))
+	})
 }
 
 // textArgument joins words or, given a dash, reads standard input.

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"lineup/queue/api"
+	"lineup/queue/row"
 )
 
 func TestASubcommandsFlagsMayFollowItsArguments(t *testing.T) {
@@ -14,7 +17,9 @@ func TestASubcommandsFlagsMayFollowItsArguments(t *testing.T) {
 		"add a -- --front":             "add -- a --front",
 		"claude add --front":           "claude add --front",
 	} {
-		if got := strings.Join(flagsFirst(newApp(), strings.Fields("lineup "+typed))[1:], " "); got != want {
+		args := flagsFirst(newApp(), strings.Fields("lineup "+typed))
+		got := strings.Join(args[1:], " ")
+		if got != want {
 			t.Errorf("%q became %q", typed, got)
 		}
 	}
@@ -27,14 +32,35 @@ func TestTextThatStartsWithADashIsNoFlag(t *testing.T) {
 	}
 }
 
-func TestATimeOfDayIsItsNextComing(t *testing.T) {
+func TestATimeOfDayIsItsNextOccurrence(t *testing.T) {
 	now := time.Date(2030, 1, 31, 14, 0, 0, 0, time.UTC)
 	for text, want := range map[string]string{
-		"15:30": "01-31 15:30", "3 PM": "01-31 15:00", "9:05am": "02-01 09:05", "2030-02-03 04:05": "02-03 04:05",
-		"2029-01-01 00:00": "has passed", "soon": "is not a time", "25:00": "is not a time",
+		"15:30":            "01-31 15:30",
+		"3 PM":             "01-31 15:00",
+		"9:05am":           "02-01 09:05",
+		"2030-02-03 04:05": "02-03 04:05",
+		"2029-01-01 00:00": "has passed",
+		"soon":             "is not a time",
+		"25:00":            "is not a time",
 	} {
-		if at, err := nextTime(text, now); err == nil && at.Format("01-02 15:04") != want || err != nil && !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: %s, %v", text, at, err)
+		at, err := nextTime(text, now)
+		got := at.Format("01-02 15:04")
+		if err != nil {
+			got = err.Error()
 		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%q: %s", text, got)
+		}
+	}
+}
+
+func TestALoggedRowWithNoTextShowsAsPrivate(t *testing.T) {
+	var out strings.Builder
+	showLog(&out, []api.Entry{
+		{Event: api.Sent, Row: &row.Row{ID: 1, Kind: row.Command}},
+		{Event: api.Sent, Row: &row.Row{ID: 2, Kind: row.Command, Text: "make"}},
+	})
+	if strings.Count(out.String(), " (private)\n") != 1 || !strings.HasSuffix(out.String(), " !make\n") {
+		t.Error(out.String())
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/urfave/cli/v2"
 
 	"lineup/internal/config"
@@ -24,129 +25,181 @@ import (
 	"lineup/wrap/display"
 )
 
-// A finding is what one check came to.
+// A finding is the result of one check.
 type finding struct {
-	topic, news string
-	problem     error
+	topic   string
+	details string
+	problem error
 }
 
 func doctorCommand() *cli.Command {
 	return &cli.Command{
-		Name: "doctor", Usage: "say what works here, and how to mend what does not", ArgsUsage: "[AGENT]",
-		Flags: []cli.Flag{shellFlag(), configFlag()}, Before: arguments(0, 1),
-		Action: func(c *cli.Context) error {
-			settings, broken := config.Load(text(c, "config"))
-			checks := []func() finding{
-				func() finding { return checkTerminal(settings) },
-				func() finding { return checkShell(text(c, "shell")) },
-				func() finding { return finding{"config", cmp.Or(text(c, "config"), config.Path()), broken} },
-				func() finding { return finding{"state", string(store.DefaultDir()), store.DefaultDir().Check()} },
-				checkSocket,
-			}
-			names := settings.Catalog().Names()
-			if c.NArg() > 0 {
-				names = c.Args().Slice()
-			}
-			for _, name := range names {
-				checks = append(checks, func() finding { return checkAgent(settings.Catalog(), name, c.NArg() > 0) })
-			}
-			return report(c.App.Writer, checks)
-		},
+		Name:      "doctor",
+		Usage:     "Check the terminal, the shell and the agents, and suggest fixes",
+		ArgsUsage: "[AGENT]",
+		Flags:     []cli.Flag{shellFlag(), configFlag()},
+		Before:    arguments(0, 1),
+		Action:    doctor,
 	}
 }
 
-func report(w io.Writer, checks []func() finding) error {
-	findings := make([]finding, len(checks))
-	var all sync.WaitGroup
-	for i, check := range checks {
-		all.Go(func() { findings[i] = check() })
+func doctor(c *cli.Context) error {
+	configPath := text(c, "config")
+	settings, configErr := config.Load(configPath)
+	checks := []func() finding{
+		func() finding { return checkTerminal(settings) },
+		func() finding { return checkShell(text(c, "shell")) },
+		func() finding {
+			return finding{topic: "config", details: cmp.Or(configPath, config.Path()), problem: configErr}
+		},
+		checkState,
+		checkSockets,
 	}
-	all.Wait()
-	var end error
+	catalog := settings.Catalog()
+	names := catalog.Names()
+	required := c.NArg() > 0
+	if required {
+		names = c.Args().Slice()
+	}
+	for _, name := range names {
+		checks = append(checks, func() finding { return checkAgent(catalog, name, required) })
+	}
+	return report(c.App.Writer, runChecks(checks))
+}
+
+// runChecks runs them all at once, as an agent can take seconds to print its version.
+func runChecks(checks []func() finding) []finding {
+	findings := make([]finding, len(checks))
+	var running sync.WaitGroup
+	for i, check := range checks {
+		running.Go(func() { findings[i] = check() })
+	}
+	running.Wait()
+	return findings
+}
+
+// report prints the findings, and fails if any has a problem.
+func report(w io.Writer, findings []finding) error {
+	var result error
 	for _, f := range findings {
-		_, _ = fmt.Fprintf(w, "%-9s %s\n", f.topic, strings.ReplaceAll(f.news, "\n", "\n          "))
+		_, _ = fmt.Fprintf(w, "%-9s %s\n", f.topic, strings.ReplaceAll(f.details, "\n", "\n          "))
 		if f.problem != nil {
 			_, _ = fmt.Fprintf(w, "  PROBLEM %s\n", glyph.Inert(f.problem.Error()))
-			end = exit{status: failed}
+			result = exit{status: failed}
 		}
 	}
-	return end
+	return result
 }
 
 func checkTerminal(settings config.Config) finding {
 	t := terminal()
 	if !t.Interactive() {
-		return finding{topic: "terminal", news: "none here, so it was not checked"}
+		return finding{topic: "terminal", details: "not checked, because this is not a terminal"}
 	}
-	replies, err := t.Ask("\x1b[>0q\x1b[?u\x1b[6n")
-	name := "one that does not give its name"
-	if m := regexp.MustCompile("\x1bP>\\|(.*?)\x1b").FindStringSubmatch(replies); m != nil {
-		name = glyph.Inert(m[1])
+	replies, err := t.Ask(ansi.RequestNameVersion + ansi.RequestKittyKeyboard + ansi.RequestCursorPositionReport)
+	reportsCursor := regexp.MustCompile(`\d+;\d+R`).MatchString(replies)
+	if err == nil && !reportsCursor {
+		err = errors.New("it does not report the cursor's position, so switching views may misplace rows: use another terminal, or tmux")
 	}
-	if err == nil && !regexp.MustCompile(`\d+;\d+R`).MatchString(replies) {
-		err = errors.New("it does not say where the cursor is, so a switch of view may misplace rows: use another terminal, or tmux")
-	}
+
+	name := terminalName(replies)
 	cols, rows := t.Size()
-	return finding{"terminal", fmt.Sprintf("%s, %dx%d, %s\nscrollback: %s\nShift-Enter: %s\nnotifications: %s",
-		name, cols, rows, either(theme().ASCII, "ASCII panel (the locale is not UTF-8)", "UTF-8"),
-		either(display.KeepsScrollback(name) && !settings.Lift, "kept by the terminal itself", "kept by lineup, the safe and slower way"),
-		either(strings.Contains(replies, "u\x1b"), "a newline wherever the agent asks for kitty keys", "may be Enter here; Ctrl-J is always a newline"),
-		either(len(settings.NotifyCommand) > 0, "by command", string(describeTerminal(settings).Notifier(settings.Notify))),
-	), err}
+	charset := "UTF-8"
+	if theme().ASCII {
+		charset = "ASCII panel (the locale is not UTF-8)"
+	}
+	scrollback := "kept by lineup, which is safe but slower"
+	if display.KeepsScrollback(name) && !settings.Lift {
+		scrollback = "kept by the terminal itself"
+	}
+	shiftEnter := "may act as Enter here; Ctrl-J is always a newline"
+	if strings.Contains(replies, "u\x1b") {
+		shiftEnter = "a newline (the terminal has kitty keys)"
+	}
+	notifications := string(describeTerminal(settings).Notifier(settings.Notify))
+	if len(settings.NotifyCommand) > 0 {
+		notifications = "by command"
+	}
+	lines := []string{
+		fmt.Sprintf("%s, %dx%d, %s", name, cols, rows, charset),
+		"scrollback: " + scrollback,
+		"Shift-Enter: " + shiftEnter,
+		"notifications: " + notifications,
+	}
+	return finding{topic: "terminal", details: strings.Join(lines, "\n"), problem: err}
 }
 
-func either(yes bool, then, otherwise string) string {
-	if yes {
-		return then
+func terminalName(replies string) string {
+	match := regexp.MustCompile("\x1bP>\\|(.*?)\x1b").FindStringSubmatch(replies)
+	if match == nil {
+		return "name unknown"
 	}
-	return otherwise
+	return glyph.Inert(match[1])
 }
 
 func checkShell(name string) finding {
 	path, err := findShell(name)
 	if err != nil {
-		return finding{"shell", path, err}
+		return finding{topic: "shell", details: path, problem: err}
 	}
 	took, err := wrap.TryShell(path)
-	if err != nil {
-		return finding{"shell", path + " " + versionOf(path), err}
-	}
-	return finding{topic: "shell", news: fmt.Sprintf("%s %s ran a command %s after its start", path, versionOf(path), took.Round(time.Millisecond))}
-}
-
-func checkSocket() finding {
-	server, err := control.DefaultDir().Listen(os.Getpid())
+	details := path + " " + versionOf(path)
 	if err == nil {
-		server.Close()
+		details += fmt.Sprintf(" ran a command %s after starting", took.Round(time.Millisecond))
 	}
-	return finding{"sockets", string(control.DefaultDir()), err}
+	return finding{topic: "shell", details: details, problem: err}
 }
 
-func checkAgent(catalog profile.Catalog, name string, wanted bool) finding {
-	profile := catalog.Recognise([]string{name}).Profile
-	f := finding{topic: profile.Name, news: "not installed"}
-	path, err := absolute(name)
-	switch {
-	case err != nil && wanted:
-		f.problem = fmt.Errorf("cannot run it (%w): install it, or give its path", err)
-	case err != nil:
-	case !profile.Known():
-		f.news = path + "\nsignals: none, unless it sends OSC 7501; if rows wait for your key, describe it in the configuration"
-	case profile.Tested == "":
-		f.news = path + "\nsignals: " + profile.Signals
-	default:
-		version := versionOf(path)
-		f.news = fmt.Sprintf("%s %s (lineup is tested with %s)\nsignals: %s", path, cmp.Or(version, "of unknown version"), profile.Tested, profile.Signals)
-		if profile.TooOld(version) {
-			f.problem = fmt.Errorf("this version does not report its state, so rows will wait for your key: run npm install -g %s", profile.Package)
+func checkState() finding {
+	dir := store.DefaultDir()
+	return finding{topic: "state", details: string(dir), problem: dir.Check()}
+}
+
+func checkSockets() finding {
+	server, err := control.DefaultDirs().Listen(os.Getpid())
+	if err != nil {
+		return finding{topic: "sockets", details: "no directory can be used", problem: err}
+	}
+	defer server.Close()
+	var paths []string
+	for _, dir := range server.Dirs() {
+		paths = append(paths, string(dir))
+	}
+	return finding{topic: "sockets", details: strings.Join(paths, "\n")}
+}
+
+// checkAgent treats a missing agent as a problem only if it is required.
+func checkAgent(catalog profile.Catalog, name string, required bool) finding {
+	p := catalog.Recognise([]string{name}).Profile
+	f := finding{topic: p.Name, details: "not installed"}
+	path, err := findProgram(name)
+	if err != nil {
+		if required {
+			f.problem = fmt.Errorf("cannot run it (%w): install it, or give its path", err)
 		}
+		return f
+	}
+	if !p.Known() {
+		f.details = path + "\nsignals: none, unless it sends OSC 7501; if rows wait for your key, describe it in the configuration"
+		return f
+	}
+	if p.Tested == "" {
+		f.details = path + "\nsignals: " + p.Signals
+		return f
+	}
+
+	installed := versionOf(path)
+	f.details = fmt.Sprintf("%s %s (lineup is tested with %s)\nsignals: %s", path, cmp.Or(installed, "of unknown version"), p.Tested, p.Signals)
+	if p.TooOld(installed) {
+		f.problem = fmt.Errorf("this version does not report its state, so rows will wait for your key: run npm install -g %s", p.Package)
 	}
 	return f
 }
 
+// versionOf returns a program's version, or "" if it prints none.
 func versionOf(path string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
-	out, _ := exec.CommandContext(ctx, path, "--version").Output() // it is then unknown
+	out, _ := exec.CommandContext(ctx, path, "--version").Output()
 	return regexp.MustCompile(`\d+(\.\d+)+`).FindString(string(out))
 }

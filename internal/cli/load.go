@@ -21,17 +21,17 @@ import (
 )
 
 func byFlag() cli.Flag {
-	return &cli.StringFlag{Name: "by", Usage: "take each `heading|box|item|line` of the plan for a task"}
+	return &cli.StringFlag{Name: "by", Usage: "Treat each `heading|box|item|line` of the plan as a task"}
 }
 
 func loadCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "load",
-		Usage:     "queue every row of a plan, or none if one is wrong",
+		Usage:     "Queue every row of a plan, or none if the plan has a mistake",
 		ArgsUsage: "FILE|FOLDER|-",
 		Flags: []cli.Flag{
 			frontFlag(),
-			toggle("check", "only print the rows that the plan holds"),
+			toggle("check", "Print the plan's rows without queueing them"),
 			byFlag(),
 			configFlag(),
 			jsonFlag(),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -15,83 +16,138 @@ import (
 	"lineup/queue/store"
 )
 
+// defaultLogLength is how many entries are shown to a person.
+const defaultLogLength = 50
+
 func logCommand() *cli.Command {
 	return &cli.Command{
-		Name: "log", Usage: "say what ran, for how long, and what stopped the queue", Before: arguments(0, 0),
+		Name:  "log",
+		Usage: "Show what ran, how long it took, and what stopped the queue",
 		Flags: []cli.Flag{
-			jsonFlag(), toFlag(), toggle("all", "include other directories"),
-			&cli.IntFlag{Name: "n", Usage: "show only the last `N` entries", DefaultText: "50, or all as JSON"},
+			jsonFlag(),
+			toFlag(),
+			toggle("all", "Include other directories"),
+			&cli.IntFlag{Name: "n", Usage: "Show only the last `N` entries", DefaultText: "50, or all with --json"},
+			toggle("clear", "Delete the whole log, for all directories"),
 		},
-		Action: func(c *cli.Context) error {
-			entries, err := store.DefaultDir().Log()
-			if err != nil {
-				return err
-			}
-			entries = relevant(entries, text(c, "to"), c.Bool("all"))
-			n := c.Int("n")
-			if !c.Bool("json") {
-				entries, n = withoutEnded(entries), cmp.Or(n, 50)
-			}
-			if n > 0 {
-				entries = entries[max(0, len(entries)-n):]
-			}
-			return show(c, append([]api.Entry{}, entries...), showLog)
-		},
+		Before: arguments(0, 0),
+		Action: printLog,
 	}
+}
+
+func printLog(c *cli.Context) error {
+	if c.Bool("clear") {
+		return clearLog(c)
+	}
+	entries, err := store.DefaultDir().Log()
+	if err != nil {
+		return err
+	}
+	entries = relevant(entries, text(c, "to"), c.Bool("all"))
+	limit := c.Int("n")
+	if !c.Bool("json") {
+		entries = mergeEnds(entries)
+		limit = cmp.Or(limit, defaultLogLength)
+	}
+	if limit > 0 && len(entries) > limit {
+		entries = entries[len(entries)-limit:]
+	}
+	if entries == nil {
+		entries = []api.Entry{} // [] in JSON, not null
+	}
+	return show(c, entries, showLog)
+}
+
+func clearLog(c *cli.Context) error {
+	if c.IsSet("to") || c.IsSet("n") {
+		return misuse(errors.New("--clear deletes the whole log, so it cannot be used with --to or -n"))
+	}
+	return store.DefaultDir().ClearLog()
 }
 
 // relevant keeps the entries of one conversation or agent, or else those of this
 // directory if it has any.
 func relevant(entries []api.Entry, to string, all bool) []api.Entry {
-	dir := workingDir()
-	here := func(e api.Entry) bool { return e.Dir == dir }
-	all = all || !slices.ContainsFunc(entries, here)
-	return slices.DeleteFunc(entries, func(e api.Entry) bool {
-		if to != "" {
+	if to != "" {
+		return slices.DeleteFunc(entries, func(e api.Entry) bool {
 			return to != e.Conversation.String() && to != e.Agent
-		}
-		return !all && !here(e)
-	})
+		})
+	}
+	dir := workingDir()
+	isHere := func(e api.Entry) bool { return e.Dir == dir }
+	if all || !slices.ContainsFunc(entries, isHere) {
+		return entries
+	}
+	return slices.DeleteFunc(entries, func(e api.Entry) bool { return !isHere(e) })
 }
 
-// withoutEnded puts each row's end in the entry of its sending.
-func withoutEnded(entries []api.Entry) (merged []api.Entry) {
-	type key struct {
-		api.ID
-		row row.ID
+// mergeEnds makes one entry of each row's "sent" and "ended".
+func mergeEnds(entries []api.Entry) []api.Entry {
+	type rowKey struct {
+		conversation api.ID
+		row          row.ID
 	}
-	sent := map[key]int{}
+	var merged []api.Entry
+	sentAt := map[rowKey]int{} // indexes in merged
 	for _, e := range entries {
 		if e.Row == nil {
 			merged = append(merged, e)
-		} else if i, ok := sent[key{e.Conversation, e.Row.ID}]; ok && e.Event == api.Ended {
-			merged[i].Outcome, merged[i].Status, merged[i].Seconds = e.Outcome, e.Status, e.Seconds
-		} else {
-			sent[key{e.Conversation, e.Row.ID}], merged = len(merged), append(merged, e)
+			continue
 		}
+		key := rowKey{e.Conversation, e.Row.ID}
+		i, wasSent := sentAt[key]
+		if wasSent && e.Event == api.Ended {
+			merged[i].Outcome = e.Outcome
+			merged[i].Status = e.Status
+			merged[i].Seconds = e.Seconds
+			continue
+		}
+		sentAt[key] = len(merged)
+		merged = append(merged, e)
 	}
 	return merged
 }
 
 func showLog(w io.Writer, entries []api.Entry) {
-	var last api.Entry
+	var previous api.Entry
 	for _, e := range entries {
-		if e.Conversation != last.Conversation || e.Time.Local().Day() != last.Time.Local().Day() {
-			line(w, fmt.Sprintf("%s  %s in %s", e.Time.Local().Format("Mon 2 Jan"), cmp.Or(e.Agent, "shell"), e.Dir))
+		when := e.Time.Local()
+		needsHeading := e.Conversation != previous.Conversation || when.Day() != previous.Time.Local().Day()
+		if needsHeading {
+			printLine(w, fmt.Sprintf("%s  %s in %s", when.Format("Mon 2 Jan"), cmp.Or(e.Agent, "shell"), e.Dir))
 		}
-		took, outcome, what := "", cmp.Or(e.Outcome, "no end seen"), ""
-		switch {
-		case e.Row == nil:
-			outcome, what = "stopped", e.Outcome
-		case e.Status != nil && outcome == queue.Finished.String():
-			outcome = fmt.Sprintf("status %d", *e.Status)
-			fallthrough
-		default:
-			if what = e.Row.Line(); e.Outcome != "" {
-				took = time.Duration(e.Seconds * float64(time.Second)).Round(time.Second).String()
-			}
-		}
-		line(w, fmt.Sprintf("  %s %8s  %-13s %s", e.Time.Local().Format(time.TimeOnly), took, outcome, what))
-		last = e
+		printLine(w, fmt.Sprintf("  %s %8s  %-13s %s", when.Format(time.TimeOnly), durationOf(e), outcomeOf(e), subjectOf(e)))
+		previous = e
 	}
+}
+
+func durationOf(e api.Entry) string {
+	if e.Row == nil || e.Outcome == "" {
+		return ""
+	}
+	return time.Duration(e.Seconds * float64(time.Second)).Round(time.Second).String()
+}
+
+func outcomeOf(e api.Entry) string {
+	switch {
+	case e.Row == nil:
+		return "stopped"
+	case e.Outcome == "":
+		return "no end seen"
+	case e.Outcome == queue.Finished.String() && e.Status != nil:
+		return fmt.Sprintf("status %d", *e.Status)
+	}
+	return e.Outcome
+}
+
+// subjectOf returns the row, or else why the queue stopped. A command that the shell
+// keeps out of its history is logged without its text.
+func subjectOf(e api.Entry) string {
+	switch {
+	case e.Row == nil:
+		return e.Outcome
+	case e.Row.Text == "":
+		return "(private)"
+	}
+	return e.Row.Line()
 }

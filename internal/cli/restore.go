@@ -15,37 +15,60 @@ import (
 
 func restoreCommand() *cli.Command {
 	return &cli.Command{
-		Name: "restore", Usage: "bring back, held, the rows last left over in this directory", ArgsUsage: "[NAME]", Before: arguments(0, 1),
-		Flags: []cli.Flag{toggle("list", "show all that is left over, by name"), toggle("discard", "delete what is named"), jsonFlag(), toFlag()},
-		Action: func(c *cli.Context) error {
-			switch name := c.Args().First(); {
-			case c.Bool("list"):
-				all, damage := store.DefaultDir().Leftovers()
-				return errors.Join(show(c, all, showLeftovers), damage)
-			case c.Bool("discard") && name == "":
-				return misuse(errors.New("name what to discard: `lineup restore --list` shows the names"))
-			case c.Bool("discard"):
-				return store.DefaultDir().Discard(name)
-			}
-			response, err := ask(c, api.Request{Op: api.Restore, Text: c.Args().First()})
-			if errors.Is(err, control.ErrNone) {
-				return fmt.Errorf("%w and restore there; `lineup restore --list` shows what is left over", err)
-			} else if err != nil {
-				return err
-			}
-			return show(c, response.Status, showStatus)
+		Name:      "restore",
+		Usage:     "Restore this directory's last unfinished queue, paused",
+		ArgsUsage: "[NAME]",
+		Flags: []cli.Flag{
+			toggle("list", "List all unfinished queues, with their names"),
+			toggle("discard", "Delete the unfinished queue called NAME"),
+			jsonFlag(),
+			toFlag(),
 		},
+		Before: arguments(0, 1),
+		Action: restore,
 	}
+}
+
+func restore(c *cli.Context) error {
+	name := c.Args().First()
+	if c.Bool("list") {
+		return listLeftovers(c)
+	}
+	if c.Bool("discard") {
+		return discardLeftover(name)
+	}
+	response, err := ask(c, api.Request{Op: api.Restore, Text: name})
+	if errors.Is(err, control.ErrNone) {
+		return fmt.Errorf("%w and restore there; `lineup restore --list` shows the unfinished queues", err)
+	}
+	if err != nil {
+		return err
+	}
+	return show(c, response.Status, showStatus)
+}
+
+func discardLeftover(name string) error {
+	if name == "" {
+		return exit{misused, errors.New("--discard needs a name: `lineup restore --list` shows them")}
+	}
+	return store.DefaultDir().Discard(name)
+}
+
+// listLeftovers prints what can be read, even if some files are damaged.
+func listLeftovers(c *cli.Context) error {
+	all, damage := store.DefaultDir().Leftovers()
+	err := show(c, all, showLeftovers)
+	return errors.Join(err, damage)
 }
 
 func showLeftovers(w io.Writer, all []api.Leftover) {
 	for _, left := range all {
-		line(w, fmt.Sprintf("%s  %s in %s", left.Name, cmp.Or(left.Agent, "shell"), left.Dir))
-		for _, row := range left.Rows {
-			line(w, fmt.Sprintf("  %s", row.Label()))
+		printLine(w, fmt.Sprintf("%s  %s in %s", left.Name, cmp.Or(left.Agent, "shell"), left.Dir))
+		for _, r := range left.Rows {
+			printLine(w, "  "+r.Label())
 		}
 		if left.Draft != "" {
-			line(w, fmt.Sprintf("  (draft) %s", left.Draft))
+			printLine(w, "  (draft) "+left.Draft)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func Default() Config {
 		Log:           true,
 		Notify:        session.Auto,
 		Keys:          keymap.Default(),
-		Agents:        map[string]*agent.Patterns{},
+		Agents:        map[string]*profile.Patterns{},
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
 	"lineup/queue/row"
-	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
 	"lineup/wrap/session"
 )
 
@@ -143,8 +143,8 @@ func parseChords(value any) ([]keys.Chord, error) {
 	return chords, nil
 }
 
-func (f file) agents() (map[string]*agent.Patterns, *mistake) {
-	agents := map[string]*agent.Patterns{}
+func (f file) agents() (map[string]*profile.Patterns, *mistake) {
+	agents := map[string]*profile.Patterns{}
 	for _, name := range slices.Sorted(maps.Keys(f.Agents)) {
 		patterns, m := f.Agents[name].compile(name)
 		if m != nil {
@@ -155,7 +155,7 @@ func (f file) agents() (map[string]*agent.Patterns, *mistake) {
 	return agents, nil
 }
 
-func (t agentTable) compile(name string) (*agent.Patterns, *mistake) {
+func (t agentTable) compile(name string) (*profile.Patterns, *mistake) {
 	table := []string{"agents", name}
 	isFunctionName := regexp.MustCompile(`^\w[\w.-]*$`).MatchString(name) // the shell gets a function for it
 	if !isFunctionName {
@@ -163,7 +163,7 @@ func (t agentTable) compile(name string) (*agent.Patterns, *mistake) {
 		return nil, &mistake{key: table, message: message}
 	}
 
-	var p agent.Patterns
+	var p profile.Patterns
 	for _, field := range []struct {
 		key     string
 		text    *string

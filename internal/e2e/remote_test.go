@@ -122,8 +122,8 @@ func remotePassword(w *world, _ agent) {
 func TestACutLinkHoldsTheQueueAndMarksTheRowInFlight(t *testing.T) {
 	eachAgent(t, mainAgents(), func(t *testing.T, a agent) {
 		w, h := a.overSSH(t)
-		w.lineup("add", "one [hold]")
-		w.lineup("add", "two")
+		w.lineup("add", "--to", a.name, "one [hold]")
+		w.lineup("add", "--to", a.name, "two")
 		w.reason("working")
 		w.until("the model to hold", w.model.Holding)
 		if logins := h.cut(); logins != 1 {

@@ -187,7 +187,7 @@ func TestCodexOnItsSharedDaemon(t *testing.T) {
 	w.idle()
 	order(w, a)
 	w.write(w.root+"/journal", "")
-	tool := fmt.Sprintf("go [tool exec env -i XDG_RUNTIME_DIR=%s/run %s add '!note sneaked']", w.root, binary())
+	tool := fmt.Sprintf("go [tool exec env -i HOME=%s %s add '!note sneaked']", w.home, binary())
 	w.enter(tool)
 	w.await("one approval", func(s api.Status) bool { return s.Approvals == 1 && s.State == queue.Idle })
 	w.press(`C-\`, "Up", "v", "n")

@@ -41,6 +41,7 @@ func newWorld(t *testing.T, shell string) *world {
 	root, err = filepath.EvalSymlinks(root)
 	must(t, err)
 	w := &world{root: root, home: root + "/home", work: root + "/project"}
+	t.Cleanup(func() { _ = os.RemoveAll(string(control.TmpDir(w.home))) })
 	t.Cleanup(func() { _ = os.RemoveAll(root) }) // an agent may still be writing its last
 	w.terminal = terminal{t: t, program: testenv.Program(t, "tmux"), socket: root + "/tmux", env: []string{
 		"HOME=" + w.home, "TMPDIR=" + root + "/tmp", "XDG_RUNTIME_DIR=" + root + "/run", "LANG=C.UTF-8", "TERM=xterm-256color",
@@ -96,7 +97,7 @@ func (w *world) shell(command string) string {
 	return string(out)
 }
 
-func (w *world) sockets() control.Dir { return control.Dir(w.root + "/run/lineup") }
+func (w *world) sockets() control.Dirs { return control.Dirs{control.Dir(w.root + "/run/lineup")} }
 
 func (w *world) script(name, body string) { w.write(w.root+"/bin/"+name, "#!/bin/sh\n"+body+"\n") }
 

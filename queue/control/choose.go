@@ -4,13 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
-	"syscall"
-	"time"
 
 	"lineup/internal/lib/glyph"
 	"lineup/queue/api"
@@ -21,98 +16,127 @@ var ErrNone = errors.New("no lineup is running: start one with `lineup AGENT`")
 
 // A Choice holds what tells a subcommand which conversation it is for.
 type Choice struct {
-	// To is an ID or an agent's name. Inside is the value of api.EnvID.
-	To, Inside string
-	Dir        string
+	// To is the value of --to: an ID or an agent's name.
+	To string
+	// Inside is the value of api.EnvID.
+	Inside string
+	// Dir is the caller's physical directory.
+	Dir string
+	// Changes is set if the subcommand changes a queue. It then takes To to reach
+	// another project.
+	Changes bool
 }
 
 // Choose returns the conversation named by To, else the one that the caller runs
-// inside, else the only one in Dir, else the only one.
-func (d Dir) Choose(c Choice) (api.ID, error) {
-	processes, err := d.running()
+// inside, else the only one in Dir, else the only one in Dir's project. A subcommand
+// that changes nothing also gets the only one anywhere.
+func (dirs Dirs) Choose(c Choice) (api.ID, error) {
+	processes, err := dirs.running()
 	if err != nil {
 		return api.ID{}, err
 	}
+	id, isRunning := parseID(cmp.Or(c.To, c.Inside), processes)
+	switch {
+	case isRunning && c.To != "":
+		return id, nil
+	case isRunning && dirs.isInside(c, id):
+		return dirs.chooseInside(c, id)
+	}
+	return c.among(dirs.survey(processes))
+}
+
+// parseID reports whether text is an ID in one of these processes.
+func parseID(text string, processes []int) (api.ID, bool) {
 	var id api.ID
-	if id.UnmarshalText([]byte(cmp.Or(c.To, c.Inside))) == nil && slices.Contains(processes, id.Process) {
-		if c.To != "" || id.Number != 0 {
-			return id, nil
-		}
-		processes = []int{id.Process}
-		if response, err := d.Ask(id, api.Request{Op: api.Survey}); err != nil || response.Inside != (api.ID{}) {
-			return response.Inside, err
-		}
-	}
-	return c.among(d.survey(processes))
+	err := id.UnmarshalText([]byte(text))
+	return id, err == nil && slices.Contains(processes, id.Process)
 }
 
-// running returns the processes that have a socket.
-func (d Dir) running() (processes []int, err error) {
-	if err := d.check(); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+// isInside reports whether to believe the variable. Every pane of a tmux server that
+// was started under lineup has it too, whatever its project.
+func (dirs Dirs) isInside(c Choice, id api.ID) bool {
+	if !c.Changes || Descends(id.Process) {
+		return true
 	}
-	entries, _ := os.ReadDir(string(d)) // there is none before the first lineup
-	for _, entry := range entries {
-		if n, err := strconv.Atoi(entry.Name()); err == nil {
-			processes = append(processes, n)
-		}
-	}
-	return processes, nil
+	return slices.ContainsFunc(dirs.survey([]int{id.Process}), func(s api.Status) bool {
+		isMeant := id.Number == 0 || s.ID == id
+		return isMeant && c.inProject(s)
+	})
 }
 
-// survey asks all at once, as one that is suspended does not answer. It removes the
-// sockets of the dead.
-func (d Dir) survey(processes []int) (all []api.Status) {
-	const patience = 2 * time.Second
-	answers := make([]chan []api.Status, len(processes))
-	for i, process := range processes {
-		answers[i] = make(chan []api.Status, 1)
-		go func() {
-			response, err := d.Ask(api.ID{Process: process}, api.Request{Op: api.Survey})
-			if errors.Is(err, syscall.ECONNREFUSED) && syscall.Kill(process, 0) != nil {
-				_ = os.Remove(d.socket(process)) // or else the next client will
-			}
-			answers[i] <- response.All
-		}()
+// chooseInside finds the conversation for a caller that runs under a lineup. In a
+// wrapped shell, the ID names only the process.
+func (dirs Dirs) chooseInside(c Choice, id api.ID) (api.ID, error) {
+	if id.Number != 0 {
+		return id, nil
 	}
-	late := time.Now().Add(patience)
-	for i, answer := range answers {
-		select {
-		case statuses := <-answer:
-			all = append(all, statuses...)
-		case <-time.After(max(time.Until(late), time.Millisecond)):
-			all = append(all, api.Status{ID: api.ID{Process: processes[i]}, Agent: "(not answering)"})
-		}
+	response, err := dirs.Ask(id, api.Request{Op: api.Survey})
+	if err != nil {
+		return api.ID{}, err
 	}
-	return all
+	if response.Inside != (api.ID{}) {
+		return response.Inside, nil
+	}
+	return c.among(response.All)
 }
 
 func (c Choice) among(all []api.Status) (api.ID, error) {
 	if len(all) == 0 {
 		return api.ID{}, ErrNone
 	}
-	keep := func(from []api.Status, wanted func(api.Status) bool) []api.Status {
-		return slices.DeleteFunc(slices.Clone(from), func(s api.Status) bool { return !wanted(s) })
+	found := all
+	if c.To != "" {
+		found = filter(all, c.isNamed)
 	}
-	name := func(s api.Status) string { return cmp.Or(s.Agent, "shell") }
-	named := keep(all, func(s api.Status) bool { return c.To == "" || name(s) == c.To })
-	if agents := keep(named, func(s api.Status) bool { return s.Agent != "" }); len(agents) > 0 {
-		named = agents // a wrapped shell is meant only if no agent can be
+	if len(found) == 0 {
+		return api.ID{}, fmt.Errorf("no conversation is called %q; these are running:%s", c.To, listChoices(all))
 	}
-	for _, found := range [][]api.Status{keep(named, func(s api.Status) bool { return s.Dir == c.Dir }), named} {
-		if len(found) == 1 {
-			return found[0].ID, nil
-		}
+
+	mustBeInProject := c.Changes && c.To == ""
+	if mustBeInProject && !slices.ContainsFunc(found, c.inProject) {
+		return api.ID{}, errNotInProject(all)
 	}
-	if c.To != "" && len(named) > 0 {
-		all = named
+	best := prefer(found, c.inProject)
+	best = prefer(best, hasAgent)
+	best = prefer(best, c.inDir)
+	if len(best) > 1 {
+		return api.ID{}, fmt.Errorf("several conversations are running; choose one with --to:%s", listChoices(found))
 	}
+	return best[0].ID, nil
+}
+
+func errNotInProject(all []api.Status) error {
+	problem := "no lineup is running in this project"
+	if slices.ContainsFunc(all, isSilent) {
+		problem = "no lineup answered in this project, and one may be suspended"
+	}
+	return fmt.Errorf("%s; to change another queue, choose it with --to:%s", problem, listChoices(all))
+}
+
+func (c Choice) isNamed(s api.Status) bool   { return nameOf(s) == c.To }
+func (c Choice) inDir(s api.Status) bool     { return s.Dir == c.Dir }
+func (c Choice) inProject(s api.Status) bool { return sameProject(s.Dir, c.Dir) }
+
+func hasAgent(s api.Status) bool { return s.Agent != "" }
+func isSilent(s api.Status) bool { return s.Agent == notAnswering }
+func nameOf(s api.Status) string { return cmp.Or(s.Agent, "shell") }
+
+func filter(all []api.Status, wanted func(api.Status) bool) []api.Status {
+	return slices.DeleteFunc(slices.Clone(all), func(s api.Status) bool { return !wanted(s) })
+}
+
+// prefer returns the wanted conversations or, if there are none, all of them.
+func prefer(all []api.Status, wanted func(api.Status) bool) []api.Status {
+	if slices.ContainsFunc(all, wanted) {
+		return filter(all, wanted)
+	}
+	return all
+}
+
+func listChoices(all []api.Status) string {
 	var list strings.Builder
 	for _, s := range all {
-		fmt.Fprintf(&list, "\n  --to %s\t%s\t%s", s.ID, glyph.Inert(name(s)), glyph.Inert(s.Dir))
+		fmt.Fprintf(&list, "\n  --to %s\t%s\t%s", s.ID, glyph.Inert(nameOf(s)), glyph.Inert(s.Dir))
 	}
-	if len(named) == 0 {
-		return api.ID{}, fmt.Errorf("no conversation is called %q; these are running:%s", c.To, &list)
-	}
-	return api.ID{}, fmt.Errorf("several conversations are running; choose one:%s", &list)
+	return list.String()
 }

@@ -7,28 +7,46 @@ package control
 
 import (
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"strconv"
 	"syscall"
 	"time"
+
+	"lineup/internal/lib/home"
 )
 
 // timeout bounds the sending of a request, and of each response.
 const timeout = 10 * time.Second
 
-// A Dir is the directory of one user's sockets.
+// A Dir is a directory of one user's sockets.
 type Dir string
 
-// DefaultDir returns where the sockets are.
-func DefaultDir() Dir {
-	if runtime := os.Getenv("XDG_RUNTIME_DIR"); filepath.IsAbs(runtime) {
-		return Dir(filepath.Join(runtime, "lineup"))
+// Dirs are the places to listen and to look. A lineup listens in all that it can, so
+// a subcommand needs to share only one of them.
+type Dirs []Dir
+
+// DefaultDirs returns the directory under XDG_RUNTIME_DIR, if that is set, and TmpDir.
+func DefaultDirs() Dirs {
+	var dirs Dirs
+	runtime := os.Getenv("XDG_RUNTIME_DIR")
+	if filepath.IsAbs(runtime) {
+		dirs = append(dirs, Dir(filepath.Join(runtime, "lineup")))
 	}
-	return Dir(filepath.Join(os.TempDir(), fmt.Sprintf("lineup-%d", os.Getuid())))
+	return append(dirs, TmpDir(home.Dir()))
 }
 
-func (d Dir) socket(process int) string { return filepath.Join(string(d), strconv.Itoa(process)) }
+// TmpDir returns the directory that a caller finds whatever its XDG_RUNTIME_DIR and
+// TMPDIR, as under cron. Each home has its own, as it has its own saved queues.
+func TmpDir(home string) Dir {
+	checksum := crc32.ChecksumIEEE([]byte(filepath.Clean(home)))
+	return Dir(fmt.Sprintf("/tmp/lineup-%d-%08x", os.Getuid(), checksum))
+}
+
+func (d Dir) socket(process int) string {
+	return filepath.Join(string(d), strconv.Itoa(process))
+}
 
 // check refuses a directory that someone else could have made or can enter.
 func (d Dir) check() error {
@@ -36,8 +54,11 @@ func (d Dir) check() error {
 	if err != nil {
 		return err
 	}
-	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || int(stat.Uid) != os.Getuid() || info.Mode()&(os.ModeType|0o077) != os.ModeDir {
-		return fmt.Errorf("%s is not a directory that only you can enter: remove it, or set XDG_RUNTIME_DIR", d)
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	isOwn := ok && int(stat.Uid) == os.Getuid()
+	isPrivate := info.Mode().Perm()&0o077 == 0
+	if !info.IsDir() || !isOwn || !isPrivate {
+		return fmt.Errorf("%s is not a private directory of yours: remove it, or set XDG_RUNTIME_DIR", d)
 	}
 	return nil
 }

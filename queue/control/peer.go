@@ -11,13 +11,23 @@ import (
 // A peer is the process at the other end of a connection.
 type peer struct{ user, process int }
 
-func peerOf(conn *net.UnixConn) (p peer, err error) {
+func peerOf(conn *net.UnixConn) (peer, error) {
+	var p peer
+	err := withDescriptor(conn, func(fd int) (err error) {
+		p, err = readPeer(fd)
+		return err
+	})
+	return p, err
+}
+
+func withDescriptor(conn *net.UnixConn, use func(fd int) error) error {
 	raw, err := conn.SyscallConn()
 	if err != nil {
-		return p, err
+		return err
 	}
-	failed := raw.Control(func(fd uintptr) { p, err = readPeer(int(fd)) })
-	return p, errors.Join(failed, err)
+	var useErr error
+	err = raw.Control(func(fd uintptr) { useErr = use(int(fd)) })
+	return errors.Join(err, useErr)
 }
 
 // A Process is one that a client descends from.
@@ -27,11 +37,13 @@ type Process struct {
 	Args, Env []string
 }
 
+// ownLineage returns the IDs of this process and its ancestors.
 func ownLineage() map[int]bool {
 	own := map[int]bool{0: true, 1: true}
 	for id := os.Getpid(); !own[id]; {
-		p, _ := readProcess(id) // its zero parent ends the walk
-		own[id], id = true, p.parent
+		own[id] = true
+		p, _ := readProcess(id) // on failure, the parent is 0 and ends the walk
+		id = p.parent
 	}
 	return own
 }
@@ -40,15 +52,21 @@ func ownLineage() map[int]bool {
 func Descends(from int) bool { return ownLineage()[from] }
 
 // Lineage returns a process and its ancestors, up to the first that this process is
-// or descends from. It returns nothing if one of them cannot be seen.
-func Lineage(id int) (lineage []Process) {
-	for shared := ownLineage(); !shared[id] || lineage == nil; {
+// or descends from. It returns nothing if one of them has exited meanwhile.
+func Lineage(id int) []Process {
+	var lineage []Process
+	seen := ownLineage()
+	for {
 		p, err := readProcess(id)
 		if err != nil {
-			return nil // an ancestor has just gone, and took the trail with it
+			return nil
 		}
-		p.Session, _ = unix.Getsid(id)
-		shared[id], lineage, id = true, append(lineage, p), p.parent
+		p.Session, _ = unix.Getsid(id) // a failure matches no session
+		lineage = append(lineage, p)
+		seen[id] = true
+		id = p.parent
+		if seen[id] {
+			return lineage
+		}
 	}
-	return lineage
 }

@@ -13,7 +13,7 @@ func readPeer(fd int) (peer, error) {
 		return peer{}, err
 	}
 	process, err := unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
-	return peer{int(cred.Uid), process}, err
+	return peer{user: int(cred.Uid), process: process}, err
 }
 
 func readProcess(id int) (Process, error) {
@@ -22,11 +22,15 @@ func readProcess(id int) (Process, error) {
 		return Process{}, err
 	}
 	p := Process{ID: id, parent: int(info.Eproc.Ppid)}
-	// This is the number of arguments, the program's path, the arguments and the environment.
-	if data, _ := unix.SysctlRaw("kern.procargs2", id); len(data) > 4 {
-		words := strings.FieldsFunc(string(data[4:]), func(r rune) bool { return r == 0 })
-		end := min(len(words), 1+int(binary.NativeEndian.Uint32(data)))
-		p.Args, p.Env = words[min(1, end):end], words[end:]
+	// This holds the number of arguments, the program's path, the arguments and the environment.
+	data, _ := unix.SysctlRaw("kern.procargs2", id) // only the owner may read it
+	if len(data) <= 4 {
+		return p, nil
 	}
+	count := int(binary.NativeEndian.Uint32(data))
+	words := strings.FieldsFunc(string(data[4:]), func(r rune) bool { return r == 0 })
+	argsEnd := min(len(words), 1+count)
+	p.Args = words[min(1, argsEnd):argsEnd]
+	p.Env = words[argsEnd:]
 	return p, nil
 }

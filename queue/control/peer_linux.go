@@ -1,7 +1,6 @@
 package control
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"strings"
@@ -14,17 +13,23 @@ func readPeer(fd int) (peer, error) {
 	if err != nil {
 		return peer{}, err
 	}
-	return peer{int(cred.Uid), int(cred.Pid)}, nil
+	return peer{user: int(cred.Uid), process: int(cred.Pid)}, nil
 }
 
 func readProcess(id int) (Process, error) {
-	read := func(name string) []byte {
+	read := func(name string) string {
 		data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", id, name)) // some are for the owner alone
-		return data
+		return string(data)
 	}
-	p := Process{ID: id, Args: strings.Split(string(read("cmdline")), "\x00"), Env: strings.Split(string(read("environ")), "\x00")}
-	var state string
+	p := Process{
+		ID:   id,
+		Args: strings.Split(read("cmdline"), "\x00"),
+		Env:  strings.Split(read("environ"), "\x00"),
+	}
+	// The state and the parent follow the name, which is in brackets and may contain any.
 	stat := read("stat")
-	_, err := fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &p.parent)
+	afterName := stat[strings.LastIndexByte(stat, ')')+1:]
+	var state string
+	_, err := fmt.Sscan(afterName, &state, &p.parent)
 	return p, err
 }

@@ -1,10 +1,8 @@
 package control
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
+	"io/fs"
 	"net"
 	"os"
 	"sync"
@@ -14,38 +12,78 @@ import (
 )
 
 const (
-	// maxRequest has room for the largest plan, as JSON.
-	maxRequest = 64 << 20
 	// closeWait is how long the last responses have to go out.
 	closeWait = 200 * time.Millisecond
+	// retryWait lets whatever removes a socket, or holds all descriptors, finish.
+	retryWait = 100 * time.Millisecond
 )
 
 // A Handler answers a request from a process on a channel, which it closes after
 // the last response. gone is called once the connection has ended.
 type Handler func(request api.Request, process int) (responses <-chan api.Response, gone func())
 
-// A Server is the listening end of one lineup's socket.
+// A Server is the listening end of one lineup's sockets. It makes a socket again if
+// something, such as a cleaner of /tmp, removes it.
 type Server struct {
-	listener *net.UnixListener
+	dirs     Dirs
+	process  int
+	accepted chan *net.UnixConn
+	closed   chan struct{}
 	serving  sync.RWMutex // read-locked for each client
+
+	mu        sync.Mutex
+	listeners map[Dir]*net.UnixListener
 }
 
-// Listen opens the socket of a process.
-func (d Dir) Listen(process int) (*Server, error) {
-	if err := errors.Join(os.MkdirAll(string(d), 0o700), d.check()); err != nil {
+// Listen opens a process's socket in each directory. It fails only if none can be used.
+func (dirs Dirs) Listen(process int) (*Server, error) {
+	s := &Server{
+		dirs:      dirs,
+		process:   process,
+		accepted:  make(chan *net.UnixConn),
+		closed:    make(chan struct{}),
+		listeners: map[Dir]*net.UnixListener{},
+	}
+	err := s.openMissing()
+	if len(s.listeners) == 0 {
 		return nil, err
 	}
-	_ = os.Remove(d.socket(process)) // any that is there was a dead process's
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: d.socket(process), Net: "unix"})
-	if err != nil {
-		return nil, err
-	}
-	return &Server{listener: listener}, os.Chmod(d.socket(process), 0o600)
+	return s, nil
 }
 
-// Close removes the socket.
+// Dirs returns the directories in which the server listens.
+func (s *Server) Dirs() Dirs {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var open Dirs
+	for _, dir := range s.dirs {
+		if s.listeners[dir] != nil {
+			open = append(open, dir)
+		}
+	}
+	return open
+}
+
+// Serve answers requests until Close.
+func (s *Server) Serve(handle Handler) {
+	go s.keepSockets()
+	for {
+		select {
+		case conn := <-s.accepted:
+			go func() {
+				s.serving.RLock()
+				defer s.serving.RUnlock()
+				serve(conn, handle)
+			}()
+		case <-s.closed:
+			return
+		}
+	}
+}
+
+// Close removes the sockets, and waits briefly for the last responses to go out.
 func (s *Server) Close() {
-	_ = s.listener.Close() // clients clear a socket that is left
+	s.closeListeners()
 	idle := make(chan struct{})
 	go func() {
 		s.serving.Lock()
@@ -58,53 +96,125 @@ func (s *Server) Close() {
 	}
 }
 
-// Serve answers requests until Close.
-func (s *Server) Serve(handle Handler) {
-	for {
-		conn, err := s.listener.AcceptUnix()
-		switch {
-		case errors.Is(err, net.ErrClosed):
-			return
-		case err != nil:
-			time.Sleep(100 * time.Millisecond) // out of descriptors, until some are closed
-		default:
-			go s.serve(conn, handle)
-		}
+func (s *Server) closeListeners() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.isClosed() {
+		return
+	}
+	close(s.closed)
+	for _, listener := range s.listeners {
+		_ = listener.Close() // clients remove a socket that is left
 	}
 }
 
-// serve reports no error of the connection's: the client sees those itself.
-func (s *Server) serve(conn *net.UnixConn, handle Handler) {
-	s.serving.RLock()
-	defer s.serving.RUnlock()
-	defer func() { _ = conn.Close() }()
-	_ = conn.SetDeadline(time.Now().Add(timeout))
-	peer, err := peerOf(conn)
-	if err != nil || peer.user != os.Getuid() {
-		return
+func (s *Server) isClosed() bool {
+	select {
+	case <-s.closed:
+		return true
+	default:
+		return false
 	}
-	var request api.Request
-	encoder := json.NewEncoder(conn)
-	if err := json.NewDecoder(io.LimitReader(conn, maxRequest)).Decode(&request); err != nil {
-		_ = encoder.Encode(api.Response{Error: fmt.Sprintf("cannot read the request, which may be at most 64 MiB: %v", err)})
-		return
+}
+
+// keepSockets sleeps until a file is removed from one of the directories, so that an
+// idle lineup never wakes. Close removes the sockets, which ends the last sleep.
+func (s *Server) keepSockets() {
+	watcher, err := newWatcher()
+	if err != nil {
+		return // the sockets still work until they are removed
 	}
-	responses, gone := handle(request, peer.process)
-	defer gone()
-	hungUp := make(chan struct{})
-	_ = conn.SetDeadline(time.Time{})
-	go func() {
-		_, _ = io.CopyN(io.Discard, conn, 2) // more than the request's newline
-		close(hungUp)
-	}()
+	defer watcher.close()
 	for {
-		select {
-		case response, open := <-responses:
-			if !open || conn.SetWriteDeadline(time.Now().Add(timeout)) != nil || encoder.Encode(response) != nil {
-				return
-			}
-		case <-hungUp:
+		// Watch first, so that no removal is missed, and again for a directory made since.
+		watcher.watch(s.Dirs())
+		_ = s.openMissing() // a directory that cannot be used is done without
+		watcher.watch(s.Dirs())
+		if s.isClosed() {
 			return
+		}
+		err := watcher.wait()
+		if err != nil {
+			return
+		}
+		time.Sleep(retryWait)
+	}
+}
+
+// openMissing listens in each directory where the server has no socket.
+func (s *Server) openMissing() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.isClosed() {
+		return net.ErrClosed
+	}
+	var failures []error
+	for _, dir := range s.dirs {
+		if s.hasSocket(dir) {
+			continue
+		}
+		failures = append(failures, s.open(dir))
+	}
+	return errors.Join(failures...)
+}
+
+func (s *Server) hasSocket(dir Dir) bool {
+	_, err := os.Lstat(dir.socket(s.process))
+	return err == nil && s.listeners[dir] != nil
+}
+
+func (s *Server) open(dir Dir) error {
+	old := s.listeners[dir]
+	if old != nil {
+		_ = old.Close() // its socket has gone
+		delete(s.listeners, dir)
+	}
+	listener, err := dir.listen(s.process)
+	if err != nil {
+		return err
+	}
+	s.listeners[dir] = listener
+	go s.accept(listener)
+	return nil
+}
+
+func (d Dir) listen(process int) (*net.UnixListener, error) {
+	err := os.Mkdir(string(d), 0o700)
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	err = d.check()
+	if err != nil {
+		return nil, err
+	}
+	path := d.socket(process)
+	_ = os.Remove(path) // any that is there was a dead process's
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
+	if err != nil {
+		return nil, err
+	}
+	err = os.Chmod(path, 0o600)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	return listener, nil
+}
+
+// accept passes connections to Serve until the listener is closed.
+func (s *Server) accept(listener *net.UnixListener) {
+	for {
+		conn, err := listener.AcceptUnix()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			time.Sleep(retryWait)
+			continue
+		}
+		select {
+		case s.accepted <- conn:
+		case <-s.closed:
+			_ = conn.Close() // the client then says that lineup has exited
 		}
 	}
 }

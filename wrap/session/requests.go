@@ -89,6 +89,9 @@ func (s *Session) answer(from client) (response api.Response, now bool) {
 		c.script.restoring = append(c.script.restoring, from.ticket)
 		fallthrough
 	default:
+		if request.Op == api.Remove {
+			response.Rows = slices.DeleteFunc(slices.Clone(c.queue.Waiting()), func(r queue.Row) bool { return !slices.Contains(request.IDs, r.ID) })
+		}
 		response.Added, err = s.change(c, request)
 		if err == nil && request.Op == api.Lock {
 			s.clients.lasting = append(s.clients.lasting, from)

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"lineup/internal/config"
+	"lineup/prompt"
+	"lineup/shellhooks"
+	"lineup/wrap/session"
+	"lineup/wrap/tty"
+)
+
+func terminal() *tty.Terminal {
+	return &tty.Terminal{In: os.Stdin, Out: os.Stdout}
+}
+
+func describeTerminal(settings config.Config) session.Terminal {
+	program := cmp.Or(os.Getenv("LC_TERMINAL"), os.Getenv("TERM_PROGRAM"))
+	return session.Terminal{
+		Name: strings.ToLower(program + " " + os.Getenv("TERM")),
+		Tmux: os.Getenv("TMUX") != "",
+		Lift: settings.Lift,
+	}
+}
+
+func theme() prompt.Theme {
+	locale := strings.ToLower(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")))
+	isUTF8 := strings.Contains(locale, "utf-8") || strings.Contains(locale, "utf8")
+	return prompt.Theme{NoColor: os.Getenv("NO_COLOR") != "", ASCII: !isUTF8}
+}
+
+func editor() string {
+	return cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+}
+
+// workingDir returns the physical directory, or "" if it has been deleted.
+func workingDir() string {
+	dir, err := os.Getwd()
+	if err != nil {
+		return ""
+	}
+	physical, _ := filepath.EvalSymlinks(dir)
+	return physical
+}
+
+// findProgram returns the absolute path of a program.
+func findProgram(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", errors.Unwrap(err)
+	}
+	return filepath.Abs(path)
+}
+
+// findShell returns the path of the named shell, or else of the user's. A shell that
+// lineup does not support comes with an error.
+func findShell(name string) (string, error) {
+	name = cmp.Or(name, os.Getenv("SHELL"), shellhooks.Default)
+	path, err := findProgram(name)
+	if err != nil {
+		return "", fmt.Errorf("cannot run the shell %q (%w): choose another with --shell PATH", name, err)
+	}
+	_, err = shellhooks.For(path)
+	return path, err
+}
