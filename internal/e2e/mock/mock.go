@@ -7,7 +7,8 @@
 //	[retry]     one 5xx, then success     [question] ask the user something
 //	[tool CMD]  run a command             [ask CMD]  the same, with approval
 //	[bg CMD]    the same, left running    [subagent] start one that holds
-//	[call TOOL JSON]  use any tool that is on offer, with these arguments
+//
+// [call TOOL JSON] uses any tool that is on offer, with these arguments.
 package mock
 
 import (
@@ -39,16 +40,33 @@ const subtask = "SUBTASK [hold]"
 
 var directive = regexp.MustCompile(`\[(hold|mute|lines|plan|fail|limit|retry|question|tool|ask|bg|subagent|call)(?: ([^\]]*))?\]`)
 
+// A script maps each directive in a prompt to its argument.
+type script map[string]string
+
+func parseScript(prompt string) script {
+	s := script{}
+	for _, match := range directive.FindAllStringSubmatch(prompt, -1) {
+		s[match[1]] = match[2]
+	}
+	return s
+}
+
+func (s script) has(word string) bool {
+	_, ok := s[word]
+	return ok
+}
+
 // A Model is an http.Handler. Its zero value is ready to use.
 type Model struct {
 	// Start and End, if set, are called around each answer to a user's message.
 	Start, End func(text string)
 
-	mu      sync.Mutex
-	gates   []chan struct{}
-	retried map[string]bool
-	serial  int
-	lifted  atomic.Bool
+	serial atomic.Int64
+	lifted atomic.Bool
+
+	mu    sync.Mutex
+	gates []chan struct{}
+	seen  map[string]bool
 }
 
 // Holding reports whether an answer waits for Release.
@@ -74,8 +92,9 @@ func (m *Model) Lift() { m.lifted.Store(true) }
 func (m *Model) gate() <-chan struct{} {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.gates = append(m.gates, make(chan struct{}))
-	return m.gates[len(m.gates)-1]
+	gate := make(chan struct{})
+	m.gates = append(m.gates, gate)
+	return gate
 }
 
 // An answer is the response to one request, in no protocol yet.
@@ -96,13 +115,10 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answer{ResponseWriter: w}.json(`{"input_tokens":10,"totalTokens":10}`)
 		return
 	}
-	text, script := req.prompt(), map[string]string{}
-	for _, match := range directive.FindAllStringSubmatch(text, -1) {
-		script[match[1]] = match[2]
-	}
-	_, retry := script["retry"]
-	id, first := m.note(text)
-	if retry && first {
+	text := req.prompt()
+	script := parseScript(text)
+	first := m.markSeen(text)
+	if first && script.has("retry") {
 		refuse(w, http.StatusServiceUnavailable, "overloaded_error")
 		return
 	}
@@ -110,29 +126,35 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		m.Start(text)
 		defer m.End(text)
 	}
+	id := strconv.FormatInt(m.serial.Add(1), 10)
 	m.answer(r, req, script, answer{ResponseWriter: w, id: id})
 }
 
-func (m *Model) note(text string) (id string, first bool) {
+// markSeen records a key, and reports whether this is the first time.
+func (m *Model) markSeen(key string) (first bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.serial++; m.retried == nil {
-		m.retried = map[string]bool{}
+	if m.seen == nil {
+		m.seen = map[string]bool{}
 	}
-	first, m.retried[text] = !m.retried[text], true
-	return strconv.Itoa(m.serial), first
+	first = !m.seen[key]
+	m.seen[key] = true
+	return first
 }
 
-func (m *Model) answer(r *http.Request, req request, script map[string]string, a answer) {
-	has := func(word string) bool { _, ok := script[word]; return ok }
-	if has("mute") && !m.silent(r.Context(), req.prompt()) {
-		return
+func (m *Model) answer(r *http.Request, req request, script script, a answer) {
+	if script.has("mute") {
+		m.awaitRelease(r.Context(), req.prompt())
+		if r.Context().Err() != nil {
+			return
+		}
 	}
-	a.words, a.call = m.words(r.Context(), script), chooseCall(script, req.tools())
+	a.words = m.words(r.Context(), script)
+	a.call = chooseCall(script, req.tools())
 	switch path := r.URL.Path; {
-	case has("fail"):
+	case script.has("fail"):
 		refuse(a, http.StatusBadRequest, "invalid_request_error")
-	case has("limit") && !m.lifted.Load():
+	case script.has("limit") && !m.lifted.Load():
 		refuse(a, http.StatusTooManyRequests, "rate_limit_error")
 	case req.Contents != nil:
 		a.gemini(strings.Contains(path, "stream"), req.tools())
@@ -145,40 +167,48 @@ func (m *Model) answer(r *http.Request, req request, script map[string]string, a
 	}
 }
 
-// silent waits for Release, unless this is an agent's retry of a request that
-// has had it. It reports whether the agent is still there.
-func (m *Model) silent(ctx context.Context, text string) bool {
-	if _, first := m.note("released " + text); !first {
-		return true
+// awaitRelease waits for Release, unless this is an agent's retry of a request that
+// has had it.
+func (m *Model) awaitRelease(ctx context.Context, text string) {
+	first := m.markSeen("released " + text)
+	if !first {
+		return
 	}
 	select {
 	case <-m.gate():
-		return true
 	case <-ctx.Done():
-		return false
 	}
 }
 
-func (m *Model) words(ctx context.Context, script map[string]string) iter.Seq[string] {
+// streamUntilRelease yields a word now and then, until Release or until the agent leaves.
+func (m *Model) streamUntilRelease(ctx context.Context, yield func(string) bool) {
+	yield(Streaming + "\n\n")
+	gate := m.gate()
+	for {
+		select {
+		case <-time.After(500 * time.Millisecond):
+			yield("more\n\n")
+		case <-gate:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (m *Model) words(ctx context.Context, script script) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if _, hold := script["hold"]; hold {
-			yield(Streaming + "\n\n")
-			for gate, held := m.gate(), true; held; {
-				select {
-				case <-time.After(500 * time.Millisecond):
-					yield("more\n\n")
-				case <-gate:
-					held = false
-				case <-ctx.Done():
-					return
-				}
-			}
+		if script.has("hold") {
+			m.streamUntilRelease(ctx, yield)
+		}
+		if ctx.Err() != nil {
+			return
 		}
 		lines, _ := strconv.Atoi(script["lines"]) // none is 0
 		for i := range lines {
 			yield(fmt.Sprintf("line %d\n\n", i))
 		}
-		if _, plan := script["plan"]; plan {
+		if script.has("plan") {
 			yield("<proposed_plan>\n1. Do it.\n</proposed_plan>\n")
 		}
 		yield(Reply)

@@ -59,7 +59,7 @@ func (a answer) gemini(stream bool, tools map[string]string) {
 		a.json(response(`{"text":"{\"next_speaker\":\"user\"}"}`, stop))
 		return
 	}
-	c, last := a.call, `{"text":""}`
+	c := a.call
 	if c == nil {
 		for word := range a.words {
 			a.data(response(`{"text":`+quote(word)+"}", ""))
@@ -68,6 +68,7 @@ func (a answer) gemini(stream bool, tools map[string]string) {
 			c = &call{name: "complete_task", arguments: `{"result":{"response":"done"}}`}
 		}
 	}
+	last := `{"text":""}`
 	if c != nil {
 		last = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, c.name, c.arguments)
 	}

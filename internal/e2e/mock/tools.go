@@ -15,18 +15,21 @@ func quote(s string) string {
 }
 
 // chooseCall returns the first tool on offer that does what the script asks.
-func chooseCall(script, offered map[string]string) *call {
+func chooseCall(script script, offered map[string]string) *call {
 	if name, arguments, ok := strings.Cut(script["call"], " "); ok {
 		return &call{name, offered[name], arguments}
 	}
 	for word, argument := range script {
 		for _, c := range candidates(word, quote(argument)) {
-			if namespace, ok := offered[c.name]; ok {
-				if _, other := offered["view"]; other && c.name == "ask_user" { // two agents use this name
-					c.arguments = `{"message":"Which one?","requestedSchema":{"properties":{"pick":{"type":"string","enum":["Red","Blue"]}}}}`
-				}
-				return &call{c.name, namespace, c.arguments}
+			namespace, isOffered := offered[c.name]
+			if !isOffered {
+				continue
 			}
+			_, isCopilot := offered["view"]
+			if isCopilot && c.name == "ask_user" { // Gemini CLI's tool has the same name
+				c.arguments = `{"message":"Which one?","requestedSchema":{"properties":{"pick":{"type":"string","enum":["Red","Blue"]}}}}`
+			}
+			return &call{c.name, namespace, c.arguments}
 		}
 	}
 	return nil
@@ -40,7 +43,10 @@ func candidates(word, command string) []candidate {
 	shell := `{"description":"mock","command":` + command
 	switch word {
 	case "tool", "ask":
-		escalate := map[string]string{"ask": `,"sandbox_permissions":"require_escalated","justification":"mock"`}[word]
+		var escalate string
+		if word == "ask" {
+			escalate = `,"sandbox_permissions":"require_escalated","justification":"mock"`
+		}
 		return []candidate{
 			{"Bash", shell + "}"}, {"bash", shell + "}"}, {"run_shell_command", shell + `,"is_background":false}`},
 			{"exec_command", `{"yield_time_ms":30000,"cmd":` + command + escalate + "}"},
