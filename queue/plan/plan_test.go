@@ -74,6 +74,10 @@ func TestTheFirstRuleThatFitsDecidesWhatATaskIs(t *testing.T) {
 		text: "Intro.\n\n- [ ] a\n  - [ ] a1\n- [x] b\n  - [ ] b1\n  - detail of b\n- c\n\n## More\n\n- a note\n  - [ ] d\n",
 		want: []string{"a\n- [ ] a1", "b1", "c", "d"},
 	}, {
+		name: "only a heading or text ends a list",
+		text: "- [ ] a\n#comment\n- b\n\n---\n1. c\n# More\n- a note\n",
+		want: []string{"a", "b", "c"},
+	}, {
 		name: "other marks",
 		text: "- [-] dropped\n  - !never\n- [v] checked\n- [ ]* optional\n- [] empty\n- [X] done\n- [x](http://link) a link\n",
 		want: []string{"optional", "empty", "[x](http://link) a link"},

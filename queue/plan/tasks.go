@@ -154,10 +154,11 @@ func (c *collector) collectLines(s span, where place) error {
 }
 
 // list returns the run of items that starts at a line, whatever their bullets. A
-// command between two items does not end it.
+// command, a comment or a rule between two items does not end it.
 func (d *document) list(first, limit int) span {
 	for i, l := range d.outermost(span{first, limit}) {
-		if l.kind != itemLine && !l.isRow {
+		isInList := l.kind == itemLine || l.kind == remarkLine || l.kind == ruleLine || l.isRow
+		if !isInList {
 			return span{first, i}
 		}
 	}
