@@ -112,6 +112,9 @@ func TestSettingAsideLeavesTheTreeAsItWasAndCanBeUndone(t *testing.T) {
 		"changed .gitignore":  {start, work + "echo build > .gitignore; mkdir build; echo 3 > build/out"},
 		"an unfinished merge": {start, "git switch -c other; echo x > bb; git commit -am own; git switch main; echo y > bb; git commit -am y; git merge other; " + work},
 	} {
+		if testing.Short() && name != "its own commits" {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
 			p.initGit()
@@ -160,7 +163,7 @@ var nightTasks = []string{"one", "two", "three"}
 
 func TestKilledAtAnyPointNoTaskIsTickedUnpassedOrCommittedTwice(t *testing.T) {
 	for seed := range *seeds {
-		if testing.Short() && seed >= 3 {
+		if testing.Short() && seed > 0 {
 			break
 		}
 		tracking := []string{"tracked", "untracked", "ignored"}[seed%3]
