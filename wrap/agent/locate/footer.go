@@ -94,7 +94,7 @@ func unwrap(text string) []string {
 	rows := strings.Split(text, "\n")
 	for n := len(rows); n > 0; n-- {
 		wrapped := strings.TrimSpace(strings.Join(rows[:n], "\n"))
-		continues := len(wrapped) > 1 && strings.HasSuffix(wrapped, "/")
+		continues := strings.HasSuffix(wrapped, "/") && text != "/"
 		if continues {
 			break
 		}

@@ -44,7 +44,8 @@ answer() {
 if [ -r "$proc/$leader/task/$leader/children" ]; then
   get_name() { read -r name <"$proc/$1/comm"; }
 
-  get_cwd() { enter "$proc/$1/cwd" && cwd=$PWD; }
+  # If the directory has been deleted, bash enters the link and keeps the link's name.
+  get_cwd() { enter "$proc/$1/cwd" && [ "$PWD" != "$proc/$1/cwd" ] && cwd=$PWD; }
 
   get_children() {
     children=

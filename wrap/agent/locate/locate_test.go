@@ -13,6 +13,7 @@ import (
 
 	"github.com/creack/pty"
 
+	"lineup/internal/lib/program"
 	"lineup/internal/testing/testenv"
 )
 
@@ -70,9 +71,8 @@ func (m *machine) write(name, text string) {
 	m.must(os.WriteFile(path, []byte(strings.ReplaceAll(text, "~", m.home)), 0o600))
 }
 
-// start runs a script on a terminal of its own. It returns the leader's process ID once
-// the script has printed a line.
-func (m *machine) start(script string) int {
+// openTerminal runs a script on a terminal of its own, and returns the leader's ID.
+func (m *machine) openTerminal(script string) (int, *os.File) {
 	m.t.Helper()
 	cmd := exec.Command("sh", "-c", script)
 	cmd.Dir = m.home
@@ -84,9 +84,16 @@ func (m *machine) start(script string) int {
 		_ = terminal.Close()
 		_ = cmd.Wait()
 	})
-	_, err = bufio.NewReader(terminal).ReadString('\n')
+	return cmd.Process.Pid, terminal
+}
+
+// start is openTerminal, once the script has printed a line.
+func (m *machine) start(script string) int {
+	m.t.Helper()
+	pid, terminal := m.openTerminal(script)
+	_, err := bufio.NewReader(terminal).ReadString('\n')
 	m.must(err)
-	return cmd.Process.Pid
+	return pid
 }
 
 // startAgent runs an agent that stays in the home directory.
@@ -138,6 +145,7 @@ func TestTheFooterNamesTheDirectory(t *testing.T) {
 		{"codex", "──\n  mock default · ~/\n  tree\n  ← for agents · ? for shortcuts", "~/tree"},
 		{"codex", "──\n  mock default · ~/my\n  tree é\n  ? for shortcuts", "~/my tree é"},
 		{"codex", "──\n  mock default · ~/\n  deleted\n  ? for shortcuts", none},
+		{"codex", "──\n  mock default · /\n  deleted\n  ? for shortcuts", none},
 		{"codex", "──\n  mock default · ~/tree/and…\n  ? for shortcuts", none},
 		{"pi", "──\n~/tree (main) • a name\n0.0%/128k", "~/tree"},
 		{"pi", "──\n~/tree (a-long-bra...\n0.0%/128k", "~/tree"},
@@ -207,4 +215,31 @@ func TestClaudeAttachedToABackgroundSession(t *testing.T) {
 	m.expect(q, "~/tree")
 	background("~/tool")
 	m.expect(q, none)
+}
+
+// boot starts a program as lineup does on another machine, and returns the ID of the
+// sh that leads its terminal, and its output.
+func (m *machine) boot(p program.Program) (int, *bufio.Reader) {
+	m.t.Helper()
+	pid, terminal := m.openTerminal(program.Boot)
+	output := bufio.NewReader(terminal)
+	_, err := output.ReadString('\a')
+	m.must(err)
+	_, err = terminal.WriteString(p.Script("nonce"))
+	m.must(err)
+	return pid, output
+}
+
+func TestBothCanBeStartedAsOnAnotherMachine(t *testing.T) {
+	eachSystem(t, func(m *machine) {
+		pid, output := m.boot(program.Program{Args: []string{"claude", "-c", "cd tree; echo; read -r _"}})
+		_, err := output.ReadString('\n')
+		m.must(err)
+		_, output = m.boot(Program(Query{Rules: For("claude"), PID: pid}))
+		got, err := output.ReadString('\r')
+		m.must(err)
+		if got != m.home+"/tree\r" {
+			m.t.Errorf("got %q", got)
+		}
+	})
 }
