@@ -13,6 +13,15 @@ import (
 
 var mentionsCD = regexp.MustCompile(`\b(cd|pushd)\b`)
 
+// onlyCD reports whether the command is one cd and nothing else, so that its status tells all.
+func (c Command) onlyCD() bool {
+	name := onlyCommand(c.Text)
+	return name == "cd" || name == "pushd"
+}
+
+// needsWatching reports whether the shell has to wrap cd and pushd for this command.
+func (c Command) needsWatching() bool { return mentionsCD.MatchString(c.Text) && !c.onlyCD() }
+
 // A cdCall is a cd or pushd that the shell has run.
 type cdCall struct {
 	failed bool
@@ -28,11 +37,11 @@ type cdSite struct {
 
 // failedCD reports whether the shell may be somewhere other than the command meant.
 func (f *flight) failedCD(status int) bool {
-	if !mentionsCD.MatchString(f.Text) {
-		return false
+	if !f.needsWatching() {
+		return f.onlyCD() && status > 0
 	}
 	sites := cdSites(f.Text)
-	failedInPlace := status != 0 && f.endDir == f.startDir
+	failedInPlace := status > 0 && f.endDir == f.startDir
 	if len(f.cds) == 0 {
 		// The shell cannot report `builtin cd`, so go by the effect.
 		return failedInPlace && len(sites) > 0 && sites[0].leading

@@ -65,7 +65,7 @@ func TestTheShellsOwnRuleMakesACommandPrivate(t *testing.T) {
 			{"true plain\n true plain", false},
 		} {
 			text := c.text
-			if !c.private {
+			if !c.private { // in fish, which has no patterns
 				text = strings.ReplaceAll(text, "secret", "open")
 			}
 			l.expect(text, 0, "")

@@ -180,7 +180,7 @@ func TestTheUsersOwnCDIsWatchedAndKept(t *testing.T) {
 			strings.ReplaceAll(function, "NAME", "z") + "\nalias cd=z",
 		} {
 			l := v.start(t, rc+"\n")
-			if l.expect("cd /", 0, "mine\n").FailedCD || !l.expect("cd biuld; true", 0, "").FailedCD {
+			if l.expect("cd /; true", 0, "mine\n").FailedCD || !l.expect("cd biuld; true", 0, "").FailedCD {
 				t.Errorf("misjudged with %s", rc)
 			}
 			l.expect(v.either("typeset -f c''d z", "functions c''d z")+" | grep -c '__line[u]p'", 1, "0\n")

@@ -41,7 +41,7 @@ func payload(c Command, token, newline string) string {
 	if c.Return {
 		lines = append(lines, "+return:")
 	}
-	if mentionsCD.MatchString(c.Text) {
+	if c.needsWatching() {
 		lines = append(lines, "+watch:")
 	}
 	lines = append(lines, "="+token)

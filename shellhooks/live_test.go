@@ -55,7 +55,17 @@ func each(t *testing.T, variants []variant, test func(*testing.T, variant)) {
 	t.Helper()
 	t.Parallel()
 	for _, v := range variants {
-		t.Run(v.name, func(t *testing.T) { test(t, v) })
+		t.Run(v.name, func(t *testing.T) {
+			skipSecondVersionIfShort(t, v)
+			test(t, v)
+		})
+	}
+}
+
+func skipSecondVersionIfShort(t *testing.T, v variant) {
+	t.Helper()
+	if testing.Short() && (v.name == oldBash.name || v.name == fish4.name) {
+		t.Skip("-short tests one version of each shell")
 	}
 }
 

@@ -24,6 +24,7 @@ import (
 //
 // The payload waits for the ack, so it cannot go to some other reader of the
 // terminal. bash repeats ready whenever it redraws, so only the token counts.
+// A bash whose prompt hook cannot be set prints no dir, and adds ";unhooked" to ready.
 //
 // The other marks are:
 //
@@ -31,6 +32,7 @@ import (
 //	boot;PATH          the shell will not read its start script: type a line that does
 //	hello;SHELL        the hooks have loaded, at the start or after an exec
 //	dir;PATH           a new prompt is about to be drawn
+//	prompted;PATH      a new prompt has been drawn, and the user's hooks left no chance for dir
 //	start, more        outside a handshake: the user is running something
 //	recover            send the key that puts the user's draft back
 //	part;BASE64        a piece of a Call; launch ends it, and lineup answers

@@ -18,7 +18,7 @@ func FuzzMarks(f *testing.F) {
 		clock.Set(time.Unix(1, 0))
 		for _, nonce := range []string{testNonce, "guess"} {
 			r := NewRunner(testNonce, &clock)
-			r.Run(Command{Text: "cd x"})
+			r.Run(Command{Text: "cd x; ls"})
 			for mark := range strings.SplitSeq(marks, "\n") {
 				r.Mark([]byte(nonce + ";" + mark))
 				call := r.Call()

@@ -199,8 +199,10 @@ func (r *Runner) Mark(body []byte) Boundary {
 	case "hello":
 		r.onHello(m)
 	case "dir":
-		r.onDir(m)
+		r.onPrompt(m.text(0))
 		return BeforePrompt
+	case "prompted":
+		r.onPrompt(m.text(0))
 	case "ready":
 		r.onReady(m)
 	case "recover":
@@ -237,8 +239,9 @@ func (r *Runner) onHello(m mark) {
 	r.become(Starting)
 }
 
-func (r *Runner) onDir(m mark) {
-	r.dir = m.text(0)
+// onPrompt takes a new prompt, which the shell shows in dir.
+func (r *Runner) onPrompt(dir string) {
+	r.dir = dir
 	r.promptAt = r.clock.Now()
 	r.caller.hangUp()
 	switch r.stage {
@@ -258,10 +261,8 @@ func (r *Runner) onReady(m mark) {
 	switch {
 	case r.stage == Starting:
 		r.become(Idle)
-	case r.stage == Engaged && m.arg(2) == "unhooked": // such a shell prints no dir mark
-		r.promptAt = r.clock.Now()
-		r.caller.hangUp()
-		r.become(Idle)
+	case r.stage == Engaged && m.arg(3) == "unhooked": // such a shell prints no dir mark
+		r.onPrompt(r.dir)
 	case r.stage.Delivered() && m.arg(0) == r.token():
 		r.finishWith(m.status(1))
 	}

@@ -151,8 +151,8 @@ func TestACommandThatEndsTheShellHasStarted(t *testing.T) {
 	each(t, allShells, func(t *testing.T, v variant) {
 		l := v.start(t, "")
 		l.begin(Command{Text: "exit 3"})
-		l.until("its exit", func() bool { return l.exited || l.result != nil })
-		if l.result == nil && !l.runner.Started() {
+		l.until("its exit", func() bool { return l.exited })
+		if !l.runner.Started() {
 			t.Error("it does not count as started")
 		}
 	})

@@ -73,7 +73,7 @@ func TestTroubleNamesTheFileAndAFixThatWorks(t *testing.T) {
 		file := v.pick("~/.bashrc", "~/.zshrc", "~/.config/fish/config.fish")
 		for rc, want := range map[string]string{
 			"# exec not\ntest -z \"$TMUX\" && exec sleep 100\n": file + " has `exec sleep 100`",
-			"sh -c 'read answer'\n":                             file + " has not finished",
+			"alias t='bundle exec rake'\nsh -c 'read answer'\n": file + " has not finished",
 		} {
 			l := v.start(t, rc)
 			l.until("a file to blame", func() bool { return l.runner.startup.file != "" })

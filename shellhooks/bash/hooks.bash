@@ -3,11 +3,11 @@
 
 @MARKS@
 
-__lineup_state=new # then idle, running (a command of lineup's), or finished (but not yet reported)
-__lineup_token=''  # of the last command that was received
-__lineup_done=''   # the token of the last command that has ended
-__lineup_status='' # its status, where the prompt cannot report it
-__lineup_prompted=0 # 1 once a prompt has been drawn since it was received
+__lineup_state=new  # then idle, running (a command of lineup's), or finished (but not yet reported)
+__lineup_token=''   # of the last command that was received
+__lineup_prompted=0 # 1 once a prompt has been drawn since then
+__lineup_done=''    # the token of the last command that has ended
+__lineup_status=''  # its status, for when the prompt cannot report it
 __lineup_draft=''
 __lineup_point=0
 __lineup_recovered_early=''
@@ -17,9 +17,9 @@ __lineup_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
 # What goes into the user's variables expands to nothing in any other shell, so they
 # are safe to export.
 __lineup_last_hook='${__lineup_nonce+__lineup_prompt}'
-__lineup_ps0='${__lineup_start-}'
-__lineup_ps1='${__lineup_ready:+$__lineup_ready$__lineup_done;$?;$__lineup_trigger;$((__lineup_prompted=1))$__lineup_close}'
-__lineup_ps2='${__lineup_more-}'
+__lineup_ps0='${__lineup_nonce:+\033]7373;$__lineup_nonce;start\a}'
+__lineup_ps1='${__lineup_nonce:+\[\033]7373;$__lineup_nonce;ready;$__lineup_done;$?;$__lineup_trigger;$((__lineup_prompted=1))\a\]}'
+__lineup_ps2='${__lineup_nonce:+\[\033]7373;$__lineup_nonce;more\a\]}'
 
 @COMMAND@
 
@@ -145,16 +145,14 @@ function __lineup_end {
     builtin printf '\033]7373;%s;end;%s;' "$__lineup_nonce" "$__lineup_token"
     builtin jobs -sp
     builtin printf '\a'
-  } >/dev/tty
+  } >/dev/tty 2>/dev/null # with set -x, the trace would be part of the mark
   builtin read -r -s -t 2 -d $'\036' unread </dev/tty || :
   __lineup_mark "drained;${unread:+unread}"
 }
 
 # Puts the marks at the start of the prompts, and chooses the trigger.
 function __lineup_mark_prompts {
-  local open=$'\033]7373;'"$__lineup_nonce;"
   __lineup_trigger=line
-  __lineup_close=$'\a'
   if ! shopt -q promptvars || [[ ! -t 2 ]] || ! __lineup_assignable PS1; then
     # The prompts are not expanded, not seen, or not ours to change.
     __lineup_unmark PS0 "$__lineup_ps0"
@@ -163,19 +161,14 @@ function __lineup_mark_prompts {
     __lineup_mark "ready;$__lineup_done;$__lineup_status;line"
     return 0
   fi
-  __lineup_start=${open}start$'\a'
-  if [[ -o emacs || -o vi ]]; then
-    # Between \001 and \002, readline counts no width.
-    open=$'\001'$open
-    __lineup_close+=$'\002'
-    if ((__lineup_version >= 404)) && __lineup_assignable PS0; then __lineup_bind; fi
+  if [[ -o emacs || -o vi ]] && ((__lineup_version >= 404)) && __lineup_assignable PS0; then
+    __lineup_trigger=key
+    __lineup_bind
   fi
-  __lineup_ready=${open}ready\;
-  __lineup_more=${open}more$__lineup_close
+  if ! __lineup_hooked; then __lineup_trigger+=';unhooked'; fi
   __lineup_prefix PS0 "$__lineup_ps0"
   __lineup_prefix PS1 "$__lineup_ps1"
   __lineup_prefix PS2 "$__lineup_ps2"
-  export -n __lineup_start __lineup_ready __lineup_more # in case of allexport
 }
 
 # Makes the variable named $1 start with $2, and hold it only once.
@@ -197,8 +190,6 @@ function __lineup_unmark {
 # A widget leaves $_ at its own last argument, so each is given the value to keep.
 function __lineup_bind {
   local keymap
-  __lineup_trigger=key
-  if ! __lineup_hooked; then __lineup_trigger=unhooked; fi
   [[ -z $__lineup_bound ]] || return 0
   for keymap in emacs vi-insert vi-command; do
     bind -m "$keymap" -x '"\e[24;7~": __lineup_load "$_"'

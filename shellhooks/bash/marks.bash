@@ -16,5 +16,6 @@ function __lineup_encode {
     encoded+=$plain$code
     rest=${rest:${#plain}+1}
   done
-  builtin printf -v "$1" %s "$encoded$rest"
+  encoded+=$rest
+  eval "$1=\$encoded"
 }

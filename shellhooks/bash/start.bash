@@ -12,21 +12,25 @@ fi
 
 @MARKS@
 
-# Succeeds if the file $1 has a line that starts with the pattern $2, outside a comment.
-function __lineup_has_line {
-  local pattern=$'(^|\n)([^#\n]*[;&|[:space:]])?'"($2)"
+# Succeeds if a command in the file $1 starts with the pattern $2, which is then group 4.
+function __lineup_has_command {
+  local pattern=$'(^|\n)([^#\n]*([;&|{)]|then|else))?[ \t]*'"($2)"
   [[ -r $1 && $(<"$1") =~ $pattern ]]
 }
 
 function __lineup_has_exec {
-  __lineup_has_line "$1" $'exec +[^-<>&0-9{ \n][^;\n]*'
+  __lineup_has_command "$1" $'exec +[^-<>&0-9{ \n][^;\n]*'
+}
+
+function __lineup_has_source {
+  __lineup_has_command "$1" $'([.]|source) [^\n]*'"$2"
 }
 
 # Succeeds if the file is there to be read, and tells lineup to blame it for a hang.
 function __lineup_announce {
   [[ -r $1 ]] || return
   local file line=''
-  if __lineup_has_exec "$1"; then line=${BASH_REMATCH[3]}; fi
+  if __lineup_has_exec "$1"; then line=${BASH_REMATCH[4]}; fi
   __lineup_encode file "${1/#"$HOME"\//$__lineup_tilde/}"
   __lineup_encode line "$line"
   __lineup_mark "startup;$file;$line"
@@ -36,8 +40,8 @@ function __lineup_announce {
 # profile. Succeeds if this user seems to.
 function __lineup_needs_profile {
   [[ -r ~/.bash_profile ]] || return
-  if __lineup_has_exec ~/.bash_profile; then return 1; fi
-  [[ $OSTYPE == darwin* || ! -r ~/.bashrc ]] || __lineup_has_line ~/.bash_profile 'alias '
+  if __lineup_has_exec ~/.bash_profile || __lineup_has_source ~/.bashrc bash_profile; then return 1; fi
+  [[ $OSTYPE == darwin* || ! -r ~/.bashrc ]] || __lineup_has_command ~/.bash_profile 'alias '
 }
 
 # The files are read at the top level: in a function, their `declare`s would be local.
@@ -57,13 +61,13 @@ elif __lineup_needs_profile; then
   source ~/.bash_profile
   # What the user has put first since logging in, such as a virtualenv, stays first.
   if [[ $PATH != "$__lineup_inherited"* ]]; then PATH=$__lineup_inherited:$PATH; fi
-  if ! __lineup_has_line ~/.bash_profile '(\.|source) .*bashrc' && __lineup_announce ~/.bashrc; then
+  if ! __lineup_has_source ~/.bash_profile bashrc && __lineup_announce ~/.bashrc; then
     source ~/.bashrc
   fi
 elif __lineup_announce ~/.bashrc; then
   source ~/.bashrc
 fi
-unset -f __lineup_has_line __lineup_has_exec __lineup_announce __lineup_needs_profile
+unset -f __lineup_has_command __lineup_has_exec __lineup_has_source __lineup_announce __lineup_needs_profile
 unset __lineup_tilde __lineup_inherited
 
 @HOOKS@

@@ -9,7 +9,7 @@ function __lineup_announce
     set -l line ''
     for file in $__fish_config_dir/conf.d/*.fish $blamed
         test -r $file; or continue
-        set -l found (string replace -rf '^(?:[^#]*[;&|\s])?(exec +[^;]+).*' '$1' <$file)
+        set -l found (string replace -rf '^(?:[^#]*(?:[;&|]|\band|\bor))?\s*(exec +[^;]+).*' '$1' <$file)
         if set -q found[1]
             set blamed $file
             set line $found[1]

@@ -42,7 +42,7 @@ __lineup_prepare() {
   __lineup_silence_pagers
   __lineup_parse_as_typed
   __lineup_go_first precmd '__lineup_after_command && :'
-  __lineup_go_first preexec '__lineup_preexec "$@"'
+  __lineup_on_finish __lineup_step_back precmd '__lineup_after_command && :'
   __lineup_mark "$__lineup_loaded"
 }
 
@@ -80,24 +80,6 @@ __lineup_parse_as_typed() {
 __lineup_restore_parsing() {
   eval "$__lineup_undo_parsing"
   __lineup_undo_parsing=
-}
-
-# The functions precmd and preexec run before any hook array. For this command, the
-# one named $1 starts with the line $2.
-__lineup_go_first() {
-  emulate -L zsh -o noaliases
-  __lineup_on_finish __lineup_step_back $1 $2
-  functions[$1]=$2$'\n'${functions[$1]-}
-}
-
-__lineup_step_back() {
-  emulate -L zsh -o noaliases
-  local body=${functions[$1]-}
-  if [[ $body == $'\t'$2 ]]; then
-    unfunction $1
-  elif [[ $body == $'\t'$2$'\n'* ]]; then
-    functions[$1]=${body#*$'\n'}
-  fi
 }
 
 # History

@@ -7,6 +7,7 @@ typeset -g __lineup_state=new # then idle, or running (a command of lineup's)
 typeset -g __lineup_token=    # of the last command that was received
 typeset -g __lineup_status=   # its status, once it is known
 typeset -g __lineup_line=     # the command line that is running, with its aliases expanded
+typeset -g __lineup_prompted= # set from our precmd hook until the line editor starts
 typeset -g __lineup_draft=
 typeset -g __lineup_cursor=
 
@@ -66,13 +67,17 @@ __lineup_mark_dir() {
   emulate -L zsh
   local dir=${${:-.}:P}
   [[ $dir == /* && $dir -ef . ]] || dir=
-  __lineup_mark_text $1 "$dir"
+  if [[ $dir == *[%\;[:cntrl:]]* ]]; then
+    __lineup_mark_text $1 $dir
+  else # the usual case, and much quicker
+    __lineup_mark "$1;$dir"
+  fi
 }
 
 __lineup_precmd() {
   __lineup_after_command || :
-  __lineup_install
   __lineup_mark_dir dir
+  __lineup_prompted=yes
 }
 
 __lineup_line_init() {
@@ -92,6 +97,8 @@ __lineup_ready() {
     __lineup_clean_up
     zle .reset-prompt
   fi
+  if [[ -z $__lineup_prompted ]]; then __lineup_mark_dir prompted; fi
+  __lineup_prompted=
   __lineup_install
   for __lineup_keymap in emacs viins vicmd main; do
     bindkey -M $__lineup_keymap '\e[24;8~' __lineup_load
@@ -111,6 +118,9 @@ __lineup_install() {
     # This function also goes last, as the hooks before it may replace our widget.
     precmd_functions=(__lineup_precmd ${precmd_functions:#__lineup_(precmd|install)} __lineup_install)
   fi
+  if (( ${+functions[preexec]} )) || [[ ${(t)preexec_functions} == *readonly* ]]; then
+    __lineup_go_first preexec '__lineup_preexec "$@"'
+  fi
   if [[ ${(t)preexec_functions} != *readonly* ]]; then
     preexec_functions=(__lineup_preexec ${preexec_functions:#__lineup_preexec})
   fi
@@ -118,6 +128,25 @@ __lineup_install() {
     __lineup_install_widgets
   fi
   typeset -g +x __lineup_nonce __lineup_token # in case of allexport
+}
+
+# The functions precmd and preexec run before any hook array. This makes the one
+# named $1 start with the line $2.
+__lineup_go_first() {
+  emulate -L zsh -o noaliases
+  local body=${functions[$1]-}
+  [[ $body == $'\t'$2* ]] || functions[$1]=$2$'\n'$body
+}
+
+# Undoes __lineup_go_first.
+__lineup_step_back() {
+  emulate -L zsh -o noaliases
+  local body=${functions[$1]-}
+  if [[ $body == $'\t'$2 ]]; then
+    unfunction $1
+  elif [[ $body == $'\t'$2$'\n'* ]]; then
+    functions[$1]=${body#*$'\n'}
+  fi
 }
 
 # add-zle-hook-widget keeps a numbered list of widgets in a style.
@@ -144,7 +173,9 @@ __lineup_stay_logged_in() {
 
 @CALL@
 
+# After an error in a precmd hook, this runs late, when the line editor has started.
 __lineup_greet() {
+  if zle; then zle -I; fi # gives the terminal back its usual mode
   __lineup_state=idle
   unset LINEUP_STARTUP
   if ! @WRAPPED@; then __lineup_stay_logged_in; fi
@@ -153,6 +184,8 @@ __lineup_greet() {
   __lineup_mark 'hello;zsh'
   if @REPORT@; then __lineup_agent env; fi
   __lineup_mark_dir dir
+  __lineup_prompted=yes
+  if zle; then zle __lineup_line_init; fi
 }
 
 # sched runs after every start-up file, whatever they did to the hook arrays.

@@ -6,12 +6,12 @@
 # Tells lineup which start-up file to blame for a hang: the first with an exec, or the rc file.
 __lineup_announce() {
   local file blamed=${ZDOTDIR-$HOME}/.zshrc line names=(.zshenv .zshrc)
-  local pattern=$'(^|\n)([^#\n]*[;&|[:space:]])?(exec +[^-<>&0-9{ \n][^;\n]*)'
+  local pattern=$'(^|\n)([^#\n]*([;&|{)]|then|else))?[ \t]*(exec +[^-<>&0-9{ \n][^;\n]*)'
   if @LOGIN@; then names=(.zshenv .zprofile .zshrc .zlogin); fi
   for file in ${ZDOTDIR-$HOME}/$^names; do
     if [[ -r $file && "$(<$file)" =~ $pattern ]]; then
       blamed=$file
-      line=$match[3]
+      line=$match[4]
       break
     fi
   done
