@@ -32,6 +32,7 @@ type variant struct {
 	rc      string            // what its rc file starts with
 	files   map[string]string // more files, under HOME
 	login   bool
+	report  bool
 	bare    bool // it has no hooks
 	hidden  bool // it is lineup's own, and knows no agent
 }
@@ -133,7 +134,7 @@ func (v variant) start(t testing.TB, rc string, env ...string) *live {
 }
 
 func (v variant) hooks() Hooks {
-	hooks := Hooks{Nonce: testNonce, Login: v.login}
+	hooks := Hooks{Nonce: testNonce, Login: v.login, Report: v.report}
 	if !v.hidden {
 		hooks.Agents = []string{"agent"}
 	}

@@ -1,6 +1,7 @@
 package shellhooks
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,35 @@ func TestALoginShellIsARealOne(t *testing.T) {
 			"[[ -o login && -n $seen ]]",
 			"status is-login",
 		), 0, "")
+	})
+}
+
+func TestAShellReportsItsEnvironmentBeforeItsFirstPrompt(t *testing.T) {
+	each(t, allShells, func(t *testing.T, v variant) {
+		v.report = true
+		for _, rc := range []string{"", v.pick("PROMPT_COMMAND=false", "precmd() { : $((1/0)) }", "")} {
+			l := v.start(t, "export FROM=rc\n"+rc+"\n", "odd-name=kept")
+			call := l.call()
+			inherited := slices.Contains(call.Env, "odd-name=kept")
+			if call.Dir != l.home || !slices.Contains(call.Env, "FROM=rc") || !inherited {
+				t.Errorf("%+v", call)
+			}
+			l.runner.Return(0)
+			l.expect("true", 0, "")
+		}
+	})
+}
+
+func TestTheRcLineLoadsTheHooksAgainAfterExec(t *testing.T) {
+	each(t, withEditors, func(t *testing.T, v variant) {
+		l := v.start(t, "test -e ~/init && source ~/init\n")
+		l.awaitPrompt()
+		shell, err := For(v.program)
+		must(t, err)
+		writeFiles(t, l.home, map[string]string{"init": shell.Init(Hooks{Nonce: testNonce, Process: l.child.ID()})})
+		l.expectOf(Command{Text: "exec " + v.program, NoPager: true}, NoStatus, "")
+		l.expect(`echo "<$PAGER>"`, 0, "<>\n")
+		l.expectOf(Command{Text: "pwd", Dir: l.mkdir("away")}, 0, "/away\n")
 	})
 }
 
@@ -68,6 +98,15 @@ func TestABashProfileThatStartsSomethingElseIsLeftAlone(t *testing.T) {
 	v.start(t, "seen=rc\n").expect("echo $seen", 0, "rc\n")
 }
 
+func TestTroubleFollowsAZDOTDIRThatZshenvSets(t *testing.T) {
+	t.Parallel()
+	v := zsh
+	v.files = map[string]string{".zshenv": "ZDOTDIR=~/config\n", "config/.zshrc": "exec sleep 100\n"}
+	l := v.start(t, "")
+	want := startup{file: "~/config/.zshrc", execLine: "exec sleep 100"}
+	l.until("the file to blame", func() bool { return l.runner.startup == want })
+}
+
 func TestTroubleNamesTheFileAndAFixThatWorks(t *testing.T) {
 	each(t, withEditors, func(t *testing.T, v variant) {
 		file := v.pick("~/.bashrc", "~/.zshrc", "~/.config/fish/config.fish")
@@ -76,7 +115,7 @@ func TestTroubleNamesTheFileAndAFixThatWorks(t *testing.T) {
 			"alias t='bundle exec rake'\nsh -c 'read answer'\n": file + " has not finished",
 		} {
 			l := v.start(t, rc)
-			l.until("a file to blame", func() bool { return l.runner.startup.file != "" })
+			l.until("a file to blame", func() bool { return l.runner.startup.file == file })
 			l.clock.Set(l.runner.since)
 			if l.runner.Trouble() != "" {
 				t.Errorf("at once: %s", l.runner.Trouble())

@@ -15,7 +15,24 @@ fi
 # Before the user's files, whose aliases and options then cannot reach in.
 @HOOKS@
 
+# Tells lineup which of these files to blame for a hang: the first with an exec, or else the last.
+__lineup_announce() {
+  emulate -L zsh
+  local file line match mbegin mend MATCH MBEGIN MEND
+  local pattern=$'(^|\n)([^#\n]*([;&|{)]|then|else))?[ \t]*(exec +[^-<>&0-9{ \n][^;\n]*)'
+  for file in ${ZDOTDIR-$HOME}/$^@; do
+    if [[ -r $file && "$(<$file)" =~ $pattern ]]; then
+      line=$match[4]
+      break
+    fi
+  done
+  __lineup_mark_text startup "${file/#$HOME\//~/}" "$line"
+}
+
+__lineup_announce .zshenv
 if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then source "${ZDOTDIR-$HOME}/.zshenv"; fi
+if [[ -o login ]]; then __lineup_announce .zprofile .zlogin .zshrc; else __lineup_announce .zshrc; fi
+unfunction __lineup_announce
 
 if (( ${+__lineup_by_hand} )); then
   if [[ -e /etc/zsh/zshenv ]]; then __lineup_etc=/etc/zsh; else __lineup_etc=/etc; fi
