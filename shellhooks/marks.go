@@ -1,7 +1,8 @@
 package shellhooks
 
 import (
-	"net/url"
+	"encoding/hex"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -64,13 +65,14 @@ func (m mark) arg(i int) string {
 	return m.args[i]
 }
 
-// text returns a percent-encoded argument, or "" if it is malformed.
+var percentCode = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+
+// text decodes a percent-encoded argument.
 func (m mark) text(i int) string {
-	text, err := url.PathUnescape(m.arg(i))
-	if err != nil {
-		return ""
-	}
-	return text
+	return percentCode.ReplaceAllStringFunc(m.arg(i), func(code string) string {
+		decoded, _ := hex.DecodeString(code[1:]) // the pattern has checked the digits
+		return string(decoded)
+	})
 }
 
 // status returns an argument that is an exit status, or NoStatus.
