@@ -3,7 +3,10 @@
 package e2e
 
 import (
+	"encoding/json"
+	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"lineup/internal/e2e/mock"
@@ -17,6 +20,17 @@ func (l *locator) quit() {
 	l.t.Helper()
 	l.tmux("respawn-pane", "-k", "-c", l.work, "env", "PS1="+outerPrompt+" ", "bash", "--norc")
 	l.see(outerPrompt)
+}
+
+// stopCodexDaemon also ends the daemon's updater, which would outlive it.
+func (l *locator) stopCodexDaemon() {
+	var updater struct{ PID int }
+	data, _ := os.ReadFile(l.home + "/.codex/app-server-daemon/daemon-updater.pid") // there may be no daemon
+	err := json.Unmarshal(data, &updater)
+	if err == nil && updater.PID > 0 {
+		_ = syscall.Kill(updater.PID, syscall.SIGKILL)
+	}
+	l.shell("codex app-server daemon stop")
 }
 
 func TestLocateClaudeStartedInAWorktree(t *testing.T) {
@@ -50,7 +64,7 @@ func TestLocateCodexInItsWorktreeAndAfterResume(t *testing.T) {
 	for name, a := range map[string]agent{"alone": codex(), "daemon": onDaemon} {
 		t.Run(name, func(t *testing.T) {
 			l := newLocator(t, a)
-			t.Cleanup(func() { l.shell("codex app-server daemon stop") })
+			t.Cleanup(l.stopCodexDaemon)
 			l.write(longDir+"/file", "")
 			l.start("--worktree")
 			l.see("mock default")
@@ -68,7 +82,7 @@ func TestLocateCodexInItsWorktreeAndAfterResume(t *testing.T) {
 
 			l.tmux("kill-window", "-a")
 			l.quit()
-			l.shell("codex app-server daemon stop") // it keeps the session locked
+			l.stopCodexDaemon() // it keeps the session locked
 			l.start("-c tui.resume_cwd=session resume --last --all")
 			l.see("the second session", "mock default")
 			l.worksIn(longDir, "resume")
