@@ -3,7 +3,6 @@ package display
 import (
 	"github.com/charmbracelet/x/ansi"
 
-	"lineup/internal/lib/glyph"
 	"lineup/wrap/screen"
 )
 
@@ -37,45 +36,6 @@ func (d *Display) setSize(cols, rows, height int) {
 	d.rows = rows
 	d.height = height
 }
-
-// findCursor takes the cursor back to the child's, after the terminal has moved its
-// rows to suit a new size. The saved cursor has not moved with them.
-func (d *Display) findCursor(cols, rows int) {
-	up := d.rowsAddedByReflow(cols, rows)
-	d.dropMargins()
-	if d.cursor == cursorBorrowed {
-		child := d.shown.Cursor()
-		up += d.childRows() + d.caret.Y - child.Y
-		if !d.isXtermJS() {
-			up += d.caret.X / cols
-		}
-		d.moveToColumn(child.X)
-		d.cursor = cursorReturned
-	}
-	d.moveDown(-up)
-}
-
-// rowsAddedByReflow returns how far the cursor has been pushed down by rows of the
-// panel that were too long for the new width, and have become several. Such a row moves
-// the cursor if it is above the cursor or, in xterm.js, wherever it is.
-func (d *Display) rowsAddedByReflow(cols, rows int) (added int) {
-	if d.shown.Alternate() {
-		return 0
-	}
-	cursorRow := -1 // above the panel
-	if d.cursor == cursorBorrowed {
-		cursorRow = d.caret.Y
-	}
-	for y, line := range d.painted {
-		stillThere := d.childRows()+y < rows // a shorter window has lost the rest
-		if y < cursorRow || (y > cursorRow && stillThere && d.isXtermJS()) {
-			added += max(0, glyph.Width(glyph.Plain(line))-1) / cols
-		}
-	}
-	return added
-}
-
-func (d *Display) isXtermJS() bool { return isOneOf(d.name, "xterm.js", "vscode") }
 
 // takeTerminal leaves the cursor where the child has it, but with no margins
 // and in a state fit for painting. Flush puts the child's modes back.

@@ -69,7 +69,7 @@ func (d *Display) paintLines(lines []string) {
 	for y, line := range lines {
 		if d.painted == nil || d.painted[y] != line {
 			d.write(ansi.CursorPosition(1, d.childRows()+y+1))
-			d.write(ansi.EraseEntireLine)
+			d.write(ansi.EraseLineRight) // after EL 2, VTE would reflow the row as a full one
 			d.write(line)
 		}
 	}

@@ -45,8 +45,8 @@ func (s *Screen) deferRows(p []byte) (n int) {
 		}
 
 		s.unsettle(s.cur.Y)
-		l.cells = l.cells[:0]
-		l.deferred = append(l.deferred[:0], rest[:size]...)
+		l.clear()
+		l.deferred = append(l.deferred, rest[:size]...)
 		l.deferredPen = s.cur.pen
 		if row.Plain > 0 {
 			s.applyColours(rest[:row.Plain])

@@ -115,7 +115,9 @@ func (s *Screen) addToBacklog(lines []*line) {
 // touch returns row y for writing, which takes it back from the settled rows.
 func (s *Screen) touch(y int) *line {
 	s.unsettle(y)
-	return s.cellsOf(s.buf.lines[y])
+	l := s.buf.lines[y]
+	l.uncut = nil
+	return s.cellsOf(l)
 }
 
 func (s *Screen) unsettle(y int) {

@@ -27,6 +27,9 @@ type line struct {
 	cells   []cell
 	wrapped bool
 
+	// uncut is the whole row, if a narrower screen has cut it and it has not changed since.
+	uncut []cell
+
 	// A deferred row has no cells yet, only its bytes and the pen that they start with.
 	deferred    []byte
 	deferredPen pen
@@ -36,6 +39,7 @@ func (l *line) clear() {
 	l.cells = l.cells[:0]
 	l.deferred = l.deferred[:0]
 	l.wrapped = false
+	l.uncut = nil
 }
 
 // flowsOn reports whether printing the line wraps into the next, as it first did.
@@ -88,6 +92,35 @@ func (l *line) split(x int) {
 func (l *line) cut(cols int) {
 	l.split(cols)
 	l.cells = l.cells[:min(cols, len(l.cells))]
+}
+
+// setWidth cuts the row to cols, or gives it back what an earlier call cut off.
+func (l *line) setWidth(cols int) {
+	if l.uncut != nil {
+		l.cells = l.uncut
+		l.uncut = nil
+	}
+	if len(l.cells) > cols {
+		l.uncut = slices.Clone(l.cells)
+		l.cut(cols)
+	}
+}
+
+// allCells returns the row's cells, with any that are cut off.
+func (l *line) allCells() []cell {
+	if l.uncut != nil {
+		return l.uncut
+	}
+	return l.cells
+}
+
+// length returns how many cells there are up to the last one with a character.
+func (l *line) length() int {
+	n := len(l.cells)
+	for n > 0 && l.cells[n-1].r == blank {
+		n--
+	}
+	return n
 }
 
 func (l *line) erase(x, end int, bg color) {

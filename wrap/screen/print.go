@@ -176,6 +176,7 @@ func (s *Screen) combine(r rune) {
 		return
 	}
 	l := s.buf.lines[s.cur.Y]
+	l.uncut = nil
 	var scratch [maxClusterBytes + utf8.UTFMax]byte
 	cluster := s.appendChar(scratch[:0], l.cells[x].r)
 	cluster = utf8.AppendRune(cluster, r)

@@ -7,8 +7,6 @@
 package screen
 
 import (
-	"slices"
-
 	"lineup/wrap/vt"
 )
 
@@ -102,46 +100,9 @@ func (s *Screen) lastUsedRow(b *buffer, atLeast int) int {
 	return y
 }
 
-// Resize changes the size as a terminal without reflow would: rows that no
-// longer fit leave at the top, but never the cursor's.
-func (s *Screen) Resize(cols, rows int) {
-	for _, l := range slices.Concat(s.main.lines, s.alt.lines) {
-		s.cellsOf(l) // a deferred row was written for the old width
-	}
-	s.cols = cols
-	s.fit(&s.main, s.mainCursor(), rows)
-	if s.Alternate() {
-		s.fit(&s.alt, &s.cur, rows)
-	} else {
-		s.alt.lines = blankLines(rows)
-	}
-	s.rows = rows
-	s.resetRegion()
-	s.resizeTabs()
-}
-
 func (s *Screen) resetRegion() {
 	s.top = 0
 	s.bottom = s.rows - 1
-}
-
-// fit cuts or pads a buffer to the screen's width and to rows.
-func (s *Screen) fit(b *buffer, cur *Cursor, rows int) {
-	used := s.lastUsedRow(b, cur.Y) + 1
-	excess := clamp(used-rows, 0, cur.Y)
-	if b == &s.main {
-		s.leaveTop(excess)
-	}
-	b.lines = slices.Concat(b.lines[excess:], blankLines(rows))[:rows]
-	for _, l := range b.lines {
-		l.cut(s.cols)
-	}
-	cur.Y -= excess
-	b.saved.Y = max(0, b.saved.Y-excess)
-	if cur.X != s.cols-1 {
-		cur.X = min(cur.X, s.cols-1)
-		cur.wrapNext = false
-	}
 }
 
 func (s *Screen) mainCursor() *Cursor {

@@ -85,7 +85,7 @@ func (s *Screen) linksInUse() *numberSet {
 	}
 	for _, l := range slices.Concat(s.main.lines, s.alt.lines) {
 		inUse[l.deferredPen.link] = true
-		for _, c := range l.cells {
+		for _, c := range l.allCells() {
 			inUse[c.pen.link] = true
 		}
 	}
@@ -98,7 +98,7 @@ func (s *Screen) clustersInUse() *numberSet {
 	}
 	var inUse numberSet
 	for _, l := range slices.Concat(s.main.lines, s.alt.lines) {
-		for _, c := range l.cells {
+		for _, c := range l.allCells() {
 			if c.isCluster() {
 				inUse[c.r-firstCluster] = true
 			}

@@ -1,0 +1,123 @@
+package display
+
+import "lineup/internal/lib/glyph"
+
+// When the window changes size, the terminal moves its rows before lineup hears of it.
+// Most terminals reflow: a row that is too long for the new width becomes several. That
+// includes the panel's rows, and terminals differ in where it leaves the cursor.
+
+// A reflowStyle is what a terminal does with its rows and its cursor on a resize.
+type reflowStyle uint8
+
+const (
+	// The cursor stays on its character.
+	cursorFollowsText reflowStyle = iota
+	// Rows are cut, and nothing moves.
+	noReflow
+	// Each row that is added moves the cursor down, even one below it. The cursor's own
+	// row is not reflowed.
+	cursorFollowsEveryRow
+	// Rows that are added below the cursor may scroll the screen, without the cursor.
+	cursorMissesScrolling
+)
+
+func reflowStyleOf(name string) reflowStyle {
+	switch {
+	case isOneOf(name, "xterm.js", "vscode"):
+		return cursorFollowsEveryRow
+	case isOneOf(name, "xterm("):
+		return noReflow
+	case isOneOf(name, "kitty"):
+		return cursorMissesScrolling
+	}
+	return cursorFollowsText
+}
+
+// findCursor takes the cursor back to the child's, after the terminal has moved its
+// rows to suit a new size. The saved cursor has not moved with them.
+func (d *Display) findCursor(cols, rows int) {
+	style := reflowStyleOf(d.name)
+	if d.shown.Alternate() {
+		style = noReflow
+	}
+	width := cols // that the rows are now wrapped to
+	if style == noReflow {
+		width = max(cols, d.cols)
+	}
+
+	d.dropMargins()
+	switch style {
+	case cursorFollowsEveryRow:
+		d.moveDown(-d.panelRowsAddedBelowCursor(width, rows))
+	case cursorMissesScrolling:
+		// No text is lost, so the cursor belongs at least this far from the bottom.
+		below := d.rowsOfTextBelowCursor(width)
+		d.moveDown(below)
+		d.moveDown(-below)
+	default:
+	}
+	if d.cursor != cursorBorrowed {
+		return
+	}
+
+	up := 1 + reflowedHeight(d.panelAbove(d.caret.Y), width) + d.childRowsBelowCursor()
+	if style != noReflow {
+		up += d.shown.RowsAddedBelowCursor(width)
+	}
+	if style != cursorFollowsEveryRow {
+		up += d.caret.X / width
+	}
+	d.moveDown(-up)
+	d.moveToColumn(d.shown.Cursor().X)
+	d.cursor = cursorReturned
+}
+
+// panelAbove returns the panel's rows above row y, as they were painted.
+func (d *Display) panelAbove(y int) []string {
+	if d.painted == nil {
+		return make([]string, y)
+	}
+	return d.painted[:min(y, len(d.painted))]
+}
+
+// panelRowsAddedBelowCursor counts only the rows that a shorter window still has.
+func (d *Display) panelRowsAddedBelowCursor(width, rows int) int {
+	first := 0
+	if d.cursor == cursorBorrowed {
+		first = d.caret.Y + 1
+	}
+	end := min(len(d.painted), rows-d.childRows())
+	if first >= end {
+		return 0
+	}
+	return reflowedHeight(d.painted[first:end], width) - (end - first)
+}
+
+// rowsOfTextBelowCursor returns how far the panel's last text is below the cursor, once
+// all is wrapped to width.
+func (d *Display) rowsOfTextBelowCursor(width int) int {
+	lines := d.painted
+	for len(lines) > 0 && glyph.Plain(lines[len(lines)-1]) == "" {
+		lines = lines[:len(lines)-1]
+	}
+	if len(lines) == 0 {
+		return 0
+	}
+	if d.cursor == cursorBorrowed {
+		fromCaret := lines[min(d.caret.Y, len(lines)):]
+		return max(0, reflowedHeight(fromCaret, width)-1-d.caret.X/width)
+	}
+	return d.childRowsBelowCursor() + d.shown.RowsAddedBelowCursor(width) + reflowedHeight(lines, width)
+}
+
+// childRowsBelowCursor includes the blank ones.
+func (d *Display) childRowsBelowCursor() int { return d.childRows() - 1 - d.shown.Cursor().Y }
+
+// reflowedHeight returns how many rows some lines of the panel take when wrapped to width.
+func reflowedHeight(lines []string, width int) (rows int) {
+	for _, line := range lines {
+		cells := glyph.Width(glyph.Plain(line))
+		rows += max(1, (cells+width-1)/width)
+	}
+	return rows
+}
