@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -182,12 +183,25 @@ func startUpDialog(w *world, a agent) {
 		waits := strings.Contains(s.Reason, "needs your answer") || strings.Contains(s.Reason, "starting")
 		return waits && s.Queued == 2
 	})
-	if a.name == "claude" { // its first choice is to exit
-		w.answer("❯ No", "Down")
-	}
 	w.note("answered")
-	w.answer(a.trust, "Enter")
+	trust(w, a)
 	drained(w, "answered")
+}
+
+// trust answers the dialog with yes. Claude Code's first choice is to exit, and it goes
+// back to that if it draws the dialog again, so each key depends on the screen.
+func trust(w *world, a agent) {
+	w.t.Helper()
+	var pressed time.Time
+	w.until("the dialog to go", func() bool {
+		screen := w.screen()
+		showing := strings.Contains(screen, a.trust)
+		if showing && time.Since(pressed) > 2*time.Second {
+			w.press(either(strings.Contains(screen, "❯ No"), "Down", "Enter"))
+			pressed = time.Now()
+		}
+		return !showing
+	})
 }
 
 func menu(w *world, a agent) {
@@ -242,6 +256,7 @@ func slashRows(w *world, a agent) {
 	w.hold("one [hold]")
 	w.enter(a.compact, "!note compacted", a.fresh, "two", "/no-such-command", "!note end")
 	w.see("6 queued")
+	w.send(ansi.Blur) // without a caret, a command's usage looks like part of the draft
 	w.model.Release()
 	before := []string{turn("one [hold]"), "compacted", turn("two")}
 	switch a.unknownCommand {

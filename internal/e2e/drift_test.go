@@ -17,7 +17,7 @@ func TestAProgramThatSpeaksOSC7501NeedsNoProfile(t *testing.T) {
 	w.see("May the demo", "needs your answer")
 	w.expect("command")
 	w.queued("three [slow 0] [fail]", "never")
-	w.answer("May the demo", "y")
+	w.answer("May the demo", "Enter")
 	w.reason("turn failed")
 	w.see("Allowed.", "> three", "never")
 }

@@ -57,6 +57,14 @@ func TestTheSamePromptGoesTwiceInARowWithoutACaret(t *testing.T) {
 	}
 }
 
+func TestACommandsUsageIsNotForeignTextWithoutACaret(t *testing.T) {
+	b := newBench(t, "copilot")
+	b.show(ansi.HideCursor + copilotFrame("", "", "? help"))
+	b.Deliver(row.Row{Text: "/compact"})
+	b.show(copilotFrame("", "/compact [focus instructions]", "? help"))
+	b.expectEnters(1)
+}
+
 var heldRow = row.Row{ID: 7, Text: "only once"}
 
 // stoppedClaude returns a bench on which lineup has given up on heldRow, because the

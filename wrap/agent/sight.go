@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"strings"
 	"time"
 
 	"lineup/wrap/agent/profile"
@@ -139,9 +140,7 @@ func (a *Agent) withoutHint(editor profile.Editor) profile.Editor {
 	if editor.Lines == nil {
 		return editor
 	}
-	if a.mayShowUsage(editor) {
-		editor.Lines = editor.BeforeCaret
-	}
+	editor.Lines = a.withoutUsage(editor)
 
 	text := editor.Text()
 	switch {
@@ -154,12 +153,20 @@ func (a *Agent) withoutHint(editor profile.Editor) profile.Editor {
 	return editor
 }
 
-// mayShowUsage reports whether the editor holds a slash command that ends at the caret.
-func (a *Agent) mayShowUsage(editor profile.Editor) bool {
-	if profile.SlashWord(editor.Lines[0]) == "" || editor.AtStart || editor.BeforeCaret == nil {
-		return false
+// withoutUsage returns the editor's lines up to the end of the slash command in them.
+func (a *Agent) withoutUsage(editor profile.Editor) []string {
+	command := profile.SlashWord(editor.Lines[0])
+	caretShows := !editor.AtStart && editor.BeforeCaret != nil
+	switch {
+	case command == "":
+		return editor.Lines
+	case caretShows && (a.Delivering() || a.typing.caretAtEnd()):
+		return editor.BeforeCaret
+	case a.Delivering() && command == strings.TrimSpace(a.delivery.sent):
+		return append([]string{command}, editor.Lines[1:]...)
+	default:
+		return editor.Lines
 	}
-	return a.Delivering() || a.typing.caretAtEnd()
 }
 
 func (a *Agent) isSuggestion(text string) bool {

@@ -37,7 +37,7 @@ func copilot() Profile {
 			ShowsCursor:     true,
 			CaretNeedsFocus: true,
 		},
-		Input:         Input{TrimsBeforeBang: true},
+		Input:         Input{Guard: re(`^\s*!`)},
 		LeavesRegions: true,
 
 		States: []StateRule{

@@ -16,8 +16,9 @@ import (
 type Input struct {
 	// Unpadded is set for a program that must get the text exactly, such as a REPL.
 	Unpadded bool
-	// TrimsBeforeBang is set for an editor that would run " !ls" in a shell.
-	TrimsBeforeBang bool
+	// Guard matches the prompts that the editor would not take as text even after a
+	// space. They get an invisible character before them.
+	Guard *regexp.Regexp
 	// Slash says what must follow a slash command.
 	Slash SlashEnding
 
@@ -99,7 +100,7 @@ func (in Input) pad(prompt string) string {
 		return prompt
 	case in.Slash == Newline && command != "":
 		return prompt + "\n"
-	case in.TrimsBeforeBang && strings.HasPrefix(strings.TrimSpace(prompt), "!"):
+	case matches(in.Guard, prompt):
 		return wordJoiner + prompt + " "
 	case strings.HasPrefix(prompt, "!"):
 		return " " + prompt + " "

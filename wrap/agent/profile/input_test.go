@@ -30,6 +30,8 @@ func TestHowAPromptIsTyped(t *testing.T) {
 	}{
 		{codex(), "!ls\n@x", 24, []string{"‹ !ls\n@x ›"}},
 		{pi(), " !ls", 24, []string{"‹\u2060 !ls ›"}},
+		{qwen(), "/shots/a.png", 24, []string{"‹\u2060/shots/a.png ›"}},
+		{qwen(), "see a.png", 24, []string{"‹see a.png ›"}},
 		{gemini(), "/compress", 24, []string{"‹/compress\n›"}},
 		{opencode(), "/new", 24, []string{"‹/new›"}},
 		{opencode(), "/review all", 24, []string{"‹/review all ›"}},

@@ -77,10 +77,10 @@ func (l Layout) readAboveFooter(s *screen.Screen) Editor {
 		if !l.frames(s, b) {
 			continue
 		}
-		if !isFooter(s, b.end+1) {
+		if !isFooter(s, b.end+1) || !hasSurroundings(s, b) {
 			break
 		}
-		return l.read(s, b, b.caretOrStart(s))
+		return l.read(s, b, b.start())
 	}
 	return Editor{}
 }
@@ -97,6 +97,16 @@ func isFooter(s *screen.Screen, top int) bool {
 		}
 	}
 	return true
+}
+
+// hasSurroundings reports whether the box has a footer below it, or a rule close above.
+// In a frame that arrives in pieces, a prompt is for a moment the last thing on the
+// screen, and has neither.
+func hasSurroundings(s *screen.Screen, b box) bool {
+	const ruleReach = 3
+	v := View{Screen: s}
+	footer := strings.Join(v.rows(b.end+1, lastUsedRow(s)+1), "")
+	return footer != "" || slices.ContainsFunc(v.rows(b.top-ruleReach, b.top), isRule)
 }
 
 func lastUsedRow(s *screen.Screen) int {
@@ -158,15 +168,6 @@ type cell struct{ x, y int }
 
 func (b box) start() cell {
 	return cell{x: b.left, y: b.top}
-}
-
-// caretOrStart returns the cursor's cell if that is in the box, hidden or not.
-func (b box) caretOrStart(s *screen.Screen) cell {
-	cursor := s.Cursor()
-	if cursor.Y < b.top || cursor.Y >= b.end || cursor.X < b.left {
-		return b.start()
-	}
-	return cell{x: cursor.X, y: cursor.Y}
 }
 
 // read returns the editor in a box, if the caret is in it.

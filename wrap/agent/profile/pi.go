@@ -18,7 +18,7 @@ func pi() Profile {
 			ScrollArrows: true,
 			Find:         findPiEditor,
 		},
-		Input: Input{TrimsBeforeBang: true},
+		Input: Input{Guard: re(`^\s*!`)},
 
 		Revisions: []Revision{
 			{Reported: Failed, Message: re(`Nothing to compact|Already compacted`), Means: Idle},

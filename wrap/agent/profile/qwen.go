@@ -24,7 +24,12 @@ func qwen() Profile {
 			ShowsCursor:     true,
 			CaretNeedsFocus: true,
 		},
-		Input: Input{Slash: Newline},
+		Input: Input{
+			Slash: Newline,
+			// A paste of nothing but images' paths would leave the editor empty, and
+			// attach them to whatever prompt comes next.
+			Guard: re(`(?i)^(\s*\S+\.(png|jpe?g|gif|webp|bmp))+\s*$`),
+		},
 
 		States: []StateRule{
 			{State: Blocked, When: Sign{In: Title, Pattern: re(`^✳`)}},

@@ -166,10 +166,17 @@ func TestJobsAreCounted(t *testing.T) {
 
 func TestAPromptInTheTranscriptIsNotAnEditorWithoutACaret(t *testing.T) {
 	const prompt = "▄▄▄▄\n > one\n▀▀▀▀\n"
-	for _, below := range []string{"✦ A reply.\n", " ╭──\n │ Select Model\n"} {
+	for _, below := range []string{"", "✦ A reply.\n", " ╭──\n │ Select Model\n"} {
 		if editor := viewOf(gemini(), prompt+below).Editor; editor.Showing {
 			t.Errorf("above %q: %+v", below, editor)
 		}
+	}
+}
+
+func TestAnEditorWithoutACaretNeedsNoFooter(t *testing.T) {
+	editor := viewOf(gemini(), "────\n Shift+Tab to accept edits\n▄▄▄▄\n > one\n▀▀▀▀\n").Editor
+	if editor.Text() != "one" {
+		t.Errorf("%+v", editor)
 	}
 }
 
