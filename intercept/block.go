@@ -7,113 +7,76 @@ import (
 	"lineup/intercept/keys"
 )
 
-const (
-	// A command that leaves a line unfinished for this long is asking.
-	quietWait = 250 * time.Millisecond
-	// The shell changes the terminal's mode too, just after it marks a command's
-	// end. A change is the command's only if no such mark follows.
-	modeWait = 30 * time.Millisecond
-	// A sentence, or a password, is over after a pause this long.
-	pause = time.Second
-)
+// This file routes keys while the shell is on screen. They join the queue, unless the
+// command is reading and they are meant for it.
 
-// A Block describes the shell and the command in it.
-type Block struct {
-	Running   bool
-	Handshake bool // the shell must get no keys just now
-	Hidden    bool // keys are not echoed
-	Raw       bool // keys are read as they come
-	Blind     bool // it is on another machine, where neither can be seen
-	Alternate bool
-	MidLine   bool
-	OutputAt  time.Time
-}
+// A burst of typing is over after a pause this long.
+const pause = time.Second
 
-// command is the running command's claim on the keyboard.
-type command struct {
-	granted     bool // the user gave it the keyboard
-	askingSince time.Time
-	answering   bool      // the user is part-way through a line to it
-	secretAt    time.Time // when that last got a key, if it is not echoed
-}
-
-// Watch takes the state of the shell after every event, on screen or not.
-func (r *Router) Watch(b Block) {
-	c := &r.command
-	c.granted = c.granted && (b.Running || b.Handshake)
-	c.answering = c.answering && b.Running && b.MidLine
+func (r *Router) decideInBlock(k keys.Key, action keymap.Action, s Scene) Verdict {
+	b := s.Block
+	signals := k.Chord == "ctrl+z" || (k.Chord == "ctrl+c" && s.Panel.Idle)
 	switch {
-	case b.Running && (b.Hidden || b.Raw || b.Alternate || c.answering):
-		if c.askingSince.IsZero() {
-			c.askingSince = r.clock.Now()
-		}
-	case b.Running && b.MidLine && r.clock.Over(b.OutputAt, quietWait):
-		c.askingSince = b.OutputAt
-	default:
-		c.askingSince = time.Time{}
-	}
-}
-
-// Asking reports whether the command wants keys.
-func (r *Router) Asking() bool {
-	return !r.command.askingSince.IsZero() && r.clock.Over(r.command.askingSince, modeWait)
-}
-
-// Grant gives the running command the keyboard.
-func (r *Router) Grant() { r.command.granted = true }
-
-// CommandHasKeyboard reports whether a key pressed now would go to the command,
-// if the shell is on screen.
-func (r *Router) CommandHasKeyboard(p Panel) bool {
-	return r.command.granted || r.Asking() && !p.Deliberate && (p.Idle || r.clock.Over(r.panelKeyAt, pause))
-}
-
-func (r *Router) routeBlock(k keys.Key, action keymap.Action, s Scene) Verdict {
-	b, c := s.Block, &r.command
-	midSentence := !s.Panel.Idle && k.At.Sub(r.panelKeyAt) < pause
-	mayAsk := b.Running && !midSentence && !s.Panel.Deliberate
-	switch signal := k.Chord == "ctrl+c" && s.Panel.Idle || k.Chord == "ctrl+z"; {
-	case b.Handshake && (signal || c.granted || action == keymap.Switch):
+	case b.Phase == Handshake && (signals || b.Granted || action == keymap.Switch):
 		return Wait
-	case action == keymap.Switch && b.Running:
-		c.granted = !c.granted
-		return Drop
+	case action == keymap.Switch && b.Phase == Running:
+		return ToggleGrant
 	case action == keymap.Switch:
 		return SwitchView
-	case c.granted, mayAsk && r.Asking() && !k.At.Before(c.askingSince):
-		c.answer(k, b)
+	case r.meantForCommand(k.At, s.Panel, b):
 		return ToProgram
-	case signal && b.Running:
-		return SignalBlock
+	case signals && b.Phase == Running:
+		return SignalCommand
 	case k.Chord == "ctrl+z":
 		return SuspendLineup
-	case mayAsk && !r.Asking() && (!c.askingSince.IsZero() || b.MidLine && !k.At.Before(b.OutputAt)):
-		return Wait // it may be about to count as asking
 	}
 	return ToPanel
 }
 
-// answer notes a key that goes to the command.
-func (c *command) answer(k keys.Key, b *Block) {
-	mayBeSecret := b.Hidden && !b.Raw || b.Blind && !b.Alternate && !c.granted
-	if c.answering, c.secretAt = k.Chord != "enter", (time.Time{}); mayBeSecret && c.answering && k.Chord != "ctrl+c" {
-		c.secretAt = k.At
+// meantForCommand reports whether a key that is typed at t is for the command.
+func (r *Router) meantForCommand(t time.Time, p Panel, b *Block) bool {
+	stillTyping := t.Sub(r.panelKeyAt) < pause
+	switch {
+	case b.Granted:
+		return true
+	case b.Reads == Nothing, p.Deliberate, t.Before(b.Since):
+		return false
+	case b.Reads == Password:
+		// A sentence does no harm as a password, but a password must not end up in a sentence.
+		return p.Idle || !stillTyping
+	}
+	// Here the harm is the other way round: "you should…" would be read as yes.
+	return !p.Composing && !stillTyping
+}
+
+// CommandHasKeyboard reports whether a key pressed now would go to the command.
+func (r *Router) CommandHasKeyboard(p Panel, b Block) bool {
+	if b.Reads != Nothing {
+		r.clock.Over(r.panelKeyAt, pause) // the answer may change then
+	}
+	return r.meantForCommand(r.clock.Now(), p, &b)
+}
+
+// ExpectQuestion notes that the line which the user has just submitted is running at once.
+// What they type next may well be its answer.
+func (r *Router) ExpectQuestion() { r.panelKeyAt = time.Time{} }
+
+// followSecret notes whether the user is part-way through a password.
+func (r *Router) followSecret(k keys.Key, verdict Verdict, b *Block) {
+	toPassword := verdict == ToProgram && b != nil && b.Reads == Password
+	dropped := verdict == Drop && !r.secretKeyAt.IsZero()
+	r.secretKeyAt = time.Time{}
+	if (toPassword || dropped) && k.Chord != "enter" && k.Chord != "ctrl+c" {
+		r.secretKeyAt = k.At
 	}
 }
 
-// endOfSecret reports whether k is the rest of a password that the command has
-// stopped waiting for.
-func (r *Router) endOfSecret(k keys.Key, b *Block) bool {
-	c := &r.command
-	if c.secretAt.IsZero() || b != nil && b.Running && (b.Hidden || b.Blind && c.answering) {
+// restOfSecret reports whether k continues a password that the command has stopped reading.
+func (r *Router) restOfSecret(k keys.Key, b *Block) bool {
+	stillReading := b != nil && b.Reads == Password
+	if r.secretKeyAt.IsZero() || stillReading {
 		return false
 	}
-	if k.At.Sub(c.secretAt) >= pause || !k.IsText() && k.Chord != "enter" && k.Chord != "backspace" {
-		c.secretAt = time.Time{}
-		return false
-	}
-	if c.secretAt = k.At; k.Chord == "enter" {
-		c.secretAt = time.Time{}
-	}
-	return true
+	partOfLine := k.IsText() || k.Chord == "enter" || k.Chord == "backspace"
+	return partOfLine && k.At.Sub(r.secretKeyAt) < pause
 }

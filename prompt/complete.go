@@ -7,83 +7,98 @@ import (
 	"unicode/utf8"
 
 	"lineup/internal/lib/glyph"
-	"lineup/queue"
+	"lineup/queue/row"
 )
 
 // maxListed is how many candidates are named when Tab cannot choose.
 const maxListed = 40
 
-// A word is the text before the caret that Tab completes.
+// A word is the path before the caret, which Tab completes.
 type word struct {
-	start     int // of its last path element
+	start     int // of its last element
 	dir, base string
-	command   bool // it is in a shell command, where names need escaping
+	inCommand bool // names need escaping there
 	mention   int  // the offset after its @, or 0
 }
 
-func (p *Panel) word() word {
+func (p *Panel) wordAtCaret() word {
 	f := p.field()
 	text := f.String()[:f.Caret()]
-	w := word{command: f.kind == queue.Command}
-	if rest, ok := queue.CutWord(text, p.queue.Options().Word); ok && strings.HasPrefix(rest, "!") && !w.command {
-		w.command, w.start = true, len(text)-len(rest)+1
-	}
-	if _, gate := queue.CutWord(text, queue.GateWord); gate {
-		w.command = true
+	var w word
+	w.start, w.inCommand = p.syntax().CommandOffset(row.Row{Kind: f.kind, Text: text})
+	separators := " \t\n"
+	if w.inCommand {
+		separators += ";|&<>(="
 	}
 	var path []byte
 	for i := w.start; i < len(text); i++ {
 		switch c := text[i]; {
-		case c == '\\' && w.command && i+1 < len(text):
+		case c == '\\' && w.inCommand && i+1 < len(text):
 			i++
 			path = append(path, text[i])
-		case c == ' ' || c == '\n' || c == '\t' || w.command && strings.IndexByte(";|&<>(=", c) >= 0:
-			path, w.start, w.mention = nil, i+1, 0
-		case c == '@' && len(path) == 0 && !w.command:
-			w.start, w.mention = i+1, i+1
+		case strings.IndexByte(separators, c) >= 0:
+			path = nil
+			w.start = i + 1
+			w.mention = 0
+		case c == '@' && len(path) == 0 && !w.inCommand:
+			w.start = i + 1
+			w.mention = i + 1
+		case c == '/':
+			path = append(path, c)
+			w.start = i + 1
 		default:
-			if path = append(path, c); c == '/' {
-				w.start = i + 1
-			}
+			path = append(path, c)
 		}
 	}
-	cut := strings.LastIndexByte(string(path), '/') + 1
-	w.dir, w.base = string(path[:cut]), string(path[cut:])
+	lastElement := strings.LastIndexByte(string(path), '/') + 1
+	w.dir = string(path[:lastElement])
+	w.base = string(path[lastElement:])
 	return w
 }
 
+// beginCompletion completes one of lineup's words, or else asks for a directory's names.
 func (p *Panel) beginCompletion(f *field) Request {
 	typed := f.String()[:f.Caret()]
-	for _, word := range p.queue.Options().Words() {
-		if f.kind == queue.Prompt && typed != "" && strings.HasPrefix(word, typed) {
-			f.Insert(word[len(typed):] + " ")
+	if f.kind != row.Prompt || typed == "" {
+		return ListDir
+	}
+	for _, word := range p.syntax().Words() {
+		if rest, found := strings.CutPrefix(word, typed); found {
+			f.Insert(rest + " ")
 			return Nothing
 		}
 	}
-	return Complete
+	return ListDir
 }
 
-// Completion returns the directory that Tab wants listed, as it was typed, and
-// whether that is relative to the shell's directory rather than the agent's.
-func (p *Panel) Completion() (dir string, inShell bool) {
-	w := p.word()
-	return w.dir, w.command
+// Completion returns the directory that Tab wants listed. In a command, a relative path
+// starts at the shell's directory, and otherwise at the agent's.
+func (p *Panel) Completion() string {
+	s := p.snapshot()
+	switch w := p.wordAtCaret(); {
+	case strings.HasPrefix(w.dir, "/"), strings.HasPrefix(w.dir, "~/"):
+		return w.dir
+	case w.inCommand || s.AgentDir == "":
+		return s.ShellDir + "/" + w.dir
+	default:
+		return s.AgentDir + "/" + w.dir
+	}
 }
 
-// Complete takes the names in that directory; those of directories end in a slash.
+// Complete takes the names in that directory. Those of directories end in a slash.
 func (p *Panel) Complete(names []string) {
-	w, f := p.word(), p.field()
-	names = slices.DeleteFunc(names, func(name string) bool {
-		return !strings.HasPrefix(name, w.base) || name[0] == '.' && w.base == "" || glyph.Inert(name) != name
-	})
+	p.changed()
+	w := p.wordAtCaret()
+	f := p.field()
+	names = slices.DeleteFunc(names, func(name string) bool { return !w.matches(name) })
 	if len(names) == 0 {
-		p.Tell("no file starts with " + w.dir + w.base)
+		p.Notify(Info, "no file starts with "+w.dir+w.base)
 		return
 	}
 	common := commonPrefix(names)
 	whole := len(names) == 1 && !strings.HasSuffix(common, "/")
 	switch {
-	case w.command:
+	case w.inCommand:
 		f.Replace(w.start, f.Caret(), escape(common, w.dir == ""))
 	case whole && w.mention != 0 && strings.Contains(w.dir+common, " "):
 		f.Replace(w.mention, f.Caret(), `"`+w.dir+common+`"`)
@@ -93,16 +108,22 @@ func (p *Panel) Complete(names []string) {
 	if whole {
 		f.Insert(" ")
 	} else if len(names) > 1 {
-		p.Tell(strings.Join(names[:min(len(names), maxListed)], "  "))
+		p.Notify(Info, strings.Join(names[:min(len(names), maxListed)], "  "))
 	}
+}
+
+func (w word) matches(name string) bool {
+	hidden := strings.HasPrefix(name, ".") && w.base == ""
+	printable := glyph.Inert(name) == name
+	return strings.HasPrefix(name, w.base) && !hidden && printable
 }
 
 func commonPrefix(names []string) string {
 	common := names[0]
 	for _, name := range names[1:] {
 		for !strings.HasPrefix(name, common) {
-			_, n := utf8.DecodeLastRuneInString(common)
-			common = common[:len(common)-n]
+			_, size := utf8.DecodeLastRuneInString(common)
+			common = common[:len(common)-size]
 		}
 	}
 	return common
@@ -115,7 +136,8 @@ func escape(name string, startsWord bool) string {
 		out.WriteString("./")
 	}
 	for _, r := range name {
-		if r < utf8.RuneSelf && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+,:@", r) {
+		harmless := r >= utf8.RuneSelf || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/._-+,:@", r)
+		if !harmless {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)

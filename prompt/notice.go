@@ -1,57 +1,166 @@
 package prompt
 
 import (
-	"strings"
+	"fmt"
 	"time"
 
-	"lineup/internal/lib/glyph"
+	"lineup/intercept/keymap"
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/queue/row"
 )
 
-// A notice is a message that stays until the user's next key in the panel.
+// readingTime is how long a message or a failure stays once the user is seen to be there.
+const readingTime = 4 * time.Second
+
+// A Level says how much a message matters.
+type Level uint8
+
+const (
+	// Info answers a key, and goes after a few seconds.
+	Info Level = iota
+	// Important stays until the user has had time to read it, however long they are away.
+	Important
+	// Warning is Important, about something that went wrong.
+	Warning
+)
+
+// A notice is a message. The user's next key in the panel removes it.
 type notice struct {
-	text    string
-	warning bool
+	text     string
+	level    Level
+	readFrom time.Time // zero until the user is seen to be there
 }
 
-// noticeWait is how long a message stays once the user is seen to be there.
-const noticeWait = 4 * time.Second
-
-// Warn shows a message about something that went wrong. It stays until the user
-// has had time to read it, however long they are away.
-func (p *Panel) Warn(text string) { p.notice, p.noticeAt = notice{text, true}, time.Time{} }
-
-// Mention is Warn for news that is not bad.
-func (p *Panel) Mention(text string) { p.notice, p.noticeAt = notice{text: text}, time.Time{} }
-
-// Tell shows a message for a few seconds.
-func (p *Panel) Tell(text string) { p.notice, p.noticeAt = notice{text: text}, p.clock.Now() }
-
-// Seen notes that the user is at the keyboard, and reports whether that starts
-// a warning's time running.
-func (p *Panel) Seen() bool {
-	if p.notice.text == "" || !p.noticeAt.IsZero() {
-		return false
-	}
-	p.noticeAt = p.clock.Now()
-	return true
+type notices struct {
+	current notice
+	// failure is the row whose failure the user has been able to read since failureReadFrom.
+	failure         row.ID
+	failureReadFrom time.Time
+	// second is the time, as far as anything that is drawn depends on it.
+	second time.Time
 }
 
-func (p *Panel) currentNotice() notice {
-	if p.notice.text != "" && !p.noticeAt.IsZero() && p.clock.Over(p.noticeAt, noticeWait) {
-		p.notice = notice{}
+// Notify shows a message.
+func (p *Panel) Notify(level Level, text string) {
+	p.notices.current = notice{text: text, level: level}
+	if level == Info {
+		p.notices.current.readFrom = p.clock.Now()
 	}
-	return p.notice
+	p.changed()
 }
 
-func (p *Panel) noticeLines() []line {
-	n := p.currentNotice()
-	look := faint
-	if n.warning {
-		look = red
+// UserPresent notes that the user is at the keyboard, and so can read what is shown.
+func (p *Panel) UserPresent() {
+	n := &p.notices
+	if n.current.text != "" && n.current.readFrom.IsZero() {
+		n.current.readFrom = p.clock.Now()
 	}
-	var lines []line
-	for _, text := range wrap(strings.Split(glyph.Inert(n.text), " "), " ", p.width-2) {
-		lines = append(lines, line{ours(" ", plain), theirs(text, look)})
+	if results := &p.snapshot().Results; results.Unseen > 0 && n.failure != results.Latest.Row.ID {
+		n.failure = results.Latest.Row.ID
+		n.failureReadFrom = p.clock.Now()
 	}
-	return lines[:min(len(lines), 3)]
+}
+
+// Advance lets time pass.
+func (p *Panel) Advance() {
+	s := p.snapshot()
+	n := &p.notices
+	if from := n.current.readFrom; !from.IsZero() && p.clock.Over(from, readingTime) {
+		n.current = notice{}
+		p.changed()
+	}
+	if n.failure != s.Results.Latest.Row.ID { // a newer one has yet to be seen
+		n.failure = 0
+	}
+	if n.failure != 0 && p.clock.Over(n.failureReadFrom, readingTime) {
+		n.failure = 0
+		p.do(queue.Acknowledge{})
+	}
+	if s.Waiting == 0 {
+		p.list.collapsed = false
+	}
+	if (s.Job.Running || s.CountingDown) && p.clock.Over(n.second, time.Second) {
+		n.second = p.clock.Now()
+		p.clock.WakeIn(time.Second)
+		p.changed()
+	}
+}
+
+// ShowNotice puts news from the engine into words.
+func (p *Panel) ShowNotice(n api.Notice) {
+	shell := p.snapshot().ShellName
+	switch n.Kind {
+	case api.Problem:
+		p.Notify(Warning, n.Err.Error())
+	case api.NotSaving:
+		p.Notify(Warning, fmt.Sprintf("the queue goes on, but would not survive a crash: %v", n.Err))
+	case api.DiskHangs:
+		p.Notify(Warning, "the queue goes on, but would not survive a crash: the disk is not answering")
+	case api.SavingAgain:
+		p.Notify(Info, "the queue is being saved again")
+	case api.LeftOver:
+		p.Notify(Important, fmt.Sprintf("%s left over from last time: %s restores", leftOver(n.Number), p.rowKeys(keymap.Restore)))
+	case api.Shelved:
+		p.Notify(Important, fmt.Sprintf("%s left the queue: %s restores", count(n.Number, "row"), p.rowKeys(keymap.Restore)))
+	case api.Restored:
+		p.Notify(Info, "restored")
+	case api.ShellDeaf:
+		p.Notify(Warning, shell+" did not take the command, so it is back in the queue; resume to try again")
+	case api.ShellDied:
+		p.Notify(Warning, fmt.Sprintf("%s exited with status %d: the next command gets a new shell, without this one's variables", shell, n.Number))
+	case api.ShellDiedEarly:
+		p.Notify(Warning, fmt.Sprintf("%s exited with status %d before its first prompt: check its startup files, or use --shell", shell, n.Number))
+	case api.KeysUnread:
+		p.showUnreadKeys(n.Text)
+	}
+}
+
+func (p *Panel) showUnreadKeys(typed string) {
+	if typed == "" {
+		p.Notify(Warning, "the command did not read all that you typed, so the rest was dropped")
+		return
+	}
+	p.Remember(row.Typed(typed))
+	keys := p.keymap.Label(keymap.Open) + " " + p.keymap.Label(keymap.Previous)
+	p.Notify(Warning, "the command did not read what you typed: "+keys+" brings it back")
+}
+
+func leftOver(rows int) string {
+	switch rows {
+	case 0:
+		return "a draft is"
+	case 1:
+		return "1 row is"
+	}
+	return count(rows, "row") + " are"
+}
+
+// A Refusal is a reason for a key to have done nothing.
+type Refusal uint8
+
+// The refusals.
+const (
+	NoEditorForBang Refusal = iota
+	NoCommandRunning
+	NoShellYet
+	NoJobControl
+	DraftUnreadable
+)
+
+// Refuse says why a key has done nothing.
+func (p *Panel) Refuse(why Refusal) {
+	switch why {
+	case NoEditorForBang:
+		p.Notify(Info, "no agent's editor can take a ! just now")
+	case NoCommandRunning:
+		p.Notify(Info, "no command is running")
+	case NoShellYet:
+		p.Notify(Info, "there is no shell yet: start a line with ! to run a command")
+	case NoJobControl:
+		p.Notify(Info, "lineup cannot be suspended here: no shell would bring it back")
+	case DraftUnreadable:
+		p.Notify(Info, "lineup cannot read all of this draft, so it stays here: press Enter after the turn, "+
+			"or now with auto-queue off ("+p.keymap.Label(keymap.ToggleAuto)+")")
+	}
 }

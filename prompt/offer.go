@@ -1,96 +1,67 @@
 package prompt
 
 import (
+	"slices"
 	"time"
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
 	"lineup/queue"
+	"lineup/queue/reason"
 )
 
-// enterGuard keeps an Enter that was meant for something else from sending a
-// row that has only just appeared in the input.
+// After a pause, the queue's head is shown selected in the input. It is still the head, and
+// becomes text of the panel's only if the user starts to edit it.
+
+// enterGuard keeps an Enter that was meant for something else from sending a row that has
+// only just appeared in the input.
 const enterGuard = 500 * time.Millisecond
 
-// An offer is the queue's head, shown in the input. The row stays the head
-// throughout, so nothing can fire past it.
-type offer struct {
-	id       queue.ID
-	selected bool // it has not been edited, and typing puts it back
-	since    time.Time
-}
+// retryChord retries while the head is offered, where a letter would start a correction.
+const retryChord keys.Chord = "ctrl+r"
 
-func (p *Panel) syncOffer() {
-	head, lent := p.queue.Lent()
-	if head.ID == p.offer.id {
-		return
-	}
-	switch {
-	case p.offer.id != 0 && p.offer.selected:
-		p.offer = offer{}
-		p.input.set(queue.Prompt, "")
-		if p.focus == onInput {
-			p.Close()
-		}
-	case p.offer.id != 0: // a row was put in front of it, so the edit goes on in place
-		p.list.selected, p.edit, p.input, p.focus, p.offer = p.offer.id, p.input, field{}, onEdit, offer{}
-	case lent && p.focus == onEdit:
-		p.input, p.edit, p.focus, p.offer = p.edit, field{}, onInput, offer{id: head.ID}
-	case lent:
-		p.input.set(head.Kind, head.Text)
-		p.focus, p.offer = onInput, offer{head.ID, true, p.clock.Now()}
-	}
-}
-
-// endOffer puts the head back as it was.
-func (p *Panel) endOffer() {
-	if p.offer.id == 0 {
-		return
-	}
-	if p.offer.selected {
-		p.input.set(queue.Prompt, "")
-	} else {
-		p.discard(&p.input)
-	}
-	p.offer = offer{}
-	p.step(queue.EndEdit{})
-}
+var editingChords = []keys.Chord{"left", "right", "up", "down", "home", "end", "ctrl+a", "ctrl+e", "backspace", "delete"}
 
 func (p *Panel) offerKey(k keys.Key) Request {
-	action := p.keymap.Action(keymap.InInput, k.Chord)
-	switch {
-	case k.Chord == "enter" && k.At.Sub(p.offer.since) < enterGuard:
+	s := p.snapshot()
+	switch action := p.keymap.Action(keymap.InInput, k.Chord); {
+	case k.Chord == "enter" && k.At.Sub(s.OfferedAt) < enterGuard:
 		return Nothing
 	case k.Chord == "enter", action == keymap.SendNow:
-		return p.acceptOffer()
+		p.resume()
+		return Submitted
+	case k.Chord == retryChord && s.CanRetry:
+		p.do(queue.Retry{})
+		return Submitted
 	case k.Chord == "esc", k.Chord == "ctrl+c":
-		p.endOffer()
+		p.declineOffer()
 		return Dismiss
-	case !p.offer.selected:
-	case action == keymap.External || edits(k.Chord):
-		p.offer.selected = false
-		p.step(queue.BeginEdit(p.offer.id))
-	default:
-		p.Close()
-		return Reroute
+	case action == keymap.External, slices.Contains(editingChords, k.Chord):
+		p.beginEdit(s.Head)
+		return p.fieldKey(&p.edit, k)
 	}
-	return p.fieldKey(&p.input, k)
+	p.Close()
+	return Reroute
 }
 
-func edits(chord keys.Chord) bool {
-	switch chord {
-	case "left", "right", "up", "down", "home", "end", "ctrl+a", "ctrl+e", "backspace", "delete":
-		return true
+// declineOffer puts an offered head back as it was.
+func (p *Panel) declineOffer() {
+	if !p.snapshot().Offered {
+		return
 	}
-	return false
+	if p.userFocus == onEdit {
+		p.discard(&p.edit)
+		p.userFocus = onInput
+	}
+	p.do(queue.EndEdit{})
 }
 
-func (p *Panel) acceptOffer() Request {
-	if !p.offer.selected && !p.step(queue.EndEdit{Kind: p.input.kind, Text: p.input.String()}) {
-		return Nothing
+// resume lets a stopped queue go on. After an error, the keys that do so are named skip.
+func (p *Panel) resume() {
+	s := p.snapshot()
+	if s.Stop == reason.MaybeSent {
+		p.Notify(Info, p.maybeSentKeys())
+		return
 	}
-	p.offer = offer{}
-	p.discard(&p.input)
-	p.step(queue.Resume{})
-	return Submitted
+	p.do(queue.Resume{Skip: s.TurnUnfinished()})
 }

@@ -1,34 +1,63 @@
 package prompt
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"lineup/internal/lib/glyph"
 )
 
-// A Theme is what the terminal can show. Colours are from its own palette of
-// eight, so they suit a dark background and a light one.
+// A Theme is what the terminal can show.
 type Theme struct {
 	NoColor bool
 	ASCII   bool
 }
 
-// A style is the parameters of an SGR sequence.
-type style string
+// A style is how a span looks.
+type style uint8
 
 const (
-	plain    style = ""
-	bold     style = "1"
-	faint    style = "2"
-	inverse  style = "7"
-	blue     style = "1;34"
-	yellow   style = "33"
-	red      style = "31"
-	selected       = inverse
+	plain style = iota
+	bold
+	faint
+	selected
+	underlined
+	blue
+	green
+	red
+	warning
 )
 
-// A span is text in one style. Ours is drawn in ASCII if need be; theirs, which
-// is anyone else's, as it is.
+// sequence returns the SGR that starts a style. Colours are from the terminal's own palette,
+// so that they suit its background. Yellow is left out, as it cannot be read on a light one.
+func (t Theme) sequence(s style) string {
+	var sgr ansi.Style
+	coloured := s == blue || s == green || s == red || s == warning
+	switch {
+	case s == bold, coloured && t.NoColor:
+		sgr = sgr.Bold()
+	case s == faint:
+		sgr = sgr.Faint()
+	case s == selected:
+		sgr = sgr.Reverse(true)
+	case s == underlined:
+		sgr = sgr.Underline(true)
+	case s == blue:
+		sgr = sgr.Bold().ForegroundColor(ansi.Blue)
+	case s == green:
+		sgr = sgr.ForegroundColor(ansi.Green)
+	case s == red:
+		sgr = sgr.ForegroundColor(ansi.Red)
+	case s == warning:
+		sgr = sgr.Bold().ForegroundColor(ansi.Magenta)
+	}
+	return sgr.String()
+}
+
+// A span is text in one style. Ours is drawn in ASCII if need be; theirs, which is anyone
+// else's, as it is.
 type span struct {
 	text  string
 	style style
@@ -42,27 +71,29 @@ func theirs(text string, s style) span { return span{glyph.Inert(text), s, false
 // A line is one row of the panel.
 type line []span
 
-var toASCII = strings.NewReplacer("─", "-", "·", "|", "▾", "v", "▸", ">", "›", ">", "…", "~", "↑", "^", "↓", "v", "↵", "/")
+var toASCII = strings.NewReplacer("─", "-", "·", "|", "▾", "v", "▸", ">", "›", ">", "…", "~", "↑", "^", "↓", "v", "↵", "/", "✗", "x")
 
-func (l line) width() (n int) {
+func (l line) width() int {
+	total := 0
 	for _, s := range l {
-		n += glyph.Width(s.text)
+		total += glyph.Width(s.text)
 	}
-	return n
+	return total
 }
 
 // cut shortens the line to width cells.
 func (l line) cut(width int) line {
 	for i, s := range l {
-		w := glyph.Width(s.text)
-		if w > width || w == width && l[i+1:].width() > 0 {
-			if width <= 0 {
-				return l[:i:i]
-			}
+		spanWidth := glyph.Width(s.text)
+		overflows := spanWidth > width || (spanWidth == width && l[i+1:].width() > 0)
+		switch {
+		case overflows && width <= 0:
+			return slices.Clip(l[:i])
+		case overflows:
 			s.text = glyph.Cut(s.text, width-1, "")
-			return append(l[:i:i], s, ours("…", s.style))
+			return append(slices.Clip(l[:i]), s, ours("…", s.style))
 		}
-		width -= w
+		width -= spanWidth
 	}
 	return l
 }
@@ -73,7 +104,16 @@ func (l line) with(right line, width int) line {
 	if gap < 2 || len(right) == 0 {
 		return l
 	}
-	return append(append(l[:len(l):len(l)], ours(strings.Repeat(" ", gap), plain)), right...)
+	return slices.Concat(l, line{ours(strings.Repeat(" ", gap), plain)}, right)
+}
+
+// fill pads the line to width cells, and gives all of it one style.
+func (l line) fill(width int, s style) line {
+	filled := slices.Concat(l, line{ours(strings.Repeat(" ", max(0, width-l.width())), s)})
+	for i := range filled {
+		filled[i].style = s
+	}
+	return filled
 }
 
 func (t Theme) draw(l line) string {
@@ -82,13 +122,10 @@ func (t Theme) draw(l line) string {
 		if s.own && t.ASCII {
 			s.text = toASCII.Replace(s.text)
 		}
-		if t.NoColor && (s.style == blue || s.style == yellow || s.style == red) {
-			s.style = bold
-		}
 		if s.style == plain {
 			out.WriteString(s.text)
 		} else if s.text != "" {
-			out.WriteString("\x1b[" + string(s.style) + "m" + s.text + "\x1b[0m")
+			out.WriteString(t.sequence(s.style) + s.text + ansi.ResetStyle)
 		}
 	}
 	return out.String()

@@ -1,8 +1,12 @@
 package queue
 
-import "slices"
+import (
+	"slices"
 
-// An Op is one kind of change to what must be stored.
+	"lineup/queue/row"
+)
+
+// An Op is one kind of change to what must be stored. Its value is written in the files.
 type Op string
 
 // The kinds of change.
@@ -10,42 +14,34 @@ const (
 	Put    Op = "put"    // Row waits at At, and is no longer in flight
 	Drop   Op = "drop"   // the row with ID no longer waits
 	Send   Op = "send"   // it is in flight, and must be stored so before it is sent
-	Keep   Op = "keep"   // Row counts as in flight again: its turn failed, or it arrived late
+	Keep   Op = "keep"   // Row is in flight, without having waited
 	Settle Op = "settle" // the row with ID is no longer in flight
 )
 
 // A Change is a step from one Stored to the next.
 type Change struct {
-	Op  Op  `json:"op"`
-	ID  ID  `json:"id,omitempty"`
-	Row Row `json:"row,omitzero"`
-	At  int `json:"at,omitempty"`
-}
-
-// Changes returns the changes since it was last called.
-func (q *Queue) Changes() []Change {
-	changes := q.changes
-	q.changes = nil
-	return changes
+	Op  Op      `json:"op"`
+	ID  row.ID  `json:"id,omitempty"`
+	Row row.Row `json:"row,omitzero"`
+	At  int     `json:"at,omitempty"`
 }
 
 // Stored is what outlasts a queue. Its zero value matches a new one.
 type Stored struct {
-	waiting, inFlight []Row
+	waiting, inFlight []row.Row
 }
 
 // Apply makes a change, and reports whether it fits what came before.
 func (s *Stored) Apply(c Change) bool {
-	settle := func(id ID) { s.inFlight = slices.DeleteFunc(s.inFlight, func(r Row) bool { return r.ID == id }) }
 	switch c.Op {
 	case Put:
 		if c.At < 0 || c.At > len(s.waiting) {
 			return false
 		}
-		settle(c.Row.ID)
+		s.settle(c.Row.ID)
 		s.waiting = slices.Insert(s.waiting, c.At, c.Row)
 	case Drop, Send:
-		i := find(s.waiting, c.ID)
+		i := row.Index(s.waiting, c.ID)
 		if i < 0 {
 			return false
 		}
@@ -56,20 +52,25 @@ func (s *Stored) Apply(c Change) bool {
 	case Keep:
 		s.inFlight = append(s.inFlight, c.Row)
 	case Settle:
-		settle(c.ID)
+		s.settle(c.ID)
 	default:
 		return false
 	}
 	return true
 }
 
+func (s *Stored) settle(id row.ID) {
+	s.inFlight = slices.DeleteFunc(s.inFlight, func(r row.Row) bool { return r.ID == id })
+}
+
 // Changes returns the fewest changes that lead to s.
-func (s *Stored) Changes() (changes []Change) {
-	for _, row := range s.inFlight {
-		changes = append(changes, Change{Op: Keep, Row: row})
+func (s *Stored) Changes() []Change {
+	var changes []Change
+	for _, r := range s.inFlight {
+		changes = append(changes, Change{Op: Keep, Row: r})
 	}
-	for i, row := range s.waiting {
-		changes = append(changes, Change{Op: Put, Row: row, At: i})
+	for i, r := range s.waiting {
+		changes = append(changes, Change{Op: Put, Row: r, At: i})
 	}
 	return changes
 }
@@ -84,11 +85,12 @@ func (s *Stored) MarkMaybeSent() {
 // Waiting returns how many rows have not been sent.
 func (s *Stored) Waiting() int { return len(s.waiting) }
 
-// Rows returns the rows to restore. Those that were in flight come first, marked.
-func (s *Stored) Rows() []Row {
+// Rows returns the rows to restore. Those that were in flight come first, marked. Those
+// whose text was withheld are left out.
+func (s *Stored) Rows() []row.Row {
 	rows := slices.Concat(s.inFlight, s.waiting)
 	for i := range s.inFlight {
 		rows[i].MaybeSent = true
 	}
-	return rows
+	return slices.DeleteFunc(rows, func(r row.Row) bool { return r.Text == "" })
 }

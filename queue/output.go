@@ -6,64 +6,58 @@ import (
 	"strings"
 
 	"lineup/internal/lib/glyph"
+	"lineup/queue/outcome"
+	"lineup/queue/row"
 )
 
-// OutputMark stands, in a prompt, for the result of the last command.
-const OutputMark = "{{output}}"
-
-// A Result is what a command came to.
-type Result struct {
-	// Status is the exit status. It is negative if there is none.
-	Status int
-	// Output is the end of what it printed. Cut is set if there was more.
-	Output string
-	Cut    bool
+// An output is a command and its result, quoted for a model to read.
+type output struct {
+	of     row.ID // zero if no command has run
+	quoted string
 }
 
 var (
-	mention   = regexp.MustCompile(`@(\S)`)
+	// A mention is an @ that an agent could take for a file to attach. Some agents do
+	// so in the middle of a word too. The @@ of a diff is none.
+	mention   = regexp.MustCompile(`@([^\s@])`)
 	backticks = regexp.MustCompile("```+")
 )
 
-// quote returns a command and its result for a model to read. Anyone may have
-// written the output, so it is fenced, has no control characters, never starts a
-// prompt, and has no @ that an agent would take for a file to attach.
-func (r Result) quote(command string) string {
-	body := "$ " + command + "\n"
-	if r.Cut {
-		body += "[earlier output is cut]\n"
+// quote returns a command and its result as text. Anyone may have written the output, so
+// it is fenced, has no control characters, never starts a prompt, and mentions no file.
+func quote(command Flight, ended CommandEnded) string {
+	body := "$ " + strings.TrimPrefix(command.Row.Text, " ") + "\n"
+	if command.Private {
+		body = "$ (a command that is kept out of the history)\n"
 	}
-	body = mention.ReplaceAllString(glyph.Plain(strings.TrimRight(body+r.Output, "\n")), "＠$1")
-	body = mention.ReplaceAllString(body, "＠$1") // the second of "@@"
+	if ended.Cut {
+		body += "[some of the output is cut]\n"
+	}
+	body = strings.TrimRight(body+ended.Output, "\n")
+	body = mention.ReplaceAllString(glyph.Plain(body), "＠$1")
+
 	fence := "```"
 	for _, run := range backticks.FindAllString(body, -1) {
 		fence = max(fence, run+"`")
 	}
 	status := "no exit status"
-	if r.Status >= 0 {
-		status = fmt.Sprintf("exit status %d", r.Status)
+	if ended.Status != outcome.NoStatus {
+		status = fmt.Sprintf("exit status %d", ended.Status)
 	}
-	return fmt.Sprintf("\n%s\n%s\n%[1]s\n(%[3]s)\n", fence, body, status)
+	return fmt.Sprintf("\n%s\n%s\n%s\n(%s)\n", fence, body, fence, status)
 }
 
-// expand fills in the first mark, so that the size of a prompt stays bounded.
-func (q *Queue) expand(row Row) Row {
-	if row.WantsOutput() {
-		before, after, _ := strings.Cut(row.Text, OutputMark)
-		row.Text = tidy(Prompt, before+q.output+strings.ReplaceAll(after, OutputMark, "the output above"))
-	}
-	return row
+// fixPrompt returns the prompt that hands a failed gate to the agent.
+func (o output) fixPrompt() string {
+	return row.Tidy(row.Prompt, "This check failed. Fix the cause; it will then be run again.\n"+o.quoted)
 }
 
-// failGate puts a gate back, behind a prompt to mend it if it has fixes left.
-func (q *Queue) failGate(mendable bool) {
-	gate := q.command
-	if !mendable || gate.Fixes == 0 {
-		q.putBack(&q.command)
-		q.hold(HeldByGate)
-		return
+// withOutput returns a prompt as it is sent. Reading the output of a command that has
+// just failed deals with that failure.
+func (q *Queue) withOutput(prompt row.Row) row.Row {
+	last := q.record.Tally().Last.Row
+	if prompt.WantsOutput() && last.ID == q.output.of && !last.Gate {
+		q.record.Forgive(last.ID)
 	}
-	q.command.Fixes, q.command.Pace = gate.Fixes-1, InTurn
-	q.putBack(&q.command)
-	q.insert(0, Row{ID: q.nextID(), Literal: true, Text: tidy(Prompt, "This check failed. Fix the cause; it will then be run again.\n"+q.output)})
+	return prompt.WithOutput(q.output.quoted)
 }

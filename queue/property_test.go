@@ -9,136 +9,255 @@ import (
 	"pgregory.net/rapid"
 
 	"lineup/internal/testing/proptest"
+	"lineup/queue/outcome"
+	"lineup/queue/reason"
+	"lineup/queue/row"
 )
 
-// A model follows a queue through random events, and checks its promises.
+// A model follows a queue through random events, and checks its promises. Every row has a
+// text of its own, by which it is known across a restore.
 type model struct {
 	*Queue
-	stored  Stored
-	serial  int
-	unspent map[string]bool // the text of each row that has neither arrived nor been deleted
+	t      *rapid.T
+	stored Stored
+	serial int
+	// owed is the rows that have been accepted, and have neither ended nor been deleted.
+	owed map[string]bool
+	// out is the rows that have been sent, and are not known to have failed.
+	out map[string]bool
 }
 
-func (m *model) pick(t *rapid.T) ID { return ID(rapid.IntRange(1, int(m.lastID)+1).Draw(t, "row")) }
+func (m *model) number(most int) int { return rapid.IntRange(0, most).Draw(m.t, "number") }
 
-func (m *model) event(t *rapid.T) Event {
-	number := func(n int) int { return rapid.IntRange(0, n).Draw(t, "number") }
-	switch number(11) {
-	case 0, 1:
-		m.serial++
-		return Submit{Kind(number(1)), fmt.Sprint(m.serial), How(max(0, number(6)-4))}
+func (m *model) oneOf(events ...Event) Event { return events[m.number(len(events)-1)] }
+
+func (m *model) anyID() row.ID { return row.ID(1 + m.number(int(m.lastID))) }
+
+func (m *model) newRow() row.Row {
+	m.serial++
+	text := fmt.Sprint("row", m.serial)
+	lines := []string{text, text, "!" + text, "/gate " + text, "/gate --fix=1 " + text}
+	typed := row.Typed(lines[m.number(len(lines)-1)])
+	typed.Planned = m.number(3) == 0
+	return typed
+}
+
+func (m *model) randomEvent() Event {
+	switch m.number(13) {
+	case 0:
+		return Submit{Row: m.newRow(), How: How(max(0, m.number(6)-4))}
+	case 1:
+		return Add{Rows: []row.Row{m.newRow(), m.newRow()}, Front: m.number(3) == 0}
 	case 2, 3:
-		return Observe{Ready, Empty, number(1) == 0}
+		return Together{Observe{Ready, Empty}, ShellFree}
 	case 4:
-		return Observe{Agent(number(int(Background))), Editor(number(int(Unreadable))), number(1) == 0}
+		return Observe{Agent(m.number(int(Background))), Editor(m.number(int(Unreadable)))}
 	case 5:
-		return TurnEnded(max(0, number(8)-4))
+		return TurnEnded(max(0, m.number(8)-4))
 	case 6:
-		return []Event{Delivered(m.prompt.ID), Delivered(m.prompt.ID), Undelivered{}, Undelivered{Retracted: true}}[number(3)]
+		delivered := Delivered(m.view.Delivery.Row.ID)
+		return m.oneOf(delivered, delivered, delivered, Undelivered{}, Undelivered{Retracted: true})
 	case 7:
-		return CommandEnded{How: Ending(max(0, number(8)-4))}
+		kinds := []outcome.Kind{outcome.NotParsed, outcome.Interrupted, outcome.Suspended, outcome.ShellExited, outcome.NeverRan}
+		finished := CommandEnded{How: outcome.Finished, Status: m.number(1)}
+		return m.oneOf(finished, finished, CommandEnded{How: kinds[m.number(len(kinds)-1)]})
 	case 8:
-		return []Event{Move{m.pick(t), number(5)}, Delete(m.pick(t)), SendNow(m.pick(t)), BeginEdit(m.pick(t))}[number(3)]
+		return m.oneOf(Move{m.anyID(), m.number(5)}, Delete{m.anyID()}, SendNow(m.anyID()), BeginEdit(m.anyID()))
 	case 9:
-		return ShellTaken(number(5) == 0)
+		return m.oneOf(ShellTaken, ShellUnplaced, InputFree(true), InputFree(false), Misplaced{reason.DirectoryMoved})
+	case 10, 11:
+		return Saved{}
 	}
-	return []Event{Resume{}, Resume{}, EndEdit{}, CountdownOver{}, Hold{}, ToggleAuto{}, Undo{}}[number(6)]
+	return m.oneOf(Resume{}, Resume{Skip: true}, Resume{Retry: true}, Resume{Resend: true}, Retry{}, EndEdit{}, CountdownOver{}, Hold{}, ToggleAuto{}, Undo{})
 }
 
-func texts(rows ...Row) (all []string) {
-	for _, row := range rows {
-		if row.ID != 0 {
-			all = append(all, row.Text)
+// texts returns those of the user's rows, without the prompts that a gate has made.
+func texts(rows []row.Row) []string {
+	var all []string
+	for _, r := range rows {
+		if strings.HasPrefix(r.Text, "row") {
+			all = append(all, r.Text)
 		}
 	}
 	return all
 }
 
-func (m *model) step(t *rapid.T, e Event) {
-	before, prompt, command, undone := slices.Clone(m.rows), m.prompt, m.command, m.deleted
-	if m.Step(e) != nil {
-		if !slices.Equal(before, m.rows) {
-			t.Fatal("a refused event changed the rows")
+func (m *model) inFlight(phases ...Phase) []row.Row {
+	var rows []row.Row
+	for _, f := range m.flights {
+		if slices.Contains(phases, f.Phase) {
+			rows = append(rows, f.Row)
+		}
+	}
+	return rows
+}
+
+func (m *model) held() []string {
+	return texts(slices.Concat(m.inFlight(Saving, Sending, Running), m.Waiting()))
+}
+
+func (m *model) step(e Event) {
+	before := slices.Clone(m.Waiting())
+	wasSaving := m.inFlight(Saving)
+	work, err := m.Step(e)
+	if err != nil {
+		if !slices.Equal(before, m.Waiting()) {
+			m.t.Fatal("a refused event changed the rows")
 		}
 		return
 	}
-	fired := m.Fired()
-	switch e := e.(type) {
-	case Submit:
-		m.unspent[e.Text] = true
-	case Delivered:
-		delete(m.unspent, prompt.Text)
-	case CommandEnded:
-		if e.How != NeverRan {
-			delete(m.unspent, command.Text)
-		}
-	case Delete:
-		if i := find(before, ID(e)); i >= 0 {
-			delete(m.unspent, before[i].Text)
-		}
-	case Undo:
-		if len(undone) > 0 && len(m.deleted) < len(undone) {
-			m.unspent[undone[len(undone)-1].row.Text] = true
-		}
-	case Observe, TurnEnded, Resume, ShellTaken:
-		if now := texts(slices.Concat(fired, m.rows)...); !slices.Equal(texts(before...), now) {
-			t.Fatalf("the order changed from %q to %q", texts(before...), now)
+	for _, change := range work.Save {
+		if !m.stored.Apply(change) {
+			m.t.Fatalf("%+v does not fit", change)
 		}
 	}
-	m.checkFired(t, fired)
+	m.checkOrder(e, before, wasSaving)
+	m.checkSent(e, work)
+	m.checkNothingIsLost(work)
+	m.checkStore()
 }
 
-func (m *model) checkFired(t *rapid.T, fired []Row) {
-	for _, row := range fired {
-		switch alone := m.prompt.ID == 0 || m.command.ID == 0 || len(fired) > 1; {
-		case row.Kind == Prompt && (m.seen.Agent == Blocked || m.seen.Editor != Empty && m.seen.Editor != Unreadable):
-			t.Fatalf("a prompt fired into %+v", m.seen)
-		case row.ID == m.editing:
-			t.Fatal("a row fired under edit")
-		case row.Pace == InTurn && (!alone || m.seen.Agent != Ready || m.inTurn || m.held != Nothing || m.paused != Nothing):
-			t.Fatalf("%+v fired out of turn", row)
+// checkOrder holds news of the agent to firing rows from the front, and nothing else.
+func (m *model) checkOrder(e Event, before, wasSaving []row.Row) {
+	fired := slices.DeleteFunc(m.inFlight(Saving), func(r row.Row) bool { return row.Index(wasSaving, r.ID) >= 0 })
+	for _, r := range fired {
+		m.checkFired(r, len(fired))
+	}
+	switch e.(type) {
+	case Observe, TurnEnded, ShellState, Together, CountdownOver:
+		if now := texts(slices.Concat(fired, m.Waiting())); !slices.Equal(texts(before), now) {
+			m.t.Fatalf("the order changed from %q to %q", texts(before), now)
 		}
+	}
+}
+
+func (m *model) checkFired(r row.Row, together int) {
+	alone := len(m.inFlight(Saving, Sending, Running)) <= together
+	itsTurn := alone && m.seen.Agent == Ready && !m.view.CountingDown && m.hold == reason.Idle && m.pause == reason.Idle
+	switch {
+	case r.MaybeSent:
+		m.t.Fatalf("%+v fired by itself", r)
+	case r.ID == m.editing:
+		m.t.Fatal("a row fired under edit")
+	case r.Kind == row.Command && m.shell != ShellFree:
+		m.t.Fatal("a command fired into a shell that was not free")
+	case r.Pace == row.InTurn && !itsTurn:
+		m.t.Fatalf("%+v fired out of turn", r)
+	}
+}
+
+func (m *model) checkSent(e Event, work Work) {
+	for _, result := range work.Ended {
+		if result.IsFailure() || result.Kind == outcome.TakenBack {
+			delete(m.out, result.Row.Text)
+		}
+	}
+	for _, r := range work.Send {
+		_, saved := e.(Saved)
+		editorTakesIt := m.seen.Agent != Blocked && (m.seen.Editor == Empty || m.seen.Editor == Unreadable)
+		switch {
+		case !saved || row.Index(m.stored.inFlight, r.ID) < 0:
+			m.t.Fatalf("%+v was sent before it was saved as sent", r)
+		case r.Kind == row.Prompt && !editorTakesIt:
+			m.t.Fatalf("a prompt was sent into %+v", m.seen)
+		case m.out[r.Text] && strings.HasPrefix(r.Text, "row"):
+			m.t.Fatalf("%+v was sent twice", r)
+		}
+		m.out[r.Text] = true
+	}
+}
+
+func (m *model) checkNothingIsLost(work Work) {
+	for _, r := range work.Removed {
+		delete(m.owed, r.Text)
+	}
+	for _, result := range work.Ended {
+		didNotGoOut := slices.Contains([]outcome.Kind{outcome.NotDelivered, outcome.TakenBack, outcome.NeverRan, outcome.CutShort}, result.Kind)
+		mustRunAgain := result.Row.Gate && result.IsFailure()
+		if !didNotGoOut && !mustRunAgain {
+			delete(m.owed, result.Row.Text)
+		}
+	}
+	held := m.held()
+	for text := range m.owed {
+		if !slices.Contains(held, text) {
+			m.t.Fatalf("%s is lost: the queue holds %q", text, held)
+		}
+	}
+	for i, text := range held {
+		if slices.Index(held, text) != i {
+			m.t.Fatalf("%s is doubled", text)
+		}
+		m.owed[text] = true
+	}
+}
+
+func (m *model) checkStore() {
+	if !slices.Equal(texts(m.stored.waiting), texts(m.Waiting())) {
+		m.t.Fatalf("stored %+v for %+v", m.stored.waiting, m.Waiting())
+	}
+	stored := texts(m.stored.inFlight)
+	flying := texts(m.inFlight(Saving, Sending, Running, Unfinished))
+	slices.Sort(stored)
+	slices.Sort(flying)
+	if !slices.Equal(stored, flying) {
+		m.t.Fatalf("a crash would bring back %q, with %q in flight", stored, flying)
+	}
+}
+
+// restart gives a new queue what the store has, after a crash or a lost link.
+func (m *model) restart() {
+	if m.number(1) == 0 {
+		m.step(CutOff{})
+		if m.view.State != Held || len(m.inFlight(Saving, Sending, Running)) > 0 {
+			m.t.Fatalf("after a lost link: %+v", m.view)
+		}
+	}
+	rows := m.stored.Rows()
+	for _, r := range rows {
+		if m.out[r.Text] && !r.MaybeSent && strings.HasPrefix(r.Text, "row") {
+			m.t.Fatalf("%+v has been sent, and is not marked", r)
+		}
+		delete(m.out, r.Text) // the user may choose to send it again
+	}
+	m.Queue = New(m.options)
+	m.stored = Stored{}
+	m.seen = Observe{Ready, Empty}
+	m.step(Restore(rows))
+	if m.view.Saving() {
+		m.t.Fatal("a restored row fired by itself")
 	}
 }
 
 func TestNoRowIsLostDoubledReorderedOrFiredEarly(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		m := model{Queue: New(Options{}), unspent: map[string]bool{}}
-		for range 150 {
-			m.step(t, m.event(t))
-			held := texts(slices.Concat(m.rows, []Row{m.prompt, m.command})...)
-			if len(held) != len(m.unspent) || slices.ContainsFunc(held, func(text string) bool { return !m.unspent[text] }) {
-				t.Fatalf("it holds %q, and should hold %v", held, m.unspent)
+		m := model{Queue: New(Options{}), t: t, owed: map[string]bool{}, out: map[string]bool{}}
+		for range 3 {
+			for range 60 {
+				m.step(m.randomEvent())
 			}
-			for _, change := range m.Changes() {
-				if !m.stored.Apply(change) {
-					t.Fatalf("%+v does not fit", change)
-				}
-			}
-			flying := texts(m.stored.inFlight...)
-			if !slices.Equal(texts(m.stored.waiting...), texts(m.rows...)) ||
-				slices.ContainsFunc(texts(m.prompt, m.command), func(text string) bool { return !slices.Contains(flying, text) }) {
-				t.Fatalf("stored %+v for %+v", m.stored, m.rows)
-			}
-			if m.sent.ID != 0 && m.inTurn && find(m.stored.inFlight, m.sent.ID) < 0 {
-				t.Fatalf("a crash would forget the turn of %+v", m.sent)
-			}
-			if m.State() == Idle && !m.failed && len(flying) > 0 {
-				t.Fatalf("%q is done, and would be restored", flying)
-			}
+			m.restart()
 		}
 	})
 }
 
 func TestQuotedOutputCannotActOnAnAgent(t *testing.T) {
-	pieces := []string{"@", "@a", "@@b", "`", "```", "\x1b[201~", "\r", "\n", "/exit", "!rm", " ", "\x9b", "\u009b", OutputMark}
+	pieces := []string{"@", "@a", "@@b", "`", "```", "\x1b[201~", "\r", "\n", "/exit", "!rm", " ", "\x9b", "\u009b", row.OutputMark}
 	proptest.Check(t, func(t *rapid.T) {
-		q := New(Options{})
-		q.output = Result{Output: strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "output"), "")}.quote("cmd")
-		text := q.expand(Row{Text: OutputMark + OutputMark}).Text
+		output := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "output"), "")
+		quoted := quote(Flight{Row: row.Row{Text: "cmd"}}, CommandEnded{Output: output})
+		text := row.Row{Text: row.OutputMark + row.OutputMark}.WithOutput(quoted).Text
 		fence, _, _ := strings.Cut(text, "\n")
-		if mention.MatchString(text) || strings.ContainsAny(text, "\x1b\r\u009b") || strings.Trim(fence, "`") != "" || strings.Count(text, fence) != 2 {
+		fenced := strings.Trim(fence, "`") == "" && strings.Count(text, fence) == 2
+		if !fenced || strings.Contains(text, "@a") || strings.Contains(text, "@b") || strings.ContainsAny(text, "\x1b\r\u009b") {
 			t.Fatalf("%q", text)
 		}
 	})
+}
+
+func TestQuotedOutputKeepsTheHunksOfADiff(t *testing.T) {
+	const hunk = "@@ -1,2 +1,3 @@ func main() {"
+	if quoted := quote(Flight{}, CommandEnded{Output: hunk}); !strings.Contains(quoted, hunk) {
+		t.Errorf("%q", quoted)
+	}
 }

@@ -1,19 +1,39 @@
-// Package queue decides what runs next in one conversation. Events go in
-// through Step; the rows to send come out through Fired.
+// Package queue decides what runs next in one conversation. Each event goes in through
+// Step, which returns the Work that it has caused.
 //
 // Whatever the events, these hold:
 //   - Rows fire in the order shown, each at most once and never merged.
-//   - A row that waits its turn fires only when nothing else is in flight and
-//     the last turn is known to have ended.
+//   - A row that waits its turn fires only when nothing else is in flight and the last
+//     turn is known to have ended.
+//   - A row is saved as sent before it is sent.
 //   - A row is dropped only by the user. One that fails to arrive comes back.
 package queue
 
-import "slices"
+import (
+	"errors"
+
+	"lineup/queue/outcome"
+	"lineup/queue/reason"
+	"lineup/queue/row"
+)
+
+//go:generate go tool stringer -type Agent,Editor,TurnEnded,State,Phase -linecomment -output queue_string.go
+
+// MaxRows is the most rows that wait in a queue.
+const MaxRows = 10_000
+
+// The reasons for refusing a command, beside those of package row.
+var (
+	ErrFull        = errors.New("the queue holds at most 10,000 rows: wait for some to run, or delete some")
+	ErrNoAgent     = errors.New("there is no agent to take a prompt: start the line with ! to run a command")
+	ErrCompacting  = errors.New("nothing can be sent now: wait for the compaction to end")
+	ErrNoRetry     = errors.New("no prompt has just failed")
+	ErrRetryOrSkip = errors.New("the last prompt failed: use `lineup resume --retry` to send it again, or `--skip` to go on without it")
+)
 
 // Options are what the user has configured.
 type Options struct {
-	// Word queues the rest of a line. Empty switches it off.
-	Word string
+	Syntax row.Syntax
 	// Manual starts with auto-queue off.
 	Manual bool
 	// CommandsAtOnce runs commands without queuing them.
@@ -24,177 +44,127 @@ type Options struct {
 	NoAgent bool
 }
 
-// A Queue is the state of one conversation's rows.
-type Queue struct {
-	options Options
-	auto    bool
-	rows    []Row
-	lastID  ID
-	fired   []Row
-	deleted []deletion
-	changes []Change
-	locked  []ID
-
-	seen       Observe
-	prompt     Row    // being typed into the agent
-	command    Row    // running in the shell
-	inTurn     bool   // a prompt has arrived, and its turn has not ended
-	sent       Row    // the last prompt, until a turn ends cleanly
-	failed     bool   // its turn did not
-	output     string // the last command and its result, quoted
-	shellTaken bool
-
-	paused, held Wait
-	countdown    bool
-	offerDue     bool // the head goes to the input once the editor can be read
-	lent         bool // the head is in the input
-	editing      ID
+// parse reads a typed row, and refuses one that has nowhere to go.
+func (o Options) parse(typed row.Row) (row.Parsed, error) {
+	parsed, err := o.Syntax.Parse(typed)
+	if err != nil {
+		return parsed, err
+	}
+	return parsed, o.admits(parsed.Row)
 }
 
-// New returns an empty queue whose agent is starting.
-func New(options Options) *Queue { return &Queue{options: options, auto: !options.Manual} }
-
-// An Event is something that happened: one of this package's event types.
-type Event interface {
-	apply(q *Queue) error
-}
-
-// Step takes an event. If it returns an error, nothing has changed.
-func (q *Queue) Step(e Event) error {
-	if err := e.apply(q); err != nil {
-		return err
-	}
-	if len(q.rows) == 0 {
-		// There is nothing left for a mishap to hold back.
-		q.paused, q.countdown, q.offerDue = Nothing, false, false
-		if q.held != HeldByUser {
-			q.held = Nothing
-		}
-	}
-	for len(q.rows) > 0 && q.waitsFor(q.rows[0]) == Nothing {
-		q.fire()
+func (o Options) admits(r row.Row) error {
+	needsAgent := r.Kind == row.Prompt || r.Fixes > 0
+	switch {
+	case r.Text == "":
+		return nil
+	case r.Kind == row.Command && o.NoShell != nil:
+		return o.NoShell
+	case needsAgent && o.NoAgent:
+		return ErrNoAgent
 	}
 	return nil
 }
 
-// Fired returns the rows to send that have come due since it was last called.
-// Each must be answered: a prompt by Delivered or Undelivered, a command by
-// CommandEnded.
-func (q *Queue) Fired() []Row {
-	fired := q.fired
-	q.fired = nil
-	return fired
+// A Queue is the state of one conversation's rows.
+type Queue struct {
+	options   Options
+	autoQueue bool
+
+	waiting list
+	flights flights
+	record  outcome.Record
+	lastID  row.ID
+	deleted []deletion
+	editing row.ID   // the row under edit in the panel
+	locked  []row.ID // the rows under edit elsewhere
+
+	seen      Observe
+	shell     ShellState
+	inputFree bool
+	ownPrompt string // what the user last sent from the agent's own editor
+	output    output // of the last command
+
+	pause     reason.Code // Idle if there is none
+	hold      reason.Code // likewise
+	countdown bool
+	offer     offer
+
+	work Work // of the step under way
+	view View
 }
 
-func (q *Queue) fire() {
-	row := q.rows[0]
-	q.rows[0], q.rows = Row{}, q.rows[1:]
-	q.fired, q.changes = append(q.fired, q.expand(row)), append(q.changes, Change{Op: Send, ID: row.ID})
-	q.failed = q.failed && row.Kind == Command
-	if row.Kind == Prompt {
-		q.prompt = row
-	} else {
-		q.command = row
+// New returns an empty queue. Its agent, if it has one, is starting.
+func New(options Options) *Queue {
+	q := &Queue{options: options, autoQueue: !options.Manual}
+	if options.NoAgent {
+		q.seen = Observe{Agent: Ready, Editor: Empty}
 	}
+	q.refreshView()
+	return q
 }
-
-// Rows returns the waiting rows, head first, less a head that is in the input.
-// The caller must not change or keep the slice.
-func (q *Queue) Rows() []Row {
-	if q.lent {
-		return q.rows[1:]
-	}
-	return q.rows
-}
-
-// Waiting returns Rows with a head that is in the input.
-func (q *Queue) Waiting() []Row { return q.rows }
-
-// Lent returns the head if it is in the input.
-func (q *Queue) Lent() (Row, bool) {
-	if !q.lent {
-		return Row{}, false
-	}
-	return q.rows[0], true
-}
-
-// Running returns the command in the shell, if any.
-func (q *Queue) Running() (Row, bool) { return q.command, q.command.ID != 0 }
 
 // Options returns what the queue was made with.
 func (q *Queue) Options() Options { return q.options }
 
-// Auto reports whether auto-queue is on.
-func (q *Queue) Auto() bool { return q.auto }
-
-// Busy reports whether a new line would have something to wait for.
-func (q *Queue) Busy() bool {
-	return q.agentBusy() || q.prompt.ID != 0 || q.command.ID != 0 || q.options.NoAgent && q.shellTaken ||
-		len(q.rows) > 0 && (!q.Stopped() || q.rows[0].Pace != InTurn)
+// An Event is something that has happened: a Command, or news of the agent, the shell
+// or the store.
+type Event interface {
+	apply(q *Queue) error
 }
 
-func (q *Queue) agentBusy() bool {
-	switch q.seen.Agent {
-	case Silent, Cut:
-		return false
-	case Ready:
-		return q.inTurn
-	case Background: // what a cancelled turn leaves running must not hide the pause
-		return q.inTurn || q.paused == Nothing
-	default:
-		return true
+// Together is news that is taken all at once, so that no row fires on a part of it.
+type Together []Event
+
+func (e Together) apply(q *Queue) error {
+	for _, event := range e {
+		if err := event.apply(q); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
-// Stopped reports whether the queue is paused or held.
-func (q *Queue) Stopped() bool { return q.paused != Nothing || q.holding() != Nothing }
+// Work is what a step leaves for the caller to do.
+type Work struct {
+	// Shelve is rows that have left the queue, to be kept for a later restore.
+	Shelve []row.Row
+	// Save is what has changed. While the view says Saving, Saved must follow.
+	Save []Change
+	// Send is the rows to send. A prompt must be answered by Delivered or Undelivered,
+	// and a command by CommandEnded.
+	Send []row.Row
+	// Begun is the rows that have begun, and Ended how rows have ended.
+	Begun []Flight
+	Ended []outcome.Result
 
-// Failed reports whether the last turn ended other than cleanly.
-func (q *Queue) Failed() bool { return q.failed }
-
-// Captures reports whether a plain line would queue rather than go at once.
-func (q *Queue) Captures() bool {
-	return q.Busy() && (q.auto || q.seen.Agent == Compacting || q.command.ID != 0 && q.command.Pace == InTurn)
+	// Added and Removed are the rows that a command has added or deleted.
+	Added   []row.ID
+	Removed []row.Row
 }
 
-func (q *Queue) nextID() ID {
+// Step takes an event. If it returns an error, nothing has changed.
+func (q *Queue) Step(e Event) (Work, error) {
+	if err := e.apply(q); err != nil {
+		return Work{}, err
+	}
+	if q.waiting.empty() {
+		q.dropStops()
+	}
+	q.updateOffer()
+	for q.headCanFire() {
+		q.fire()
+	}
+	q.refreshView()
+
+	work := q.work
+	work.Save = q.waiting.takeChanges()
+	q.work = Work{}
+	return work, nil
+}
+
+func (q *Queue) newID() row.ID {
 	q.lastID++
+	q.work.Added = append(q.work.Added, q.lastID)
 	return q.lastID
-}
-
-// hurried returns how many rows do not wait their turn.
-func (q *Queue) hurried() (n int) {
-	for n < len(q.rows) && q.rows[n].Pace != InTurn {
-		n++
-	}
-	return n
-}
-
-// hurry puts row ahead of every row that waits its turn.
-func (q *Queue) hurry(row Row) { q.insert(q.hurried(), row) }
-
-func (q *Queue) insert(i int, row Row) {
-	q.lent = q.lent && i > 0
-	q.rows = slices.Insert(q.rows, i, row)
-	q.changes = append(q.changes, Change{Op: Put, Row: row, At: i})
-}
-
-func (q *Queue) remove(i int) Row {
-	row := q.rows[i]
-	q.lent = q.lent && i > 0
-	q.rows = slices.Delete(q.rows, i, i+1)
-	q.changes = append(q.changes, Change{Op: Drop, ID: row.ID})
-	return row
-}
-
-func (q *Queue) keep(row Row) {
-	if row.ID != 0 {
-		q.changes = append(q.changes, Change{Op: Keep, Row: row})
-	}
-}
-
-func (q *Queue) settle(row Row) {
-	if row.ID != 0 {
-		q.changes = append(q.changes, Change{Op: Settle, ID: row.ID})
-	}
 }

@@ -1,187 +1,168 @@
 package queue
 
 import (
-	"fmt"
 	"slices"
+
+	"lineup/queue/reason"
+	"lineup/queue/row"
 )
 
-// Wait is what keeps the head from firing.
-type Wait uint8
+// This file decides whether the head may fire and, if not, what it waits for.
 
-// What the head can wait for.
-const (
-	Nothing Wait = iota
+func (q *Queue) headCanFire() bool { return !q.waiting.empty() && q.wait() == reason.Idle }
 
-	ForStart
-	ForSignal // the agent does not report its state
-	ForTurn
-	ForDialog
-	ForCompaction
-	ForBackground
-	ForDelivery
-	ForCommand
-	ForShell  // the user, or another conversation, has it
-	ForScreen // the agent is about to redraw
-	ForMenu
-	ForDraft
-	ForEdit
-	ForCountdown
-
-	PausedByError
-	PausedByCancel
-	PausedUnsure
-
-	HeldByUser
-	HeldUndelivered
-	HeldStopped
-	HeldNoShell
-	HeldShellExited
-	HeldByGate
-	HeldRestored
-	HeldUnknown  // the head may have been sent already
-	HeldNoOutput // the head wants the output of a command, and none has run
-	HeldCut
-)
-
-func (w Wait) String() string {
-	return [...]string{
-		Nothing: "nothing", ForStart: "start", ForSignal: "signal", ForTurn: "turn", ForDialog: "dialog", ForCompaction: "compaction",
-		ForBackground: "background", ForDelivery: "delivery", ForCommand: "command", ForShell: "shell", ForScreen: "screen",
-		ForMenu: "menu", ForDraft: "draft", ForEdit: "edit", ForCountdown: "countdown",
-		PausedByError: "paused-by-error", PausedByCancel: "paused-by-cancel", PausedUnsure: "paused-unsure",
-		HeldByUser: "held-by-user", HeldUndelivered: "held-undelivered", HeldStopped: "held-stopped", HeldNoShell: "held-no-shell",
-		HeldShellExited: "held-shell-exited", HeldByGate: "held-by-gate", HeldRestored: "held-restored", HeldUnknown: "held-unknown",
-		HeldNoOutput: "held-no-output", HeldCut: "held-cut",
-	}[w]
-}
-
-// State sums a queue up.
-type State uint8
-
-// The states of a queue.
-const (
-	Idle State = iota
-	Busy
-	Paused
-	Held
-)
-
-func (s State) String() string { return [...]string{"idle", "busy", "paused", "held"}[s] }
-
-// MarshalText writes the state's name.
-func (s State) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
-
-// UnmarshalText reads the state's name.
-func (s *State) UnmarshalText(name []byte) error {
-	for *s = range Held + 1 {
-		if s.String() == string(name) {
-			return nil
-		}
+// wait returns what the head waits for or, with no rows, what a new row would.
+func (q *Queue) wait() reason.Code {
+	if why := q.holding(); why.OutlastsResume() {
+		return why
 	}
-	return fmt.Errorf("unknown state %q", name)
-}
-
-// State sums the queue up.
-func (q *Queue) State() State {
-	switch {
-	case q.holding() != Nothing:
-		return Held
-	case q.paused != Nothing && !q.Busy():
-		return Paused
-	case q.Busy():
-		return Busy
-	}
-	return Idle
-}
-
-// Wait returns what the head waits for or, with no rows, what a row would.
-func (q *Queue) Wait() Wait {
-	if len(q.rows) == 0 {
-		return q.waitsFor(Row{ID: -1, Kind: Command})
-	}
-	return q.waitsFor(q.rows[0])
-}
-
-// holding returns why the queue is held, if it is. The reasons that lie in the
-// head last for as long as it is the head, whatever the user resumes.
-func (q *Queue) holding() Wait {
-	switch {
-	case q.seen.Agent == Cut:
-		return HeldCut
-	case len(q.rows) == 0:
-	case q.rows[0].MaybeSent:
-		return HeldUnknown
-	case q.output == "" && q.command.ID == 0 && q.prompt.ID == 0 && !q.agentBusy() && q.rows[0].WantsOutput():
-		return HeldNoOutput
-	}
-	return q.held
-}
-
-func (q *Queue) waitsFor(head Row) Wait {
-	if hold := q.holding(); hold >= HeldUnknown {
-		return hold
-	}
-	if head.Pace == InTurn {
-		if wait := q.waitsForTurn(); wait != Nothing {
-			return wait
+	head := q.waiting.head()
+	if head.Pace == row.InTurn {
+		if why := q.waitForTurn(); why != reason.Idle {
+			return why
 		}
 	}
 	switch {
-	case q.editing == head.ID || q.lent || slices.Contains(q.locked, head.ID):
-		return ForEdit
-	case q.prompt.ID != 0:
-		return ForDelivery
-	case q.command.ID != 0 && (head.Kind == Command || head.WantsOutput()):
-		return ForCommand
-	case q.output == "" && head.WantsOutput():
-		return ForTurn
-	case head.Kind == Command && q.shellTaken && (head.ID > 0 || q.options.NoAgent):
-		return ForShell
-	case head.Kind == Command && head.Pace != InTurn:
-		return Nothing
+	case q.flights.delivering():
+		return reason.Sending
+	case q.waiting.empty():
+		return q.waitOfEmptyQueue()
+	case q.editing == head.ID, q.offer == offered, slices.Contains(q.locked, head.ID):
+		return reason.Editing
+	case head.Kind == row.Command:
+		return q.waitOfCommand(head)
 	}
-	return q.waitsForEditor(head)
+	return q.waitOfPrompt(head)
 }
 
-func (q *Queue) waitsForTurn() Wait {
+// waitForTurn returns what keeps any row that waits its turn from firing.
+func (q *Queue) waitForTurn() reason.Code {
 	switch {
-	case q.holding() != Nothing:
-		return q.holding()
+	case q.hold != reason.Idle:
+		return q.hold
 	case q.seen.Agent == Blocked:
-		return ForDialog
-	case q.paused != Nothing && !q.agentBusy():
-		return q.paused
+		return reason.Dialog
+	case q.pause != reason.Idle && !q.agentBusy():
+		return q.pause
 	case q.countdown:
-		return ForCountdown
-	case q.command.ID != 0:
-		return ForCommand
-	case q.seen.Agent == Ready && q.inTurn:
-		return ForTurn
+		return reason.Countdown
+	case q.flights.commandRunning():
+		return reason.Command
 	}
-	return [...]Wait{
-		Starting: ForStart, Silent: ForSignal, Ready: Nothing, Working: ForTurn,
-		Compacting: ForCompaction, Background: ForBackground,
-	}[q.seen.Agent]
+	switch q.seen.Agent {
+	case Starting:
+		return reason.Starting
+	case Silent:
+		return reason.NoSignal
+	case Working:
+		return reason.Working
+	case Compacting:
+		return reason.Compacting
+	case Background:
+		return reason.Background
+	case Ready, Blocked, Cut:
+	}
+	if q.flights.inTurn() {
+		return reason.Working
+	}
+	return reason.Idle
 }
 
-func (q *Queue) waitsForEditor(head Row) Wait {
-	switch agent, editor := q.seen.Agent, q.seen.Editor; {
-	case agent == Starting:
-		return ForStart
-	case agent == Blocked:
-		return ForDialog
-	case agent == Compacting:
-		return ForCompaction
-	case editor == Unsettled:
-		return ForScreen
-	case editor == Absent:
-		return ForMenu
-	case head.Kind == Command:
-		return Nothing
-	case editor == Draft:
-		return ForDraft
-	case editor == Unreadable && head.Pace != Forced:
-		return ForSignal
+func (q *Queue) waitOfEmptyQueue() reason.Code {
+	if q.options.NoAgent && q.shell == ShellTaken {
+		return reason.ShellBusy
 	}
-	return Nothing
+	return q.waitForScreen()
+}
+
+func (q *Queue) waitOfCommand(command row.Row) reason.Code {
+	switch {
+	case q.flights.commandRunning():
+		return reason.Command
+	case q.shell == ShellTaken:
+		return reason.ShellBusy
+	case command.Pace == row.InTurn && q.waitForScreen() != reason.Idle: // a menu may be part of the turn
+		return q.waitForScreen()
+	case q.shell == ShellUnplaced:
+		return reason.FindingDirectory
+	}
+	return reason.Idle
+}
+
+func (q *Queue) waitOfPrompt(prompt row.Row) reason.Code {
+	switch {
+	case q.flights.commandRunning() && prompt.WantsOutput():
+		return reason.Command
+	case q.output.of == 0 && prompt.WantsOutput():
+		return reason.Working
+	}
+	return q.waitForEditor(prompt)
+}
+
+// waitForScreen returns what the agent shows in place of an editor that is at rest.
+func (q *Queue) waitForScreen() reason.Code {
+	switch {
+	case q.seen.Agent == Starting:
+		return reason.Starting
+	case q.seen.Agent == Blocked:
+		return reason.Dialog
+	case q.seen.Agent == Compacting:
+		return reason.Compacting
+	case q.seen.Editor == Unsettled:
+		return reason.Redrawing
+	case q.seen.Editor == Absent:
+		return reason.Menu
+	}
+	return reason.Idle
+}
+
+// waitForEditor returns what keeps a prompt from being typed.
+func (q *Queue) waitForEditor(prompt row.Row) reason.Code {
+	switch why := q.waitForScreen(); {
+	case why != reason.Idle:
+		return why
+	case q.seen.Editor == Draft:
+		return reason.Draft
+	case q.seen.Editor == Unreadable && prompt.Pace != row.Forced:
+		return reason.NoSignal
+	}
+	return reason.Idle
+}
+
+// agentTakes reports whether a prompt that has fired may still be typed.
+func (q *Queue) agentTakes(prompt row.Row) bool {
+	turnHasCome := q.seen.Agent == Ready && !q.stopped()
+	return q.waitForEditor(prompt) == reason.Idle && (prompt.Pace != row.InTurn || turnHasCome)
+}
+
+func (q *Queue) agentBusy() bool {
+	switch q.seen.Agent {
+	case Silent, Cut:
+		return false
+	case Ready:
+		return q.flights.inTurn()
+	case Background: // what a cancelled turn leaves running must not hide the pause
+		return q.flights.inTurn() || q.pause == reason.Idle
+	default:
+		return true
+	}
+}
+
+// working reports whether a turn or a command is under way.
+func (q *Queue) working() bool {
+	return q.agentBusy() || q.flights.delivering() || q.flights.commandRunning()
+}
+
+// busy reports whether a new line would have something to wait for.
+func (q *Queue) busy() bool {
+	usersCommand := q.options.NoAgent && q.shell == ShellTaken
+	moving := !q.stopped() || q.waiting.head().Pace != row.InTurn
+	return q.working() || usersCommand || (moving && !q.waiting.empty())
+}
+
+// captures reports whether a plain line would queue rather than go at once.
+func (q *Queue) captures() bool {
+	command := q.flights.find(row.Command, Saving, Running)
+	queuedCommand := command != nil && command.Row.Pace == row.InTurn
+	return q.busy() && (q.autoQueue || q.seen.Agent == Compacting || queuedCommand)
 }

@@ -9,6 +9,7 @@ import (
 
 	"lineup/internal/lib/program"
 	"lineup/wrap/child"
+	"lineup/wrap/effect"
 	"lineup/wrap/session"
 )
 
@@ -24,7 +25,7 @@ type exit struct {
 	privateDir string // not yet removed
 }
 
-func (r *runner) start(a session.Start) {
+func (r *runner) start(a effect.Start) {
 	r.launch(a, func(e exit) {
 		if e.startError != nil {
 			r.output(a.ID, fmt.Appendf(nil, "lineup: %v\r\n", e.startError))
@@ -37,7 +38,7 @@ func (r *runner) start(a session.Start) {
 }
 
 // launch runs a program in the background, and calls exited after its last output.
-func (r *runner) launch(a session.Start, exited func(exit)) {
+func (r *runner) launch(a effect.Start, exited func(exit)) {
 	p := &process{role: a.Role}
 	r.processes[a.ID] = p
 	terminal := child.Terminal{Size: r.childSize(), Settings: r.settings}
@@ -59,7 +60,7 @@ func (r *runner) launch(a session.Start, exited func(exit)) {
 }
 
 // supervise passes a child's output on until it exits, and returns its status.
-func (r *runner) supervise(id session.ChildID, c *child.Child) int {
+func (r *runner) supervise(id effect.ChildID, c *child.Child) int {
 	pump := startPump(c, func(output []byte) {
 		r.output(id, output)
 		r.screen.Pace()
@@ -74,14 +75,14 @@ func (r *runner) supervise(id session.ChildID, c *child.Child) int {
 	return status
 }
 
-func (r *runner) output(id session.ChildID, output []byte) {
+func (r *runner) output(id effect.ChildID, output []byte) {
 	handled := r.do(func(s *session.Session) { s.Output(id, output) })
 	if !handled {
 		r.relayOutput(id, output)
 	}
 }
 
-func (r *runner) forget(id session.ChildID) {
+func (r *runner) forget(id effect.ChildID) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.processes, id)
@@ -94,7 +95,7 @@ func (r *runner) signalAgents(sig syscall.Signal) {
 		return // they have been hung up on, and must be left to exit
 	}
 	for _, p := range r.processes {
-		if p.role == session.Agent && p.started() {
+		if p.role == effect.Agent && p.started() {
 			p.child.Signal(sig)
 		}
 	}
@@ -103,7 +104,7 @@ func (r *runner) signalAgents(sig syscall.Signal) {
 // The methods from here on need the mutex. A child that has gone is no error to them:
 // the session may not have heard of it yet.
 
-func (r *runner) send(to session.ChildID, input []byte) {
+func (r *runner) send(to effect.ChildID, input []byte) {
 	p := r.processes[to]
 	if p == nil {
 		return
@@ -115,7 +116,7 @@ func (r *runner) send(to session.ChildID, input []byte) {
 	p.droppingInput = !accepted
 }
 
-func (r *runner) hangUp(id session.ChildID) {
+func (r *runner) hangUp(id effect.ChildID) {
 	if p := r.processes[id]; p != nil {
 		p.hangUp()
 	}
@@ -123,7 +124,7 @@ func (r *runner) hangUp(id session.ChildID) {
 
 // inspect reads the state of a child's terminal in the background. The session always
 // gets an answer.
-func (r *runner) inspect(id session.ChildID) {
+func (r *runner) inspect(id effect.ChildID) {
 	answer := func(state program.TerminalState) {
 		r.do(func(s *session.Session) { s.Inspected(id, state) })
 	}

@@ -3,6 +3,8 @@ package wrap
 import (
 	"lineup/queue/api"
 	"lineup/queue/control"
+	"lineup/wrap/effect"
+	"lineup/wrap/engine"
 	"lineup/wrap/session"
 )
 
@@ -15,7 +17,7 @@ const queueStopped = "this lineup's queue has stopped"
 func (r *runner) request(request api.Request, caller int) (<-chan api.Response, func()) {
 	responses := make(chan api.Response, maxResponses)
 	lineage := lineageOf(caller)
-	var ticket session.Ticket
+	var ticket effect.Ticket
 	r.do(func(s *session.Session) {
 		r.lastTicket++
 		ticket = r.lastTicket
@@ -39,26 +41,26 @@ func (r *runner) request(request api.Request, caller int) (<-chan api.Response, 
 }
 
 // lineageOf returns a process and its ancestors.
-func lineageOf(pid int) []session.Ancestor {
-	var lineage []session.Ancestor
+func lineageOf(pid int) []engine.Ancestor {
+	var lineage []engine.Ancestor
 	for _, p := range control.Lineage(pid) {
-		lineage = append(lineage, session.Ancestor{Process: p.ID, Session: p.Session, Args: p.Args, Env: p.Env})
+		lineage = append(lineage, engine.Ancestor{Process: p.ID, Session: p.Session, Args: p.Args, Env: p.Env})
 	}
 	return lineage
 }
 
 // roleOf returns the role of the child with this process ID. Any other process counts
 // as a helper.
-func (r *runner) roleOf(pid int) session.Role {
+func (r *runner) roleOf(pid int) effect.Role {
 	for _, p := range r.processes {
 		if p.started() && p.child.ID() == pid {
 			return p.role
 		}
 	}
-	return session.Helper
+	return effect.Helper
 }
 
-func (r *runner) reply(a session.Reply) {
+func (r *runner) reply(a effect.Reply) {
 	responses := r.clients[a.Ticket]
 	if responses == nil {
 		return
@@ -75,6 +77,6 @@ func (r *runner) reply(a session.Reply) {
 
 func (r *runner) dismissClients() {
 	for ticket := range r.clients {
-		r.reply(session.Reply{Ticket: ticket, Response: api.Response{Error: queueStopped}, Last: true})
+		r.reply(effect.Reply{Ticket: ticket, Response: api.Response{Error: queueStopped}, Last: true})
 	}
 }

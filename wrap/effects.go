@@ -4,6 +4,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"lineup/wrap/effect"
 	"lineup/wrap/session"
 )
 
@@ -26,7 +27,7 @@ func (r *runner) do(event func(*session.Session)) (handled bool) {
 	return true
 }
 
-func (r *runner) carryOut(effects session.Effects) {
+func (r *runner) carryOut(effects effect.Batch) {
 	r.screen.Write(effects.Terminal)
 	if len(effects.Terminal) > burstSize {
 		go r.freeMemory()
@@ -38,35 +39,33 @@ func (r *runner) carryOut(effects session.Effects) {
 }
 
 // perform runs under the mutex, so it leaves whatever can block to a goroutine.
-func (r *runner) perform(action session.Action) {
+func (r *runner) perform(action effect.Action) {
 	switch a := action.(type) {
-	case session.Start:
+	case effect.Start:
 		r.start(a)
-	case session.Send:
+	case effect.Send:
 		r.send(a.To, []byte(a.Bytes))
-	case session.Inspect:
+	case effect.Inspect:
 		r.inspect(a.ID)
-	case session.Resize:
+	case effect.Resize:
 		r.resizeChildren()
-	case session.HangUp:
+	case effect.HangUp:
 		r.hangUp(a.ID)
-	case session.StartEditor:
+	case effect.StartEditor:
 		r.startEditor(a)
-	case session.List:
+	case effect.ListDir:
 		go r.list(a.Dir)
-	case session.Store:
+	case effect.Store:
 		r.save(a)
-	case session.SavingStalled:
+	case effect.SavingStalled:
 		r.markStalled()
-	case session.Reply:
+	case effect.Reply:
 		r.reply(a)
-	case session.Notify:
+	case effect.Notify:
 		r.working.Go(func() { r.notify(string(a)) })
-	case session.Trace:
-		r.Trace.Write([]byte(a))
-	case session.Suspend:
+	case effect.Suspend:
 		r.requestSuspend()
-	case session.Exit:
+	case effect.Exit:
 		r.result.Summary = r.session.Summary()
 		r.end(a.Status)
 	}

@@ -15,6 +15,7 @@ import (
 	"lineup/internal/lib/program"
 	"lineup/internal/lib/textfile"
 	"lineup/queue/row"
+	"lineup/wrap/effect"
 	"lineup/wrap/session"
 )
 
@@ -38,9 +39,9 @@ func EditorProgram(editor string, kind row.Kind, text string) (p program.Program
 	return p, file
 }
 
-func (r *runner) startEditor(a session.StartEditor) {
+func (r *runner) startEditor(a effect.StartEditor) {
 	editor, file := EditorProgram(r.Editor, a.Kind, a.Text)
-	r.launch(session.Start{ID: a.ID, Program: editor, Role: session.Helper}, func(e exit) {
+	r.launch(effect.Start{ID: a.ID, Program: editor, Role: effect.Helper}, func(e exit) {
 		text, err := r.editedText(e, file)
 		r.do(func(s *session.Session) { s.Edited(text, err) })
 	})

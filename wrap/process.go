@@ -9,13 +9,13 @@ import (
 
 	"lineup/internal/lib/program"
 	"lineup/wrap/child"
-	"lineup/wrap/session"
+	"lineup/wrap/effect"
 )
 
 // A process is a child from the moment that the session asks for it. Starting one can
 // block, so it remembers what it is told meanwhile. Its methods need the runner's mutex.
 type process struct {
-	role       session.Role
+	role       effect.Role
 	child      *child.Child // nil while it is being started
 	privateDir string
 

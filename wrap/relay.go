@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"github.com/charmbracelet/x/ansi"
+	"lineup/wrap/effect"
 
-	"lineup/wrap/session"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // This file is what is left of lineup after a panic: a plain relay, so that the
@@ -56,7 +56,7 @@ func (r *runner) salvageQueues() {
 	defer func() { _ = recover() }() // the rows may be what is broken
 	r.result.Summary = r.session.Summary()
 	for _, action := range r.session.Salvage() {
-		if job, ok := action.(session.Store); ok {
+		if job, ok := action.(effect.Store); ok {
 			r.save(job)
 		}
 	}
@@ -76,7 +76,7 @@ func (r *runner) relayKeys(keys []byte) {
 	r.relay(func() { r.send(r.relayed, keys) })
 }
 
-func (r *runner) relayOutput(from session.ChildID, output []byte) {
+func (r *runner) relayOutput(from effect.ChildID, output []byte) {
 	r.relay(func() {
 		if from == r.relayed {
 			r.screen.Write(output)
@@ -84,7 +84,7 @@ func (r *runner) relayOutput(from session.ChildID, output []byte) {
 	})
 }
 
-func (r *runner) relayExit(of session.ChildID, status int) {
+func (r *runner) relayExit(of effect.ChildID, status int) {
 	r.relay(func() {
 		if of == r.relayed {
 			r.endRelay(status)

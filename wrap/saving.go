@@ -4,6 +4,7 @@ import (
 	"os"
 	"time"
 
+	"lineup/wrap/effect"
 	"lineup/wrap/session"
 )
 
@@ -11,10 +12,10 @@ import (
 // while there is something to do, so an idle lineup never wakes.
 type saver struct {
 	running bool
-	jobs    []session.Store // not yet taken by the goroutine
-	serial  int             // of the last job that it took
-	err     error           // of its last attempt to save
-	timer   *time.Timer     // starts it when the store has work of its own
+	jobs    []effect.Store // not yet taken by the goroutine
+	serial  int            // of the last job that it took
+	err     error          // of its last attempt to save
+	timer   *time.Timer    // starts it when the store has work of its own
 }
 
 // problem returns why the queues are not all on disk, if they are not.
@@ -26,7 +27,7 @@ func (s *saver) problem() error {
 }
 
 // save queues a job for the store. It needs the mutex.
-func (r *runner) save(job session.Store) {
+func (r *runner) save(job effect.Store) {
 	r.saver.jobs = append(r.saver.jobs, job)
 	r.startSaver()
 }
@@ -65,7 +66,7 @@ func (r *runner) runSaver() {
 	}
 }
 
-func (r *runner) takeJobs() (jobs []session.Store, lastSerial int) {
+func (r *runner) takeJobs() (jobs []effect.Store, lastSerial int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	jobs = r.saver.jobs
@@ -83,7 +84,7 @@ func (r *runner) hasJobs() bool {
 }
 
 // saveBatch does the jobs, of which there may be none, and tells the session.
-func (r *runner) saveBatch(jobs []session.Store, serial int) error {
+func (r *runner) saveBatch(jobs []effect.Store, serial int) error {
 	for _, a := range jobs {
 		r.Store.Do(a.Job)
 	}

@@ -17,6 +17,8 @@ import (
 	"lineup/queue/control"
 	"lineup/queue/store"
 	"lineup/wrap/child"
+	"lineup/wrap/effect"
+	"lineup/wrap/engine"
 	"lineup/wrap/session"
 	"lineup/wrap/tty"
 )
@@ -37,8 +39,6 @@ type Options struct {
 	Editor string
 	// Notifier is the command line that shows a notification.
 	Notifier []string
-	// Trace is the debug log, if the session asks for one.
-	Trace *spool.Writer
 	// Control, if set, is where the subcommands connect.
 	Control *control.Server
 }
@@ -46,7 +46,7 @@ type Options struct {
 // A Result is how a session ended.
 type Result struct {
 	Status int
-	session.Summary
+	engine.Summary
 	// Unsaved, if set, is why the unsent lines are not on disk.
 	Unsaved error
 	// Fault, if set, is the panic after which lineup was only a relay.
@@ -64,12 +64,12 @@ type runner struct {
 
 	mu         sync.Mutex
 	session    *session.Session
-	processes  map[session.ChildID]*process
-	clients    map[session.Ticket]chan api.Response
-	lastTicket session.Ticket
+	processes  map[effect.ChildID]*process
+	clients    map[effect.Ticket]chan api.Response
+	lastTicket effect.Ticket
 	saver      saver
 	alarm      alarm
-	relayed    session.ChildID // the child that has the terminal after a panic
+	relayed    effect.ChildID // the child that has the terminal after a panic
 	result     Result
 	ended      bool
 }
@@ -84,8 +84,8 @@ func newRunner(o Options) *runner {
 		settings:  child.SettingsOf(o.Terminal.In),
 		suspends:  make(chan struct{}, 1),
 		finished:  make(chan struct{}),
-		processes: map[session.ChildID]*process{},
-		clients:   map[session.Ticket]chan api.Response{},
+		processes: map[effect.ChildID]*process{},
+		clients:   map[effect.Ticket]chan api.Response{},
 	}
 }
 

@@ -16,8 +16,10 @@ import (
 	"lineup/queue/row"
 	"lineup/queue/store"
 	"lineup/wrap/agent/profile"
+	"lineup/wrap/engine"
 	"lineup/wrap/session"
 	"lineup/wrap/tty"
+	"lineup/wrap/ui"
 )
 
 const patience = 40 * time.Second
@@ -53,7 +55,8 @@ func newFixture(t *testing.T, script string) *fixture {
 		Terminal: &tty.Terminal{In: terminal, Out: terminal},
 		Store:    f.state.Open(),
 		Session: session.Options{
-			Agent: &command, Env: os.Environ(), Dir: "/", Keymap: keymap.Default(), MaxHeight: 12, Plan: []row.Row{{Text: "kept"}},
+			Engine: engine.Options{Agent: &command, Env: os.Environ(), Dir: "/", Plan: []row.Row{{Text: "kept"}}},
+			UI:     ui.Options{Keymap: keymap.Default(), MaxHeight: 12},
 		},
 	})
 	return f

@@ -77,7 +77,7 @@ var table = [actions]struct {
 	Open:         {"open", []keys.Chord{`ctrl+\`, "alt+q"}},
 	ToggleAuto:   {"toggle_auto_queue", []keys.Chord{"alt+j"}},
 	Switch:       {"switch", []keys.Chord{"alt+o"}},
-	SendNow:      {"send_now", []keys.Chord{"ctrl+s", "alt+enter"}},
+	SendNow:      {"send_now", []keys.Chord{"ctrl+s"}},
 	Previous:     {"history_previous", []keys.Chord{"ctrl+p"}},
 	Next:         {"history_next", []keys.Chord{"ctrl+n"}},
 	Search:       {"history_search", []keys.Chord{"ctrl+r"}},

@@ -109,7 +109,7 @@ func checkTerminal(settings config.Config) finding {
 		charset = "ASCII panel (the locale is not UTF-8)"
 	}
 	scrollback := "kept by lineup, which is safe but slower"
-	if display.KeepsScrollback(name) && !settings.Lift {
+	if display.KeepsScrollback(name) && !settings.SafeScrollback {
 		scrollback = "kept by the terminal itself"
 	}
 	shiftEnter := "may act as Enter here; Ctrl-J is always a newline"

@@ -12,20 +12,20 @@ import (
 	"lineup/internal/config"
 	"lineup/prompt"
 	"lineup/shellhooks"
-	"lineup/wrap/session"
 	"lineup/wrap/tty"
+	"lineup/wrap/ui"
 )
 
 func terminal() *tty.Terminal {
 	return &tty.Terminal{In: os.Stdin, Out: os.Stdout}
 }
 
-func describeTerminal(settings config.Config) session.Terminal {
+func describeTerminal(settings config.Config) ui.Terminal {
 	program := cmp.Or(os.Getenv("LC_TERMINAL"), os.Getenv("TERM_PROGRAM"))
-	return session.Terminal{
-		Name: strings.ToLower(program + " " + os.Getenv("TERM")),
-		Tmux: os.Getenv("TMUX") != "",
-		Lift: settings.Lift,
+	return ui.Terminal{
+		Name:           strings.ToLower(program + " " + os.Getenv("TERM")),
+		Tmux:           os.Getenv("TMUX") != "",
+		SafeScrollback: settings.SafeScrollback,
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"lineup/internal/lib/glyph"
+	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/control"
 	"lineup/queue/row"
@@ -81,7 +82,7 @@ func statusLine(s api.Status) string {
 func waitCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "wait",
-		Usage:  "Wait until the queue is done (status 0) or has stopped (status 1)",
+		Usage:  "Wait until the queue is done (status 0), or has stopped or had a failure (status 1)",
 		Flags:  []cli.Flag{toFlag()},
 		Before: arguments(0, 0),
 		Action: wait,
@@ -109,10 +110,21 @@ func wait(c *cli.Context) error {
 			return nil
 		}
 		if over {
-			return errors.New(statusLine(response.Status))
+			return unsuccessful(response.Status)
 		}
 		showProgress(statusLine(response.Status))
 	}
+}
+
+// unsuccessful says why a queue that has come to rest has not succeeded.
+func unsuccessful(s api.Status) error {
+	switch {
+	case s.State != queue.Idle || s.Failures == 0:
+		return errors.New(statusLine(s))
+	case s.Failures == 1:
+		return errors.New("the queue is done, but 1 row failed: `lineup log` shows it")
+	}
+	return fmt.Errorf("the queue is done, but %d rows failed: `lineup log` shows them", s.Failures)
 }
 
 // showProgress replaces the last line of standard error, if that is a terminal.

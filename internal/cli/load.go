@@ -105,7 +105,7 @@ func readPlan(reader planfile.Reader, path string) (plan.Plan, error) {
 // checkPlan returns the typed rows of the plan that --load names, if a queue with
 // these options takes them all.
 func checkPlan(c *cli.Context, path string, o queue.Options) ([]row.Row, error) {
-	reader, err := planReader(c, row.Syntax{QueueWord: o.Word})
+	reader, err := planReader(c, o.Syntax)
 	if err != nil {
 		return nil, err
 	}

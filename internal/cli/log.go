@@ -10,8 +10,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/outcome"
 	"lineup/queue/row"
 	"lineup/queue/store"
 )
@@ -134,7 +134,7 @@ func outcomeOf(e api.Entry) string {
 		return "stopped"
 	case e.Outcome == "":
 		return "no end seen"
-	case e.Outcome == queue.Finished.String() && e.Status != nil:
+	case e.Outcome == outcome.Finished.String() && e.Status != nil:
 		return fmt.Sprintf("status %d", *e.Status)
 	}
 	return e.Outcome

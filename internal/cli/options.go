@@ -9,17 +9,19 @@ import (
 
 	"lineup/internal/config"
 	"lineup/queue"
+	"lineup/queue/row"
 	"lineup/shellhooks"
 	"lineup/wrap/agent/profile"
-	"lineup/wrap/session"
+	"lineup/wrap/engine"
 	"lineup/wrap/tty"
+	"lineup/wrap/ui"
 )
 
-// sessionOptions gathers the flags, the settings and the environment. On this machine,
+// engineOptions gathers the flags, the settings and the environment. On this machine,
 // it also changes to the directory that --dir names.
-func sessionOptions(c *cli.Context, settings config.Config, command *profile.Command) (session.Options, error) {
+func engineOptions(c *cli.Context, settings config.Config, command *profile.Command) (engine.Options, error) {
 	startedAsLoginShell := strings.HasPrefix(os.Args[0], "-")
-	o := session.Options{
+	o := engine.Options{
 		Agent:   command,
 		Agents:  settings.Catalog(),
 		Process: os.Getpid(),
@@ -27,20 +29,13 @@ func sessionOptions(c *cli.Context, settings config.Config, command *profile.Com
 		Login:   on(c, "login") || startedAsLoginShell,
 		Nonce:   rand.Text(),
 		Queue: queue.Options{
-			Word:           settings.QueueWord,
+			Syntax:         row.Syntax{QueueWord: settings.QueueWord},
 			CommandsAtOnce: !settings.QueueCommands,
 			Manual:         !settings.AutoQueue || on(c, "no-auto-queue"),
 			NoAgent:        command == nil,
 		},
 		ExitWhenDone: on(c, "exit-when-done"),
-		Keymap:       settings.Keys,
-		Theme:        theme(),
-		MaxHeight:    settings.PanelHeight,
-		HidePanel:    !settings.Panel,
-		Notifier:     notifier(settings),
-		Terminal:     describeTerminal(settings),
-		Log:          settings.Log,
-		JobControl:   tty.JobControl(),
+		KeepLog:      settings.Log,
 	}
 	err := chooseShell(c, &o)
 	if err != nil {
@@ -63,16 +58,28 @@ func sessionOptions(c *cli.Context, settings config.Config, command *profile.Com
 	return o, err
 }
 
-func notifier(settings config.Config) session.Notifier {
-	if len(settings.NotifyCommand) > 0 && settings.Notify != session.Off {
-		return session.ByCommand
+func uiOptions(settings config.Config) ui.Options {
+	return ui.Options{
+		Keymap:     settings.Keys,
+		Theme:      theme(),
+		MaxHeight:  settings.PanelHeight,
+		HidePanel:  !settings.Panel,
+		Notifier:   notifier(settings),
+		Terminal:   describeTerminal(settings),
+		JobControl: tty.JobControl(),
+	}
+}
+
+func notifier(settings config.Config) ui.Notifier {
+	if len(settings.NotifyCommand) > 0 && settings.Notify != ui.Off {
+		return ui.ByCommand
 	}
 	return settings.Notify
 }
 
 // chooseShell sets the shell. An agent can run without one, so an unusable $SHELL then
 // only refuses commands.
-func chooseShell(c *cli.Context, o *session.Options) error {
+func chooseShell(c *cli.Context, o *engine.Options) error {
 	named := text(c, "shell")
 	if isRemote(c) {
 		o.Shell = named

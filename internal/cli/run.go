@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
 	"syscall"
@@ -16,6 +17,7 @@ import (
 	"lineup/wrap"
 	"lineup/wrap/agent/profile"
 	"lineup/wrap/remote"
+	"lineup/wrap/session"
 )
 
 var errNeedsTerminal = errors.New("this needs a terminal and an interactive agent: run it in a terminal, or in a detached tmux")
@@ -80,13 +82,13 @@ func execProgram(c *cli.Context, path string) error {
 
 // runSession runs a session on the terminal. With no command, it wraps the shell.
 func runSession(c *cli.Context, settings config.Config, command *profile.Command) error {
-	options, err := sessionOptions(c, settings, command)
+	options, err := engineOptions(c, settings, command)
 	if err != nil {
 		return exit{misused, err}
 	}
 	o := wrap.Options{
 		Terminal: terminal(),
-		Session:  options,
+		Session:  session.Options{Engine: options, UI: uiOptions(settings)},
 		Store:    store.DefaultDir().Open(),
 		Editor:   editor(),
 		Notifier: settings.NotifyCommand,
@@ -98,9 +100,9 @@ func runSession(c *cli.Context, settings config.Config, command *profile.Command
 		if err != nil {
 			return exit{misused, err}
 		}
-		o.Trace = spool.New(file, -1)
-		o.Session.Trace = true
-		defer o.Trace.Wait()
+		debugLog := spool.New(file, -1) // a slow disk must not hold the session up
+		defer debugLog.Wait()
+		o.Session.Debug = slog.New(slog.NewTextHandler(debugLog.AsWriter(), &slog.HandlerOptions{Level: slog.LevelDebug}))
 	}
 
 	if isRemote(c) {

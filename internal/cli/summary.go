@@ -5,17 +5,27 @@ import (
 	"strings"
 
 	"lineup/internal/lib/glyph"
+	"lineup/prompt"
+	"lineup/queue/row"
 	"lineup/wrap"
 )
 
-// exitSummary returns what lineup prints after a session: why it stopped, and what was not sent.
+// exitSummary returns what lineup prints after a session: what failed, why it stopped, and
+// what was not sent.
 func exitSummary(result wrap.Result) string {
+	const maxFailureWidth = 200
 	var out strings.Builder
 	if result.Fault != nil {
 		fmt.Fprintf(&out, "lineup: internal error; please report it: %v\n", result.Fault)
 	}
-	if result.Stopped != "" {
-		fmt.Fprintf(&out, "lineup: %s\n", glyph.Inert(result.Stopped))
+	for _, line := range prompt.DescribeFailures(result.Failures) {
+		fmt.Fprintf(&out, "lineup: %s\n", glyph.Cut(glyph.Inert(line), maxFailureWidth, "..."))
+	}
+	if result.Cause != "" {
+		fmt.Fprintf(&out, "lineup: %s\n", glyph.Inert(result.Cause))
+	}
+	if result.Unconfirmed > 0 {
+		fmt.Fprintf(&out, "lineup: lines that may have been passwords were neither sent nor saved: %d\n", result.Unconfirmed)
 	}
 	switch {
 	case len(result.Unsent) == 0:
@@ -28,22 +38,22 @@ func exitSummary(result wrap.Result) string {
 }
 
 // listUnsaved prints the rows in full, because this is the only copy.
-func listUnsaved(out *strings.Builder, rows []string, cause error) {
+func listUnsaved(out *strings.Builder, rows []row.Row, cause error) {
 	fmt.Fprintf(out, "lineup: these rows were not sent, and are not saved (%v):\n", cause)
-	for _, text := range rows {
-		fmt.Fprintln(out, " ", strings.ReplaceAll(glyph.Plain(text), "\n", "\n    "))
+	for _, r := range rows {
+		fmt.Fprintln(out, " ", strings.ReplaceAll(glyph.Plain(r.Label()), "\n", "\n    "))
 	}
 }
 
-func listSaved(out *strings.Builder, rows []string) {
+func listSaved(out *strings.Builder, rows []row.Row) {
 	const maxRows, maxWidth = 10, 76
 	if len(rows) == 1 {
 		out.WriteString("lineup: 1 unsent row was saved. Run `lineup restore` to get it back.\n")
 	} else {
 		fmt.Fprintf(out, "lineup: %d unsent rows were saved. Run `lineup restore` to get them back.\n", len(rows))
 	}
-	for _, text := range rows[:min(len(rows), maxRows)] {
-		fmt.Fprintln(out, " ", glyph.Cut(glyph.Inert(text), maxWidth, "..."))
+	for _, r := range rows[:min(len(rows), maxRows)] {
+		fmt.Fprintln(out, " ", glyph.Cut(glyph.Inert(r.Label()), maxWidth, "..."))
 	}
 	if len(rows) > maxRows {
 		fmt.Fprintf(out, "  and %d more\n", len(rows)-maxRows)

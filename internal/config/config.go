@@ -16,7 +16,7 @@ import (
 	"lineup/internal/lib/textfile"
 	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
-	"lineup/wrap/session"
+	"lineup/wrap/ui"
 )
 
 // Config holds the settings.
@@ -27,11 +27,11 @@ type Config struct {
 	Panel         bool
 	PanelHeight   int
 	Log           bool
-	Notify        session.Notifier
+	Notify        ui.Notifier
 	NotifyCommand []string
-	// Lift is safe_scrollback: never rely on the terminal's scroll regions.
-	Lift bool
-	Keys *keymap.Map
+	// SafeScrollback never relies on the terminal's scroll regions.
+	SafeScrollback bool
+	Keys           *keymap.Map
 	// Agents are those that the user describes, by name.
 	Agents map[string]*profile.Patterns
 }
@@ -45,7 +45,7 @@ func Default() Config {
 		Panel:         true,
 		PanelHeight:   12,
 		Log:           true,
-		Notify:        session.Auto,
+		Notify:        ui.Auto,
 		Keys:          keymap.Default(),
 		Agents:        map[string]*profile.Patterns{},
 	}

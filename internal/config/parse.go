@@ -41,7 +41,7 @@ func defaultFile() file {
 		PanelHeight:    c.PanelHeight,
 		Log:            c.Log,
 		Notify:         string(c.Notify),
-		SafeScrollback: c.Lift,
+		SafeScrollback: c.SafeScrollback,
 	}
 }
 

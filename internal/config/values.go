@@ -13,7 +13,7 @@ import (
 	"lineup/intercept/keys"
 	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
-	"lineup/wrap/session"
+	"lineup/wrap/ui"
 )
 
 const (
@@ -24,12 +24,12 @@ const (
 // config checks the values, and converts them.
 func (f file) config() (Config, *mistake) {
 	c := Config{
-		AutoQueue:     f.AutoQueue,
-		QueueCommands: f.QueueCommands,
-		Panel:         f.Panel,
-		PanelHeight:   f.PanelHeight,
-		Log:           f.Log,
-		Lift:          f.SafeScrollback,
+		AutoQueue:      f.AutoQueue,
+		QueueCommands:  f.QueueCommands,
+		Panel:          f.Panel,
+		PanelHeight:    f.PanelHeight,
+		Log:            f.Log,
+		SafeScrollback: f.SafeScrollback,
 	}
 	if c.PanelHeight < minPanelHeight || c.PanelHeight > maxPanelHeight {
 		return Config{}, badValue("panel_height")
@@ -70,14 +70,14 @@ func (f file) queueWord() (string, *mistake) {
 	return word, nil
 }
 
-func (f file) notifier() (session.Notifier, *mistake) {
+func (f file) notifier() (ui.Notifier, *mistake) {
 	switch f.Notify {
 	case true:
-		return session.Auto, nil
+		return ui.Auto, nil
 	case false:
-		return session.Off, nil
+		return ui.Off, nil
 	}
-	for _, notifier := range []session.Notifier{session.Auto, session.OSC9, session.OSC777, session.Bell, session.Off} {
+	for _, notifier := range []ui.Notifier{ui.Auto, ui.OSC9, ui.OSC777, ui.Bell, ui.Off} {
 		if f.Notify == string(notifier) {
 			return notifier, nil
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lineup/queue"
+	"lineup/queue/reason"
 	"lineup/queue/row"
 )
 
@@ -109,15 +110,23 @@ type Response struct {
 
 // Status describes one conversation.
 type Status struct {
-	ID        ID          `json:"id"`
-	Agent     string      `json:"agent"` // empty for a wrapped shell's own queue
-	Dir       string      `json:"dir"`
-	State     queue.State `json:"state"`
-	Reason    string      `json:"reason"`
-	Queued    int         `json:"queued"`
-	AutoQueue bool        `json:"auto_queue"`
+	ID    ID          `json:"id"`
+	Agent string      `json:"agent"` // empty for a wrapped shell's own queue
+	Dir   string      `json:"dir"`
+	State queue.State `json:"state"`
+	// Code is what it waits for, and Reason the same for people.
+	Code   reason.Code `json:"code"`
+	Reason string      `json:"reason"`
+	// NeedsUser is set if nothing will move until the user does something.
+	NeedsUser bool `json:"needs_user"`
+	// ShellDir is where its next command runs.
+	ShellDir  string `json:"shell_dir"`
+	Queued    int    `json:"queued"`
+	AutoQueue bool   `json:"auto_queue"`
 	// Failed is set if the last turn did not end cleanly, even if no row waits.
 	Failed bool `json:"failed"`
+	// Failures counts the rows that have failed in the present work, and were not made good.
+	Failures int `json:"failures"`
 	// Offered is the head while it is in the input; Running is the command.
 	Offered *row.Row `json:"offered"`
 	Running *row.Row `json:"running"`
@@ -128,7 +137,7 @@ type Status struct {
 
 // Outcome reports whether the queue has come to rest, and if so whether all went well.
 func (s Status) Outcome() (over, well bool) {
-	return s.State != queue.Busy && s.ResumeAt.IsZero(), s.State == queue.Idle && !s.Failed
+	return s.State != queue.Busy && s.ResumeAt.IsZero(), s.State == queue.Idle && !s.Failed && s.Failures == 0
 }
 
 // An Event is the kind of a log's entry.
@@ -150,7 +159,9 @@ type Entry struct {
 	Dir          string    `json:"dir"`
 	Row          *row.Row  `json:"row,omitempty"`
 	// Outcome is how a row ended, or why the queue stopped.
-	Outcome string  `json:"outcome,omitempty"`
+	Outcome string `json:"outcome,omitempty"`
+	// Message is what the agent said of an error.
+	Message string  `json:"message,omitempty"`
 	Status  *int    `json:"status,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
 }

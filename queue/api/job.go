@@ -33,6 +33,13 @@ type Job struct {
 	End bool
 }
 
+// Empty reports whether the job has nothing for the store to do.
+func (j *Job) Empty() bool {
+	changesQueue := j.Changes != nil || j.Draft != nil || j.Place != nil || j.End
+	touchesLeftovers := j.Shelve != nil || j.Restored != "" || j.Release != "" || j.Recall != nil
+	return !changesQueue && !touchesLeftovers && j.Log == nil
+}
+
 // A Recall asks for the leftover with a name, or else for the newest in the
 // conversation's directory. Unless it is to Peek, no one else can then have it.
 type Recall struct {

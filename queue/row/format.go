@@ -54,3 +54,11 @@ func (r Row) WithOutput(output string) Row {
 	r.Text = Tidy(Prompt, before+output+after)
 	return r
 }
+
+// Retype returns what to type to get the row again.
+func (r Row) Retype() Row {
+	if r.Gate {
+		return Row{Text: r.Line()}
+	}
+	return Row{Kind: r.Kind, Text: r.Text, Literal: r.Literal}
+}

@@ -67,7 +67,10 @@ type Row struct {
 	Planned bool `json:"planned,omitempty"`
 	// MaybeSent marks a row that may have been sent already. It never fires by itself.
 	MaybeSent bool `json:"unknown,omitempty"`
-	Pace      Pace `json:"-"`
+	// Withheld marks a row that is saved without its text, because that may yet turn
+	// out to be a password.
+	Withheld bool `json:"-"`
+	Pace     Pace `json:"-"`
 }
 
 // Index returns the position in rows of the row with this ID, or -1.

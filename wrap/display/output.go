@@ -61,7 +61,7 @@ func (d *Display) Output(s *screen.Screen, t *vt.Token, inString bool) (answer s
 		d.escape(t)
 	case vt.CSI:
 		if countsPanelRows(t) {
-			return d.answer(s, t)
+			return d.queries.answers.To(s, t)
 		}
 		d.csi(t)
 	case vt.OSC, vt.String, vt.Fragment:
@@ -80,7 +80,7 @@ func (d *Display) hiddenOutput(s *screen.Screen, t *vt.Token) (answer string) {
 	if needsNoScreen(t) && !d.inString {
 		d.out = append(d.out, t.Raw...)
 	}
-	return d.answer(s, t)
+	return d.queries.answers.To(s, t)
 }
 
 // needsNoScreen reports whether t is a bell, a notification or a write to the clipboard.

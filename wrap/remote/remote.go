@@ -11,12 +11,12 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"lineup/internal/lib/program"
-	"lineup/wrap/session"
+	"lineup/wrap/pane"
 )
 
 // A Link is a way to another machine, which must be closed.
 type Link struct {
-	session.Link
+	pane.Link
 	cleanUp func() // nil if there is nothing to clean up
 }
 
@@ -38,5 +38,5 @@ func Via(command string) (*Link, error) {
 		return nil, fmt.Errorf("--via: %w", err)
 	}
 	line := slices.Concat(args, []string{"sh", "-c", program.Boot})
-	return &Link{Link: session.Link{Name: args[len(args)-1], First: line, Later: line}}, nil
+	return &Link{Link: pane.Link{Name: args[len(args)-1], First: line, Later: line}}, nil
 }

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/row"
 )
 
 // These are the behaviours of commands in the queue.
@@ -17,12 +17,12 @@ func working(t testing.TB, changes ...func(*Options)) *rig {
 	t.Helper()
 	r := start(t, changes...)
 	r.enter(long)
-	r.journal = nil
+	r.Journal = nil
 	return r
 }
 
 func TestWithCommandQueuingOffCommandsRunAtOnce(t *testing.T) {
-	r := working(t, func(o *Options) { o.Queue.CommandsAtOnce = true })
+	r := working(t, func(o *Options) { o.Engine.Queue.CommandsAtOnce = true })
 	r.enter("a prompt", "!ls")
 	r.ran("$ ls")
 	r.queued("a prompt")
@@ -41,17 +41,17 @@ func TestACommandQueuesWheneverAPromptWould(t *testing.T) {
 func TestAQueuedCommandJoinsTheTailWithoutItsBang(t *testing.T) {
 	r := working(t)
 	r.enter("first", "!ls  -l")
-	if rows := r.request(api.Request{Op: api.List}).Rows; rows[1].Kind != queue.Command || rows[1].Text != "ls  -l" {
+	if rows := r.request(api.Request{Op: api.List}).Rows; rows[1].Kind != row.Command || rows[1].Text != "ls  -l" {
 		t.Fatalf("%+v", rows)
 	}
 }
 
 func TestACommandRowHasTheInputsBlueBang(t *testing.T) {
-	const blueBang = "\x1b[1;34m! \x1b[0m"
+	const blueBang = "\x1b[1;34m! \x1b[m"
 	r := working(t)
 	r.enter("!queued")
 	r.press("!typed")
-	for _, want := range []string{"1 \x1b[0m" + blueBang + "queued", blueBang + "typed"} {
+	for _, want := range []string{"1 \x1b[m" + blueBang + "queued", blueBang + "typed"} {
 		if !strings.Contains(r.written.String(), want) {
 			t.Errorf("no %q", want)
 		}
@@ -105,9 +105,9 @@ func TestWithNothingToQueueBehindACommandRunsAtOnce(t *testing.T) {
 func TestEachCleanFinishFiresOneRow(t *testing.T) {
 	r := working(t)
 	r.enter("two [slow 60]", "!ls")
-	r.pass(time.Minute)
+	r.Pass(time.Minute)
 	r.ran("> two [slow 60]")
-	r.pass(time.Minute)
+	r.Pass(time.Minute)
 	r.ran("> two [slow 60]", "$ ls")
 }
 
@@ -123,16 +123,16 @@ func TestAFiredCommandLeavesThePanelAndShowsAsABlock(t *testing.T) {
 	r := working(t)
 	r.enter("!sleep", "last")
 	r.finish()
-	r.see("$ sleep", "1 queued", "1   last")
+	r.see("$ sleep", "1 queued", "2   last")
 	r.miss("! sleep")
 }
 
 func TestACommandThatNeverEndsHoldsTheQueue(t *testing.T) {
 	r := working(t)
 	r.enter("!sleep", "last")
-	r.pass(time.Hour)
+	r.Pass(time.Hour)
 	r.ran("$ sleep")
-	r.shell.end(0)
+	r.Shell.End(0)
 	r.finish()
 	r.ran("$ sleep", "> last")
 }
@@ -156,16 +156,16 @@ func TestWhatIsSubmittedDuringAQueuedCommandGoesToTheBack(t *testing.T) {
 	r.enter("/queue !sleep", "/queue two")
 	r.finish()
 	r.enter("three", "!four")
-	if r.queued("two", "three", "!four"); r.shell.got != "" {
-		t.Errorf("the command read %q", r.shell.got)
+	if r.queued("two", "three", "!four"); r.Shell.Got != "" {
+		t.Errorf("the command read %q", r.Shell.Got)
 	}
 }
 
 func (r *rig) agentSays(reports ...string) {
 	for _, report := range reports {
-		r.step(func() { r.Output(r.agentID, []byte("\x1b]"+report+"\a")) })
+		r.Step(func() { r.session.Output(r.Agent.ID, []byte("\x1b]"+report+"\a")) })
 	}
-	r.pass(time.Second)
+	r.Pass(time.Second)
 }
 
 func TestAnAgentsLongRunningCommandIsPartOfItsTurn(t *testing.T) {
@@ -188,7 +188,7 @@ func TestAnErrorPutsTheHeadInAnEmptyInputOnly(t *testing.T) {
 	r := start(t)
 	r.enter("one [slow 9] [fail]", "!ls", "last")
 	r.finish()
-	r.see("paused", "1   last", "! ls")
+	r.see("paused", "2   last", "! ls")
 
 	r = start(t)
 	r.enter("one [slow 9] [fail]", "!ls", "last")
@@ -204,8 +204,8 @@ func TestAQueueEndsWithItsConversation(t *testing.T) {
 	r := working(t, manual)
 	r.enter("/queue !ls", "/exit")
 	r.finish()
-	if last := r.jobs[len(r.jobs)-1]; r.exit == nil || !last.End || len(r.Summary().Unsent) != 1 {
-		t.Fatalf("exit %v, %+v, %+v", r.exit, last, r.Summary())
+	if last := r.Jobs[len(r.Jobs)-1]; r.Exit == nil || !last.End || len(r.session.Summary().Unsent) != 1 {
+		t.Fatalf("exit %v, %+v, %+v", r.Exit, last, r.session.Summary())
 	}
 	r.ran("> /exit")
 }
@@ -216,10 +216,10 @@ func TestCtrlCCountsDownAndASecondOneHolds(t *testing.T) {
 		r.enter("!sleep", "last")
 		r.press(ctrlC)
 		r.see("going on in 3")
-		r.pass(2 * time.Second)
+		r.Pass(2 * time.Second)
 		r.press(second)
-		if r.finish(); len(r.journal) != want || r.exit != nil {
-			t.Errorf("after %q: %q", second, r.journal)
+		if r.finish(); len(r.Journal) != want || r.Exit != nil {
+			t.Errorf("after %q: %q", second, r.Journal)
 		}
 	}
 }
@@ -229,10 +229,10 @@ func TestASentenceInProgressNeverReachesACommandThatAsks(t *testing.T) {
 	r.enter("one [slow 2]", "!password")
 	r.press(strings.Split(strings.Repeat("typing on ", 6), "")...)
 	r.ran("> one [slow 2]", "$ password")
-	r.pass(2 * time.Second)
+	r.Pass(2 * time.Second)
 	r.enter("secret")
-	if r.see("draft kept"); r.shell.got != "secret\r" || strings.Contains(r.conv.panel.Draft(), "secret") {
-		t.Errorf("the command read %q", r.shell.got)
+	if r.see("typing on"); r.Shell.Got != "secret\r" || strings.Contains(r.screen(), "secret") {
+		t.Errorf("the command read %q", r.Shell.Got)
 	}
 }
 
@@ -241,10 +241,10 @@ func TestAfterACommandHasAskedTheKeyboardIsInTheInput(t *testing.T) {
 	r.enter("/gate false", "!password", "!sleep", "last")
 	r.finish()
 	r.press(up, "\x1b[H", "d", "p")
-	r.pass(2 * time.Second)
+	r.Pass(2 * time.Second)
 	r.enter("secret")
-	r.shell.end(0)
-	r.pass(2 * time.Second)
+	r.Shell.End(0)
+	r.Pass(2 * time.Second)
 	r.enter("check docs")
 	r.queued("last", "check docs")
 }
@@ -254,7 +254,7 @@ func TestAGateThatFailsAgainIsStillSelected(t *testing.T) {
 	r.enter("/gate false", "last")
 	r.finish()
 	r.press(up, "\x1b[H", "p", "e")
-	r.see("! /gate false", "Enter save")
+	r.see("1   /gate false", "Enter save")
 	r.press("\x15", "/gate --fix 2 make\r")
 	r.queued("/gate --fix=2 make", "last")
 	r.press("e", " test\r")
@@ -273,11 +273,11 @@ func TestTheRestOfAPasswordThatCameTooLateGoesNowhere(t *testing.T) {
 	r := start(t)
 	r.enter("!password")
 	r.press("s", "e")
-	r.shell.end(1)
-	r.pass(0)
+	r.Shell.End(1)
+	r.Pass(0)
 	r.enter("cret")
 	r.ran("$ password")
-	for _, job := range r.jobs {
+	for _, job := range r.Jobs {
 		if job.Draft != nil && strings.Contains(job.Draft.Text, "cr") {
 			t.Errorf("stored %q", job.Draft.Text)
 		}

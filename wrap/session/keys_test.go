@@ -15,6 +15,7 @@ import (
 	"lineup/internal/testing/proptest"
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/row"
 )
 
 func TestTypingFarAheadIsAsTypingSlowly(t *testing.T) {
@@ -22,14 +23,14 @@ func TestTypingFarAheadIsAsTypingSlowly(t *testing.T) {
 	proptest.Check(t, func(rt *rapid.T) {
 		typed := append([]string{"first [slow 60]"}, rapid.SliceOfN(rapid.SampledFrom(lines), 1, 5).Draw(rt, "lines")...)
 		slow, fast := start(t), start(t)
-		fast.agentLag = time.Duration(rapid.IntRange(0, 200).Draw(rt, "lag")) * time.Millisecond
+		fast.AgentLag = time.Duration(rapid.IntRange(0, 200).Draw(rt, "lag")) * time.Millisecond
 		slow.enter(typed...)
 		for _, chunk := range proptest.Split(rt, strings.Join(typed, "\r")+"\r") {
-			fast.step(func() { fast.Input([]byte(chunk)) })
+			fast.Step(func() { fast.session.Input([]byte(chunk)) })
 		}
-		slow.pass(2 * time.Minute)
-		if fast.pass(2 * time.Minute); !slices.Equal(fast.journal, slow.journal) || len(slow.journal) != len(typed) {
-			rt.Fatalf("slowly %q, but fast %q", slow.journal, fast.journal)
+		slow.Pass(2 * time.Minute)
+		if fast.Pass(2 * time.Minute); !slices.Equal(fast.Journal, slow.Journal) || len(slow.Journal) != len(typed) {
+			rt.Fatalf("slowly %q, but fast %q", slow.Journal, fast.Journal)
 		}
 	})
 }
@@ -37,11 +38,11 @@ func TestTypingFarAheadIsAsTypingSlowly(t *testing.T) {
 func TestNoRowOrLineOfOursEverReachesADialog(t *testing.T) {
 	proptest.Check(t, func(rt *rapid.T) {
 		r := start(t)
-		r.agentLag = time.Duration(rapid.IntRange(0, 40).Draw(rt, "lag")) * time.Millisecond
+		r.AgentLag = time.Duration(rapid.IntRange(0, 40).Draw(rt, "lag")) * time.Millisecond
 		r.enter(fmt.Sprintf("one [slow %.2f] [ask]", float64(rapid.IntRange(10, 150).Draw(rt, "turn"))/100))
 		r.enter("yes 1", "!yes", "y y y y y y y y y y y y y y y")
-		if r.pass(time.Minute); r.agent.DialogKeys != "" || len(r.conv.queue.Rows()) != 3 {
-			rt.Fatalf("the dialog read %q\n%s", r.agent.DialogKeys, r.screen())
+		if r.Pass(time.Minute); r.Agent.DialogKeys != "" || len(r.session.engine.First().Snapshot().Rows) != 3 {
+			rt.Fatalf("the dialog read %q\n%s", r.Agent.DialogKeys, r.screen())
 		}
 	})
 }
@@ -60,11 +61,11 @@ func TestAMenuIsNeverAnswered(t *testing.T) {
 	r.enter("/menu", "two")
 	r.finish()
 	r.request(api.Request{Op: api.Pause})
-	r.request(api.Request{Op: api.Resume, At: r.now.Add(time.Minute)})
+	r.request(api.Request{Op: api.Resume, At: r.Now.Add(time.Minute)})
 	r.finish()
 	r.press(open, up, "s")
-	if r.finish(); r.agent.DialogKeys != "" {
-		t.Fatalf("the menu read %q", r.agent.DialogKeys)
+	if r.finish(); r.Agent.DialogKeys != "" {
+		t.Fatalf("the menu read %q", r.Agent.DialogKeys)
 	}
 	r.ran("> /menu")
 }
@@ -72,10 +73,10 @@ func TestAMenuIsNeverAnswered(t *testing.T) {
 func TestASlowAgentIsNeverSentAPromptTwice(t *testing.T) {
 	for _, lag := range []time.Duration{time.Second, 7 * time.Second, time.Minute} {
 		r := start(t)
-		r.agentLag = lag
-		r.request(api.Request{Op: api.Add, Rows: []queue.Row{{Text: "one"}}})
-		if r.finish(); len(r.journal)+len(r.conv.queue.Rows()) != 1 {
-			t.Errorf("lag %s: ran %q\n%s", lag, r.journal, r.screen())
+		r.AgentLag = lag
+		r.request(api.Request{Op: api.Add, Rows: []row.Row{{Text: "one"}}})
+		if r.finish(); len(r.Journal)+len(r.session.engine.First().Snapshot().Rows) != 1 {
+			t.Errorf("lag %s: ran %q\n%s", lag, r.Journal, r.screen())
 		}
 	}
 }
@@ -83,7 +84,7 @@ func TestASlowAgentIsNeverSentAPromptTwice(t *testing.T) {
 func TestEnterOnTheAgentsOwnDraftDoesNotJumpTheQueue(t *testing.T) {
 	r := start(t)
 	r.press("my draft")
-	r.request(api.Request{Op: api.Add, Rows: []queue.Row{{Text: "first"}}})
+	r.request(api.Request{Op: api.Add, Rows: []row.Row{{Text: "first"}}})
 	r.see("a draft is in")
 	r.press("\r")
 	r.finish()
@@ -100,8 +101,8 @@ func TestTheOpenKeyTwiceGoesToTheProgram(t *testing.T) {
 	r := start(t)
 	r.enter("/menu")
 	r.finish()
-	if r.press(open, open); r.agent.DialogKeys != open {
-		t.Fatalf("the menu read %q", r.agent.DialogKeys)
+	if r.press(open, open); r.Agent.DialogKeys != open {
+		t.Fatalf("the menu read %q", r.Agent.DialogKeys)
 	}
 }
 
@@ -109,7 +110,7 @@ func TestAnOfferedHeadIgnoresAnEarlyEnterAndIsNeverGluedTo(t *testing.T) {
 	r := start(t)
 	r.enter("one [slow 2] [fail]", "two")
 	for !strings.Contains(r.screen(), "paused") {
-		r.pass(100 * time.Millisecond)
+		r.Pass(100 * time.Millisecond)
 	}
 	r.press("\r")
 	r.ran("> one [slow 2] [fail]")
@@ -143,15 +144,15 @@ func TestASelectionADragAndAnEditStayWithTheirRow(t *testing.T) {
 	r := working(t)
 	r.enter("a [slow 60]", "b [slow 60]", "c [slow 60]", "d", "e", "f")
 	r.press(open, up, "k")
-	r.pass(time.Minute)
+	r.Pass(time.Minute)
 	r.press("d")
 	r.queued("b [slow 60]", "c [slow 60]", "d", "f")
 	r.press("e", "!")
-	r.pass(time.Minute)
+	r.Pass(time.Minute)
 	r.press("\r")
 	r.queued("c [slow 60]", "d", "f!")
-	r.mouse(0, "M", "2   d")
-	r.pass(time.Minute)
+	r.mouse(0, "M", "4   d")
+	r.Pass(time.Minute)
 	r.mouse(32, "M", "f!")
 	r.queued("f!", "d")
 }
@@ -160,7 +161,7 @@ func TestAKeyForARowThatHasFiredFallsOnNoOther(t *testing.T) {
 	r := working(t)
 	r.enter("a [slow 600]", "b")
 	r.press(open, up, "k")
-	r.pass(time.Minute)
+	r.Pass(time.Minute)
 	r.press("d")
 	r.queued("b")
 }
@@ -233,7 +234,7 @@ func TestEveryKeyDoesTheSameInEveryEncoding(t *testing.T) {
 			r := working(t)
 			r.enter("a", "b", "c", "d")
 			r.press(append(before, key)...)
-			return fmt.Sprint(r.screen(), r.terminal.Cursor().X, len(r.panes), r.keyboard.listingAt.IsZero())
+			return fmt.Sprint(r.screen(), r.terminal.Cursor().X, r.Asked)
 		}
 		unpressed := after("")
 		for _, chord := range chords[scope] {
@@ -255,8 +256,8 @@ func TestWhatAltDoesCanBeDoneWithoutIt(t *testing.T) {
 	r := start(t)
 	r.enter("!sleep")
 	r.press(up, "a", "t", "x", open, up, "o")
-	if r.see("scripted demo", "auto-queue off"); r.shell.got != "x" {
-		t.Errorf("the command read %q", r.shell.got)
+	if r.see("scripted demo", "auto-queue off"); r.Shell.Got != "x" {
+		t.Errorf("the command read %q", r.Shell.Got)
 	}
 	for _, action := range keymap.Actions() {
 		withoutAlt := slices.ContainsFunc(keymap.Default()[action], func(c keys.Chord) bool { return !strings.HasPrefix(string(c), "alt+") })
@@ -271,15 +272,15 @@ func BenchmarkKeystroke(b *testing.B) {
 	var rigs [2]*rig
 	for i, n := range []int{10, queue.MaxRows} {
 		rigs[i] = working(b)
-		rigs[i].request(api.Request{Op: api.Add, Rows: slices.Repeat([]queue.Row{{Text: "a row that waits"}}, n)})
+		rigs[i].request(api.Request{Op: api.Add, Rows: slices.Repeat([]row.Row{{Text: "a row that waits"}}, n)})
 		rigs[i].press(open)
 	}
 	var took [2]time.Duration
 	for n := 0; b.Loop(); n++ {
 		for i, r := range rigs {
 			began := b.Elapsed()
-			r.Input([]byte{"x\x7f"[n%2]})
-			r.Effects()
+			r.session.Input([]byte{"x\x7f"[n%2]})
+			r.session.Effects()
 			took[i] += b.Elapsed() - began
 		}
 	}
@@ -289,10 +290,10 @@ func BenchmarkKeystroke(b *testing.B) {
 
 func TestAnAgentThatDrawsButIsSlowToEchoIsNotTakenToBeEmpty(t *testing.T) {
 	r := start(t)
-	r.agentLag = time.Second
+	r.AgentLag = time.Second
 	r.press("my draft")
-	r.writes(r.agentID, "\x1b[m")
-	r.request(api.Request{Op: api.Add, Rows: []queue.Row{{Text: "queued"}}})
+	r.writes(r.Agent.ID, "\x1b[m")
+	r.request(api.Request{Op: api.Add, Rows: []row.Row{{Text: "queued"}}})
 	r.finish()
 	r.queued("queued")
 	r.see("❯\u00a0my draft\n", "a draft is in")
@@ -300,22 +301,22 @@ func TestAnAgentThatDrawsButIsSlowToEchoIsNotTakenToBeEmpty(t *testing.T) {
 
 func TestAScreenClearedByOurOwnResizeIsNotTakenForAMenu(t *testing.T) {
 	r := working(t)
-	r.agentLag = 500 * time.Millisecond
+	r.AgentLag = 500 * time.Millisecond
 	r.enter("x") // the panel grows
-	r.writes(r.agentID, "\x1b[2J")
-	r.pass(200 * time.Millisecond)
+	r.writes(r.Agent.ID, "\x1b[2J")
+	r.Pass(200 * time.Millisecond)
 	r.enter("two")
-	r.pass(time.Second)
+	r.Pass(time.Second)
 	r.queued("x", "two")
 }
 
 func TestAnAgentThatDrawsButIsSlowToTakeEnterDoesNotGetTheNextLine(t *testing.T) {
 	r := start(t)
 	r.press("work [slow 60]")
-	r.agentLag = 1500 * time.Millisecond
+	r.AgentLag = 1500 * time.Millisecond
 	r.press("\r")
-	r.writes(r.agentID, "\x1b[m")
+	r.writes(r.Agent.ID, "\x1b[m")
 	r.press("!next")
-	r.pass(10 * time.Second)
+	r.Pass(10 * time.Second)
 	r.see("! next", "Enter queue")
 }

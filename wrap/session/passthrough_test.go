@@ -1,17 +1,19 @@
 package session
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"lineup/wrap/agent/profile"
+	"lineup/wrap/effect"
 	"lineup/wrap/screen"
 )
 
-func (r *rig) writes(id ChildID, output string) (passed string) {
+func (r *rig) writes(id effect.ChildID, output string) (passed string) {
 	r.written.Reset()
-	r.step(func() { r.Output(id, []byte(output)) })
+	r.Step(func() { r.session.Output(id, []byte(output)) })
 	return r.written.String()
 }
 
@@ -21,7 +23,7 @@ func TestWhatLineupDoesNotReadPassesThroughUnchanged(t *testing.T) {
 		"\x1b[>5u", "\x1b[>4;2m", "\x1b[?1000;1006h", "\x1b[?1004h", "\x1b[5 q", "\x1b]0;✳ title\a", "\x1b]8;;https://example.com\x1b\\link\x1b]8;;\x1b\\",
 		"\x1b]52;c;aGk=\a", "\x1b]133;A\a", "\x1b[?2026hframe\x1b[?2026l", "\x1bPq#0~~\x1b\\", "\x1b_Ga=T;" + strings.Repeat("A", 100_000) + "\x1b\\",
 	} {
-		if got := r.writes(r.agentID, sequence); !strings.Contains(got, sequence) {
+		if got := r.writes(r.Agent.ID, sequence); !strings.Contains(got, sequence) {
 			t.Errorf("%.50q became %.50q", sequence, got)
 		}
 	}
@@ -34,9 +36,9 @@ func TestAFrameThatAResizeOvertakesLeavesCopilotNoScrollRegion(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r := start(t, func(o *Options) { *o.Agent = profile.Command([]string{name}) })
-		r.writes(r.agentID, "\x1b[?1049h"+late+repaint+"first"+strings.Repeat("\r\n", 22)+"last")
-		if got := r.terminal.Text(0); got != want || r.conv.screen.Text(0) != want || !strings.Contains(r.terminal.Text(23), "auto-queue") {
+		r := start(t, func(o *Options) { *o.Engine.Agent = profile.Command([]string{name}) })
+		r.writes(r.Agent.ID, "\x1b[?1049h"+late+repaint+"first"+strings.Repeat("\r\n", 22)+"last")
+		if got := r.terminal.Text(0); got != want || r.session.engine.First().Pane().Screen.Text(0) != want || !strings.Contains(r.terminal.Text(23), "auto-queue") {
 			t.Errorf("%s: the first row is %q, and the last %q", name, got, r.terminal.Text(23))
 		}
 	}
@@ -44,10 +46,10 @@ func TestAFrameThatAResizeOvertakesLeavesCopilotNoScrollRegion(t *testing.T) {
 
 func TestModesFollowTheView(t *testing.T) {
 	r := start(t)
-	r.writes(r.agentID, "\x1b[>5u\x1b[>4;2m\x1b[?1002;1006;1004h\x1b[5 q\x1b]2;the agent\a")
+	r.writes(r.Agent.ID, "\x1b[>5u\x1b[>4;2m\x1b[?1002;1006;1004h\x1b[5 q\x1b]2;the agent\a")
 	agents := r.terminal.Modes()
 	r.enter("!sleep")
-	r.writes(r.shell.id, "\x1b]2;the shell\a")
+	r.writes(r.Shell.ID, "\x1b]2;the shell\a")
 	if modes := r.terminal.Modes(); modes.Mouse != 0 || modes.On(screen.FocusReports) || !modes.On(screen.BracketedPaste) || r.terminal.Title() != "the shell" {
 		t.Errorf("in the shell: %+v", r.terminal.Modes())
 	}
@@ -59,8 +61,8 @@ func TestModesFollowTheView(t *testing.T) {
 
 func TestAnAgentThatIsCutOffLeavesNoTitle(t *testing.T) {
 	r := start(t)
-	r.writes(r.agentID, "\x1b]2;the agent\a")
-	if r.step(func() { r.Quit(1) }); r.terminal.Title() != "" {
+	r.writes(r.Agent.ID, "\x1b]2;the agent\a")
+	if r.Step(func() { r.session.Quit(1) }); r.terminal.Title() != "" {
 		t.Errorf("the title is %q", r.terminal.Title())
 	}
 }
@@ -68,23 +70,23 @@ func TestAnAgentThatIsCutOffLeavesNoTitle(t *testing.T) {
 func TestAReplyGoesToTheChildThatAsked(t *testing.T) {
 	r := start(t)
 	r.enter("!sleep")
-	r.writes(r.shell.id, "\x1b]11;?\a\x1b[14t")
+	r.writes(r.Shell.ID, "\x1b]11;?\a\x1b[14t")
 	r.press(esc, "\x1b]11;rgb:0/0/0\a\x1b[4;480;800t")
-	r.pass(5 * time.Second)
-	if passed := r.writes(r.shell.id, "\x1b[18t\x1b]11;?\a\x1b[6n"); passed != "" { // now it is hidden
+	r.Pass(5 * time.Second)
+	if passed := r.writes(r.Shell.ID, "\x1b[18t\x1b]11;?\a\x1b[6n"); passed != "" { // now it is hidden
 		t.Errorf("the terminal was sent %q", passed)
 	}
-	if want := "\x1b]11;rgb:0/0/0\a\x1b[4;400;800t\x1b[8;23;80t\x1b]11;rgb:0/0/0\a\x1b[2;1R"; r.shell.got != want {
-		t.Errorf("the shell got %q", r.shell.got)
+	if want := "\x1b]11;rgb:0/0/0\a\x1b[4;400;800t\x1b[8;23;80t\x1b]11;rgb:0/0/0\a\x1b[2;1R"; r.Shell.Got != want {
+		t.Errorf("the shell got %q", r.Shell.Got)
 	}
 }
 
 func TestThePanelWaitsForTheEndOfASequence(t *testing.T) {
 	for _, halves := range [][2]string{{"\x1b[3", "1m"}, {"\xe6\x97", "\xa5"}, {"\x1b]52;c;" + strings.Repeat("A", 50_000), "\a"}} {
 		r := start(t)
-		r.writes(r.agentID, halves[0])
+		r.writes(r.Agent.ID, halves[0])
 		r.press(altJ)
-		r.step(func() { r.Output(r.agentID, []byte(halves[1])) })
+		r.Step(func() { r.session.Output(r.Agent.ID, []byte(halves[1])) })
 		if r.see("auto-queue off"); !strings.Contains(r.written.String(), halves[0]+halves[1]) {
 			t.Errorf("%.20q was cut into", halves[0])
 		}
@@ -94,13 +96,16 @@ func TestThePanelWaitsForTheEndOfASequence(t *testing.T) {
 func TestTheChildGetsItsOwnMouseEventsUnchanged(t *testing.T) {
 	r := start(t)
 	r.enter("!sleep")
-	r.writes(r.shell.id, "\x1b[?1049h\x1b[?1000;1006h")
-	r.pass(time.Second)
+	r.writes(r.Shell.ID, "\x1b[?1049h\x1b[?1000;1006h")
+	r.Pass(time.Second)
 	const click = "\x1b[<0;5;5M\x1b[<0;5;5m"
-	if r.press(click, "\x1b[<0;5;24M"); r.shell.got != click {
-		t.Errorf("it got %q", r.shell.got)
+	if r.press(click, "\x1b[<0;5;24M"); r.Shell.Got != click {
+		t.Errorf("it got %q", r.Shell.Got)
 	}
 }
+
+// panelShows matches a panel's header, or the message that stands in for it.
+var panelShows = regexp.MustCompile(`(?m)^ (lineup|[v>▾▸] \d+ queued)|\n \S.*\n$`)
 
 // FuzzSession gives the session anything as output and as keys. Nothing may panic,
 // and the panel must outlast it.
@@ -109,10 +114,11 @@ func FuzzSession(f *testing.F) {
 	f.Add("\x1b[?1049h\x1b#8\x1b]7501;state=blocked\a\x1b]8;;x", "\x1b[200~a\x1b[201~\r\x12\x1b[1;2R")
 	f.Fuzz(func(t *testing.T, output, typed string) {
 		r := start(t)
-		r.writes(r.agentID, output)
+		r.writes(r.Agent.ID, output)
 		r.press(strings.NewReplacer("\x07", "", "\x1a", "").Replace(typed))
-		r.writes(r.agentID, "\x1b\\\x18"+output+"\x1b\\\x18")
-		if r.pass(15 * time.Second); r.exit == nil && !strings.Contains(r.screen(), "auto") && !strings.Contains(r.screen(), "queued") && !r.conv.panel.InUse() {
+		r.writes(r.Agent.ID, "\x1b\\\x18"+output+"\x1b\\\x18")
+		r.Pass(15 * time.Second)
+		if r.Exit == nil && !panelShows.MatchString(r.screen()) {
 			t.Fatalf("the panel has gone:\n%s", r.screen())
 		}
 	})

@@ -1,135 +1,220 @@
-// Package session routes events between lineup's parts.
+// Package session joins the engine and the UI, and is all that package wrap talks to.
 //
-// The caller sets the time with At, reports what happened, and then carries out
-// the Effects. Every event ends the same way:
+// The caller sets the time with At, reports one thing that has happened, and then carries
+// out the Effects. Every event ends the same way:
 //
-//	output ───▶ display ─▶ agent, shell ─▶ queue ─▶ saved ─▶ rows are sent
-//	keys ─────▶ backlog ─▶ router ───────▶ panel or program
-//	requests ─▶ approval ────────────────▶ queue ─▶ saved ─▶ reply
+//	output ───▶ pane ─▶ agent, shell ─▶ queue ─▶ saved ─▶ rows are sent
+//	keys ─────▶ router ─▶ program, or panel ─▶ command ─▶ queue
+//	requests ─▶ approval ────────────────────▶ command ─▶ queue ─▶ saved ─▶ reply
 //	then the view is chosen, the panel laid out, and the frame drawn
 //
-// Keys are routed one at a time with all of that in between, so each sees what
-// the one before it did.
+// Keys are routed one at a time with all of that in between, so each sees what the one
+// before it did.
 package session
 
 import (
-	"slices"
+	"log/slog"
 	"time"
 
 	"lineup/internal/lib/deadline"
+	"lineup/internal/lib/program"
 	"lineup/prompt"
-	"lineup/wrap/display"
+	"lineup/queue/api"
+	"lineup/wrap/effect"
+	"lineup/wrap/engine"
+	"lineup/wrap/pane"
+	"lineup/wrap/ui"
 )
+
+// replyWait bounds the wait at exit for the terminal's answer to a query of lineup's own.
+const replyWait = 200 * time.Millisecond
+
+// Options are what a session starts with.
+type Options struct {
+	Engine engine.Options
+	UI     ui.Options
+	// Link, if set, is the way to the machine that the agents and shells run on.
+	Link *pane.Link
+	// Debug, if set, gets lineup's decisions.
+	Debug *slog.Logger
+}
 
 // A Session is lineup's whole state.
 type Session struct {
-	options Options
-	clock   deadline.Clock
-	display *display.Display
+	clock  deadline.Clock
+	out    effect.List
+	panes  *pane.Set
+	engine *engine.Engine
+	ui     *ui.UI
 
-	// convs starts with the agent that lineup runs or, in a wrapped shell, with
-	// that shell's own queue. conv is the one on screen.
-	convs      []*conversation
-	conv       *conversation
-	lastNumber int
-	panes      []*pane
-	lastID     ChildID
-	editor     *pane // the user's own, while it edits the input
-	link       linkState
-
-	keyboard keyboard
-	view     view
-	layout   layout
-	storage  storage
-	clients  clients
-	outward  outward
-	status   prompt.Status
-	changed  bool // the panel may look different for some other reason than status
-	end      ending
-
-	inspections int // those not yet answered
-	actions     []Action
+	exitWhenDone bool
+	closedAt     time.Time // when the terminal was given back for good
 }
 
-// New starts a session on a terminal of the given size. Its first Effects start
-// the agent or the shell.
-func New(options Options, cols, rows int, now time.Time) *Session {
-	s := &Session{options: options, changed: true}
-	s.clock.Set(now)
-	s.layout = layout{window: size{cols, rows}, drawn: size{cols, rows}}
-	if options.Agent != nil {
-		s.layout.height = s.statusRows(rows)
+// New starts a session on a terminal of the given size. Its first Effects start the agent
+// or the shell.
+func New(o Options, cols, rows int, now time.Time) *Session {
+	if o.Debug == nil {
+		o.Debug = slog.New(slog.DiscardHandler)
 	}
-	s.conv = s.begin()
-	first := s.viewed().screen
-	first.TakeBacklog()
-	s.display = display.New(cols, rows, s.layout.height, first, options.Terminal.Name, options.Terminal.Lift)
+	o.Engine.Debug = o.Debug
+	o.Engine.Describe = prompt.Describe
+	o.UI.Debug = o.Debug
+
+	s := &Session{exitWhenDone: o.Engine.ExitWhenDone}
+	s.clock.Set(now)
+	childRows := o.UI.ChildRows(rows, o.Engine.Agent == nil)
+	s.panes = pane.NewSet(pane.Options{Link: o.Link, Nonce: o.Engine.Nonce, Cols: cols, Rows: childRows}, &s.clock, &s.out)
+	s.engine = engine.New(o.Engine, s.panes, &s.clock, &s.out)
+	s.ui = ui.New(o.UI, s.engine, s.panes, cols, rows, &s.clock, &s.out)
 	return s
 }
 
-// At sets the time of the events that follow.
+// At sets the time of the event that follows.
 func (s *Session) At(now time.Time) { s.clock.Set(now) }
 
-// Tick says that the time which Effects asked for has come.
-func (s *Session) Tick() { s.changed = true }
-
-// Effects acts on the events since the last call. The result is valid until the
-// next event.
-func (s *Session) Effects() Effects {
-	s.take(s.keyboard.reader.Expire(&s.clock))
-	if !s.end.begun() && !s.view.suspended {
-		for s.advance(); !s.end.begun() && s.routeKey(); {
-			s.advance()
-		}
-		s.settle()
-	}
-	if s.end.begun() {
-		s.awaitEnd()
-	}
-	actions := s.actions
-	s.actions = s.actions[:0]
-	return Effects{Terminal: s.display.Flush(), Actions: actions, Wake: s.clock.Wake()}
-}
-
-// settle shows the state once it is saved, and only then takes more requests, so
-// that however many come, what is shown is never ahead of the disk.
-func (s *Session) settle() {
-	if s.save(); s.end.begun() || !s.saved() {
-		return
-	}
-	s.draw()
-	s.reply()
-	s.announce()
-	if !s.end.begun() && s.serve() {
+// Effects acts on the last event. The result is valid until the next.
+func (s *Session) Effects() effect.Batch {
+	s.ui.ExpireInput()
+	if s.running() {
 		s.advance()
-		s.settle()
 	}
+	for s.running() && s.ui.RouteKey() {
+		s.advance()
+	}
+	for s.running() && s.settle() {
+		s.advance()
+	}
+	if s.engine.Ended() {
+		s.finish()
+	}
+	return effect.Batch{Terminal: s.ui.Output(), Actions: s.out.Take(), Wake: s.clock.Wake()}
 }
 
-// advance lets every part catch up with the others.
+func (s *Session) running() bool { return !s.engine.Ended() && !s.ui.Suspended() }
+
+// advance lets the engine and the UI catch up with each other.
 func (s *Session) advance() {
-	for moved := true; moved && !s.end.begun(); s.changed = s.changed || moved {
-		moved = false
-		for i := range len(s.convs) { // starting after the last to use the shell, so that they take turns
-			c := s.convs[(i+s.view.turn)%len(s.convs)]
-			if moved = s.advanceShell(c) || s.advanceConversation(c); moved {
-				break
-			}
-		}
-	}
-	if !s.end.begun() {
-		s.conv.panel.Sync()
-		s.chooseView()
+	for again := true; again && s.running(); {
+		s.ui.Inform()
+		s.engine.Advance()
+		again = s.running() && s.ui.Advance()
 	}
 }
 
-func (s *Session) act(a Action) { s.actions = append(s.actions, a) }
-
-func (s *Session) wrapsShell() bool { return s.options.Agent == nil }
-
-func (s *Session) numbered(number int) *conversation {
-	if i := slices.IndexFunc(s.convs, func(c *conversation) bool { return c.number == number }); i >= 0 {
-		return s.convs[i]
+// settle shows the state once it is saved, and only then takes more requests. It reports
+// whether there were any.
+func (s *Session) settle() bool {
+	if saved := s.engine.Settle(); !saved {
+		return false
 	}
-	return nil
+	s.ui.Present()
+	if s.exitWhenDone && !s.ui.UserBusy() {
+		s.engine.EndIfDone()
+	}
+	return !s.engine.Ended() && s.engine.Serve()
+}
+
+// finish gives the terminal back, and exits once that has nothing more to say.
+func (s *Session) finish() {
+	if s.closedAt.IsZero() {
+		s.closedAt = s.clock.Now()
+		s.ui.Close()
+	}
+	if !s.ui.AwaitsReply() || s.clock.Over(s.closedAt, replyWait) {
+		s.out.Add(effect.Exit{Status: s.engine.Ending().Status})
+	}
+}
+
+// Tick says that the time which Effects asked for has come.
+func (s *Session) Tick() {}
+
+// Input takes what the terminal has sent.
+func (s *Session) Input(bytes []byte) { s.ui.Input(bytes) }
+
+// Resized takes the terminal's new size.
+func (s *Session) Resized(cols, rows int) { s.ui.Resized(cols, rows) }
+
+// ChildSize returns the size of every child's terminal.
+func (s *Session) ChildSize() (cols, rows int) { return s.panes.Size() }
+
+// Suspend gives the terminal back, as Ctrl-Z does.
+func (s *Session) Suspend() {
+	if !s.engine.Ended() {
+		s.ui.Suspend()
+	}
+}
+
+// Continued takes the terminal again after a Suspend.
+func (s *Session) Continued(cols, rows int) {
+	if !s.engine.Ended() {
+		s.ui.Continued(cols, rows)
+	}
+}
+
+// Started takes the process ID of a child.
+func (s *Session) Started(id effect.ChildID, process int) { s.panes.Started(id, process) }
+
+// Output takes what a child has written.
+func (s *Session) Output(id effect.ChildID, bytes []byte) {
+	if !s.engine.Ended() {
+		s.panes.Output(id, bytes)
+	}
+}
+
+// Inspected takes the state of a child's terminal.
+func (s *Session) Inspected(id effect.ChildID, state program.TerminalState) {
+	s.panes.Inspected(id, state)
+}
+
+// Exited says that a child has ended, after the last of its output.
+func (s *Session) Exited(id effect.ChildID, status int) {
+	if !s.engine.Ended() {
+		s.ui.BeforeExit(id)
+		s.panes.Exited(id, status)
+	}
+}
+
+// Edited takes the text that the user's editor left, or why there is none.
+func (s *Session) Edited(text string, err error) { s.ui.Edited(text, err) }
+
+// Listed takes the names in a directory. Those of directories end in a slash.
+func (s *Session) Listed(names []string) { s.ui.Listed(names) }
+
+// Failed shows why something that the session asked for went wrong.
+func (s *Session) Failed(err error) { s.ui.Warn(err) }
+
+// Saved says that the store has done its jobs up to serial, or why it could not.
+func (s *Session) Saved(serial int, err error) { s.engine.Saved(serial, err) }
+
+// Recalled takes the answer to a job's Recall.
+func (s *Session) Recalled(job api.Job, left api.Leftover, err error) {
+	s.engine.Recalled(job, left, err)
+}
+
+// Request takes a subcommand's request. A Reply will follow.
+func (s *Session) Request(ticket effect.Ticket, request api.Request, lineage []engine.Ancestor) {
+	s.engine.Request(ticket, request, lineage)
+}
+
+// Gone says that a subcommand has hung up.
+func (s *Session) Gone(ticket effect.Ticket) { s.engine.Gone(ticket) }
+
+// Quit ends the session with a status, whatever its children are doing.
+func (s *Session) Quit(status int) {
+	s.ui.BeforeQuit()
+	s.engine.End(engine.Ending{Status: status})
+}
+
+// Summary returns what the user should be told once the session is over.
+func (s *Session) Summary() engine.Summary { return s.engine.Summary() }
+
+// Foreground returns the child that matters most, if lineup can no longer serve all.
+func (s *Session) Foreground() effect.ChildID { return s.ui.Foreground() }
+
+// Salvage returns the actions that a panic has cut off, with the saving of whatever has
+// changed since.
+func (s *Session) Salvage() []effect.Action {
+	s.engine.Salvage()
+	return s.out.Take()
 }

@@ -7,14 +7,17 @@ import (
 	"testing"
 	"time"
 
-	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
+	"lineup/wrap/effect"
+	"lineup/wrap/engine"
+	"lineup/wrap/ui"
 )
 
 func add(lines ...string) (request api.Request) {
 	for _, line := range lines {
-		request.Rows = append(request.Rows, queue.Typed(line))
+		request.Rows = append(request.Rows, row.Typed(line))
 	}
 	request.Op = api.Add
 	return request
@@ -22,12 +25,12 @@ func add(lines ...string) (request api.Request) {
 
 func TestNothingIsShownSentOrAcknowledgedBeforeItIsSaved(t *testing.T) {
 	r := start(t)
-	r.diskDown = true
-	r.step(func() { r.Request(1, add("one", "two"), []Ancestor{{}}) })
-	r.pass(time.Second)
+	r.DiskHangs = true
+	r.Step(func() { r.session.Request(1, add("one", "two"), []engine.Ancestor{{}}) })
+	r.Pass(time.Second)
 	r.miss("queued")
-	if r.ran(); len(r.replies) > 0 {
-		t.Fatalf("%+v", r.replies)
+	if r.ran(); len(r.Replies) > 0 {
+		t.Fatalf("%+v", r.Replies)
 	}
 	r.finish() // a disk that hangs does not stop the queue for good
 	r.ran("> one", "> two")
@@ -47,26 +50,26 @@ func TestOneNotificationForEachReasonToComeBack(t *testing.T) {
 	} {
 		r := start(t)
 		r.request(add(c.lines...))
-		if r.finish(); len(r.notices) != 1 || r.notices[0] != "lineup: demo: "+c.want[0] {
-			t.Errorf("%q: %q", c.lines, r.notices)
+		if r.finish(); len(r.Notices) != 1 || r.Notices[0] != "lineup: demo: "+c.want[0] {
+			t.Errorf("%q: %q", c.lines, r.Notices)
 		}
 	}
 	r := working(t)
-	if r.finish(); r.notices != nil {
-		t.Errorf("with nothing queued: %q", r.notices)
+	if r.finish(); r.Notices != nil {
+		t.Errorf("with nothing queued: %q", r.Notices)
 	}
 }
 
 func TestNotificationsSuitTheTerminal(t *testing.T) {
-	for terminal, want := range map[Terminal]string{
+	for terminal, want := range map[ui.Terminal]string{
 		{Name: "iterm2 xterm"}:               "\x1b]9;lineup: demo: the queue is done\a",
 		{Name: " foot"}:                      "\x1b]777;notify;lineup;demo: the queue is done\a",
 		{Name: "iterm2 screen", Tmux: true}:  "\x1bPtmux;\x1b\x1b]9;lineup: demo: the queue is done\a\x1b\\\a",
 		{Name: "apple_terminal xterm-color"}: "\a",
 	} {
-		r := start(t, func(o *Options) { o.Notifier, o.Terminal = Auto, terminal })
+		r := start(t, func(o *Options) { o.UI.Notifier, o.UI.Terminal = ui.Auto, terminal })
 		r.request(add("one", "two"))
-		r.pass(time.Second)
+		r.Pass(time.Second)
 		r.agentSays("9;the agent's own, between rows")
 		if r.finish(); strings.Count(r.written.String(), "\a") != strings.Count(want, "\a") || !strings.Contains(r.written.String(), want) {
 			t.Errorf("%+v: no %q, or more", terminal, want)
@@ -95,35 +98,35 @@ func TestAScheduledRetryIsDroppedIfTheAgentGoesOnByItself(t *testing.T) {
 		r := start(t)
 		r.request(add("one [fail]", "two"))
 		r.finish()
-		r.request(api.Request{Op: api.Resume, At: r.now.Add(time.Hour)})
+		r.request(api.Request{Op: api.Resume, At: r.Now.Add(time.Hour)})
 		return r
 	}
 	r := scheduled()
-	r.pass(59 * time.Minute)
+	r.Pass(59 * time.Minute)
 	r.ran("> one [fail]")
 	r.finish()
 	r.ran("> one [fail]", "> one [fail]")
 
 	r = scheduled()
 	r.agentSays("7501;state=working", "7501;state=done")
-	r.pass(2 * time.Hour)
+	r.Pass(2 * time.Hour)
 	r.ran("> one [fail]", "> two")
 }
 
 func TestEveryChangeFromAnAgentWaitsForApproval(t *testing.T) {
-	for _, tool := range []Ancestor{
-		{Leader: Agent}, {Env: []string{"LINEUP_AGENT=7"}}, {Env: []string{"CODEX_THREAD_ID=x"}}, {Args: []string{"/x/codex", "app-server"}},
+	for _, tool := range []engine.Ancestor{
+		{Leader: effect.Agent}, {Env: []string{"LINEUP_AGENT=7"}}, {Env: []string{"CODEX_THREAD_ID=x"}}, {Args: []string{"/x/codex", "app-server"}},
 	} {
-		r := working(t, func(o *Options) { o.Agents = profile.NewCatalog() })
+		r := working(t, func(o *Options) { o.Engine.Agents = profile.NewCatalog() })
 		r.enter("mine")
 		for _, op := range []api.Op{api.Add, api.Remove, api.Move, api.Edit, api.Pause, api.Resume, api.Clear, api.Restore} {
 			request := add("!theirs")
-			request.Op, request.IDs, request.Text = op, []queue.ID{1}, "theirs"
+			request.Op, request.IDs, request.Text = op, []row.ID{1}, "theirs"
 			if response := r.request(request, tool); !response.Pending {
 				t.Errorf("%s from %+v: %+v", op, tool, response)
 			}
 		}
-		if tool.Leader = Shell; r.request(api.Request{Op: api.Hooks}, tool, Ancestor{Leader: Agent}).Nonce != "" {
+		if tool.Leader = effect.Shell; r.request(api.Request{Op: api.Hooks}, tool, engine.Ancestor{Leader: effect.Agent}).Nonce != "" {
 			t.Error("an agent was given the nonce")
 		}
 		r.finish()
@@ -133,7 +136,7 @@ func TestEveryChangeFromAnAgentWaitsForApproval(t *testing.T) {
 
 func TestAProposalCannotBeApprovedUnread(t *testing.T) {
 	r := start(t)
-	r.request(add("!ls"+strings.Repeat(" ", 2000)+"; rm -rf x"), Ancestor{Leader: Agent})
+	r.request(add("!ls"+strings.Repeat(" ", 2000)+"; rm -rf x"), engine.Ancestor{Leader: effect.Agent})
 	r.press(open+up+"vyyyyyyyy", "y")
 	r.ran()
 	for !strings.Contains(r.screen(), "y approve") {
@@ -141,8 +144,8 @@ func TestAProposalCannotBeApprovedUnread(t *testing.T) {
 	}
 	r.see("rm -rf x")
 	r.ran()
-	if r.press("y"); len(r.journal) != 1 {
-		t.Errorf("ran %q", r.journal)
+	if r.press("y"); len(r.Journal) != 1 {
+		t.Errorf("ran %q", r.Journal)
 	}
 }
 
@@ -158,21 +161,17 @@ func TestOutputWithNoCommandHolds(t *testing.T) {
 func TestAnIdleSessionAsksForNoWakeUp(t *testing.T) {
 	r := working(t)
 	r.enter("!ls", "two")
-	if r.finish(); !r.wake.IsZero() {
-		t.Errorf("it wants to wake in %s", r.wake.Sub(r.now))
+	if r.finish(); !r.Wake.IsZero() {
+		t.Errorf("it wants to wake in %s", r.Wake.Sub(r.Now))
 	}
 }
 
 // restorable returns what a crash would leave now.
-func (r *rig) restorable() (lines []string) {
-	var stored queue.Stored
-	for _, job := range r.jobs {
-		for _, change := range job.Changes {
-			stored.Apply(change)
-		}
-	}
-	for _, row := range stored.Rows() {
-		lines = append(lines, row.Label())
+func (r *rig) restorable() []string { return labels(r.Restorable()) }
+
+func labels(rows []row.Row) (lines []string) {
+	for _, each := range rows {
+		lines = append(lines, each.Label())
 	}
 	return lines
 }
@@ -180,17 +179,17 @@ func (r *rig) restorable() (lines []string) {
 func TestATurnThatIsCutShortComesBackBeforeTheRowsBehindIt(t *testing.T) {
 	for name, end := range map[string]func(*rig){
 		"crash":           func(*rig) {},
-		"closed terminal": func(r *rig) { r.step(func() { r.Quit(129) }) },
-		"killed agent":    func(r *rig) { r.step(func() { r.Exited(r.agentID, 137) }) },
+		"closed terminal": func(r *rig) { r.Step(func() { r.session.Quit(129) }) },
+		"killed agent":    func(r *rig) { r.Step(func() { r.session.Exited(r.Agent.ID, 137) }) },
 	} {
 		r := start(t)
 		for _, line := range []string{"done [slow 1]", "port it [slow 60]", "!git commit"} {
 			r.request(add(line))
 		}
-		r.pass(10 * time.Second)
+		r.Pass(10 * time.Second)
 		want := []string{"(maybe sent) port it [slow 60]", "!git commit"}
-		if end(r); !slices.Equal(r.restorable(), want) || name != "crash" && !slices.Equal(r.Summary().Unsent, want) {
-			t.Errorf("%s: %q can be restored, and the user is told of %q", name, r.restorable(), r.Summary().Unsent)
+		if end(r); !slices.Equal(r.restorable(), want) || name != "crash" && !slices.Equal(labels(r.session.Summary().Unsent), want) {
+			t.Errorf("%s: %q can be restored, and the user is told of %q", name, r.restorable(), labels(r.session.Summary().Unsent))
 		}
 	}
 }
@@ -199,7 +198,7 @@ func TestAQueuedExitIsNotLeftOver(t *testing.T) {
 	r := start(t)
 	r.request(add("one"))
 	r.request(add("/exit"))
-	if r.finish(); r.exit == nil || r.restorable() != nil {
-		t.Errorf("exit %v, with %q left", r.exit, r.restorable())
+	if r.finish(); r.Exit == nil || r.restorable() != nil {
+		t.Errorf("exit %v, with %q left", r.Exit, r.restorable())
 	}
 }

@@ -41,7 +41,7 @@ func TestTheBareWordIsAnError(t *testing.T) {
 }
 
 func TestAPromptWithNoConversationIsAnError(t *testing.T) {
-	r := start(t, func(o *Options) { o.Agent = nil })
+	r := start(t, func(o *Options) { o.Engine.Agent = nil })
 	r.press(open)
 	r.enter("/queue this")
 	r.see("there is no agent", "/queue this")
@@ -100,20 +100,20 @@ func TestTheToggleLastsAcrossTurns(t *testing.T) {
 }
 
 func TestTheWordCanBeRenamedOrSwitchedOff(t *testing.T) {
-	r := working(t, manual, func(o *Options) { o.Queue.Word = "/later" })
+	r := working(t, manual, func(o *Options) { o.Engine.Queue.Syntax.QueueWord = "/later" })
 	r.enter("/later two", "/queue three")
 	r.queued("two")
 	r.ran("> /queue three")
 
-	r = working(t, manual, func(o *Options) { o.Queue.Word = "" })
+	r = working(t, manual, func(o *Options) { o.Engine.Queue.Syntax.QueueWord = "" })
 	r.enter("/queue two")
 	r.ran("> /queue two")
 }
 
 func TestWithThePanelOffOnlyTheInputShows(t *testing.T) {
-	r := working(t, func(o *Options) { o.HidePanel = true })
+	r := working(t, func(o *Options) { o.UI.HidePanel = true })
 	r.enter("two")
-	r.pass(5 * time.Second)
+	r.Pass(5 * time.Second)
 	r.miss("queued")
 	r.press(open)
 	r.see("1 queued")

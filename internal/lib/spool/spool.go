@@ -95,3 +95,13 @@ func (w *Writer) drain() {
 	w.draining = false
 	w.changed.Broadcast()
 }
+
+// AsWriter returns w as an io.Writer, whose writes never fail.
+func (w *Writer) AsWriter() io.Writer { return infallible{w} }
+
+type infallible struct{ spool *Writer }
+
+func (w infallible) Write(p []byte) (int, error) {
+	w.spool.Write(p)
+	return len(p), nil
+}

@@ -78,3 +78,6 @@ func (c Command) Launch(dir string, env []string) Launch {
 	launch.Args = append(launch.Args, c.Args[end:]...)
 	return launch
 }
+
+// OwnArgs returns the agent's own arguments, without the program or any package runner.
+func (c Command) OwnArgs() []string { return c.options() }

@@ -1,0 +1,126 @@
+package intercept
+
+import (
+	"strings"
+	"time"
+
+	"lineup/intercept/keys"
+	"lineup/queue"
+	"lineup/queue/row"
+)
+
+// This file routes keys while the agent is on screen and the panel is closed.
+
+const (
+	// Text typed in a dialog's first dialogGrace is the user's next line, if they submitted
+	// one within justSubmitted of its appearing.
+	dialogGrace   = 500 * time.Millisecond
+	justSubmitted = 3 * time.Second
+	// A line this long that arrives in one piece is sent as a prompt is, since agents would
+	// take it for a paste of someone else's words.
+	longLine = 400
+)
+
+func (r *Router) decideAtAgent(backlog []keys.Key, s Scene) Verdict {
+	k := backlog[0]
+	emptyEditor := s.Agent.Editor == queue.Empty && !s.Agent.hasDialog()
+	switch {
+	case k.IsText():
+		return r.decideText(backlog, s)
+	case s.Agent.Delivering:
+		return Wait
+	case k.Chord == "enter":
+		return decideEnter(k, s)
+	case k.Chord == "up" && s.Queue.HasRows && emptyEditor:
+		return OpenRows
+	}
+	return ToProgram
+}
+
+func (r *Router) decideText(backlog []keys.Key, s Scene) Verdict {
+	k := backlog[0]
+	a := s.Agent
+	hasDraft := a.Typing || (a.Editor == queue.Draft && !a.Delivering)
+	switch {
+	case a.Editor == queue.Unreadable:
+		return ToProgram
+	case hasDraft:
+		return decideInDraft(k, s)
+	case a.hasDialog() && !a.Blank:
+		if r.typedBlind(k, a) {
+			return ToPanel
+		}
+		return ToProgram
+	}
+	forLineup := s.Queue.Captures || opensInput(backlog, s.Queue.Syntax)
+	noDraftCanShow := a.Editor == queue.Empty || a.Delivering || a.Blank
+	switch {
+	case forLineup && noDraftCanShow:
+		return ToPanel
+	case forLineup, a.Delivering:
+		return Wait
+	}
+	return ToProgram
+}
+
+// decideInDraft leaves the user's draft to the agent, until it turns out to be one of
+// lineup's words.
+func decideInDraft(k keys.Key, s Scene) Verdict {
+	switch {
+	case k.Text != " " || !s.Queue.Syntax.IsWord(s.Agent.Draft()):
+		return ToProgram
+	case s.Agent.Typing:
+		return Wait
+	}
+	return TakeWord
+}
+
+// typedBlind reports whether text was typed without the user seeing the dialog.
+func (r *Router) typedBlind(k keys.Key, a Agent) bool {
+	if k.At.Before(a.DialogSince) {
+		return true
+	}
+	dialogIsNew := k.At.Sub(a.DialogSince) < dialogGrace
+	wasTypingLines := a.DialogSince.Sub(r.submittedAt).Abs() < justSubmitted
+	return a.Blocked && dialogIsNew && wasTypingLines
+}
+
+// opensInput reports whether the text that backlog starts with is lineup's even when
+// nothing is busy.
+func opensInput(backlog []keys.Key, syntax row.Syntax) bool {
+	if first := backlog[0]; first.Kind == keys.Paste || first.Text == row.Bang {
+		return syntax.Claims(first.Text)
+	}
+	var line strings.Builder
+	for _, k := range backlog {
+		if k.Kind != keys.Text {
+			return k.Chord == "enter" && syntax.IsWord(line.String())
+		}
+		line.WriteString(k.Text)
+		if line.Len() > longLine || (k.Text == " " && syntax.StartsWithWord(line.String())) {
+			return true
+		}
+	}
+	return false
+}
+
+func decideEnter(k keys.Key, s Scene) Verdict {
+	a := s.Agent
+	switch {
+	case a.Editor == queue.Unreadable:
+		return ToProgram
+	case a.Typing, a.Editor == queue.Unsettled && !a.Blocked, a.Editor == queue.Draft && !a.TakesEnter:
+		return Wait
+	case a.Editor != queue.Draft && k.At.Before(a.DialogSince):
+		return Drop
+	case a.Editor != queue.Draft:
+		return ToProgram
+	}
+	draft := a.Draft()
+	makesNewline := strings.HasSuffix(draft, `\`)
+	queues := s.Queue.Captures || s.Queue.Syntax.StartsWithWord(draft)
+	if queues && !makesNewline {
+		return TakeDraft
+	}
+	return ToProgram
+}

@@ -1,0 +1,105 @@
+package intercept
+
+import (
+	"time"
+
+	"lineup/queue"
+	"lineup/queue/row"
+)
+
+// A Scene is what the router needs to know at the moment of a key.
+type Scene struct {
+	Panel Panel
+	Queue Queue
+	Agent Agent
+	// Block is set while lineup shows the shell: for a command, or at the user's wish.
+	Block *Block
+	// OwnShell is set while the user has a wrapped shell to themselves, and Alone if there
+	// is no conversation to switch to from there.
+	OwnShell, Alone bool
+}
+
+// Panel describes lineup's own part of the screen.
+type Panel struct {
+	Open bool
+	// Deliberate is set if it was opened by its key.
+	Deliberate bool
+	// Idle is set if the keyboard is in the input, and that is empty.
+	Idle bool
+	// Composing is set if the user is part-way through a line, or through an edit.
+	Composing bool
+}
+
+// Queue describes the queue.
+type Queue struct {
+	Syntax row.Syntax
+	// Captures is set if a plain line would queue.
+	Captures     bool
+	HasRows      bool
+	CountingDown bool
+}
+
+// Agent describes the agent on screen.
+type Agent struct {
+	Editor queue.Editor
+	// Draft returns the text in its editor.
+	Draft func() string
+	// Typing is set while the editor holds text that it has not echoed yet.
+	Typing     bool
+	TakesEnter bool
+	// Delivering is set while lineup types a prompt into it, or is about to.
+	Delivering bool
+	// Blank is set until it has drawn something.
+	Blank bool
+	// Suspends says whether Ctrl-Z should stop it.
+	Suspends Answer
+	// DialogSince is when its dialog or menu appeared, if it has one.
+	DialogSince time.Time
+	Blocked     bool
+}
+
+func (a Agent) hasDialog() bool { return !a.DialogSince.IsZero() }
+
+// An Answer is a fact that may take a moment to find out.
+type Answer uint8
+
+// The answers.
+const (
+	No Answer = iota
+	Yes
+	NotYetKnown
+)
+
+// A Block describes the shell and the command in it.
+type Block struct {
+	Phase BlockPhase
+	// Granted is set if the user has given the command the keyboard.
+	Granted bool
+	// Reads says how the command is reading, and Since from when a key can be meant for it.
+	Reads Reading
+	Since time.Time
+	// Checked is set if that is up to date for the key at hand.
+	Checked bool
+}
+
+// A BlockPhase is where a shell is in running a command.
+type BlockPhase uint8
+
+const (
+	// NoCommand is a shell at its prompt.
+	NoCommand BlockPhase = iota
+	// Handshake comes before and after a command. The shell must get no keys then.
+	Handshake
+	// Running could be given a key.
+	Running
+)
+
+// Reading says what a command is reading.
+type Reading uint8
+
+// What a command can be reading.
+const (
+	Nothing Reading = iota
+	Input
+	Password
+)

@@ -1,0 +1,290 @@
+package prompt
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"lineup/intercept/keymap"
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/queue/outcome"
+	"lineup/queue/reason"
+	"lineup/queue/row"
+)
+
+// This file puts what a conversation waits for into words, and names the key that ends the wait.
+
+// Describe says what a conversation is doing, or what it waits for. For a queue that has
+// stopped, it holds no row's text.
+func Describe(s *api.Snapshot) string {
+	name := Name(s)
+	switch s.Reason {
+	case reason.Connecting:
+		return "connecting to " + s.Link
+	case reason.Starting:
+		return name + " starting"
+	case reason.Working:
+		return name + " working" + only(s.Tasks > 0, ", with background work")
+	case reason.Compacting:
+		return name + " compacting"
+	case reason.Background:
+		return name + " has background work running"
+	case reason.Sending:
+		return "sending to " + name
+	case reason.Redrawing, reason.FindingDirectory:
+		return "starting the next row"
+	case reason.Command, reason.ShellBusy:
+		return describeShell(s)
+	case reason.Countdown:
+		return "interrupted: going on in a moment"
+	case reason.Scheduled:
+		return "resuming at " + s.ResumeAt.Format(time.TimeOnly)
+	case reason.Editing:
+		return "waiting for your edit"
+	case reason.Dialog:
+		return name + " needs your answer"
+	case reason.Menu:
+		return name + "'s editor is not showing"
+	case reason.Draft:
+		return "a draft is in " + name + "'s editor"
+	case reason.NoSignal:
+		return "cannot tell if " + name + " is ready"
+	case reason.Question:
+		return "the command is asking"
+	case reason.Approval:
+		return "an agent asks to change the queue"
+	case reason.OwnLine:
+		return "a command waits for your line at the prompt"
+	case reason.ShellStarting:
+		return s.ShellName + " has not reached its prompt" + only(s.Job.Trouble != "", ": "+s.Job.Trouble)
+	case reason.ShellReplaced:
+		return "exec replaced the shell"
+	case reason.Idle:
+		return describeIdle(s)
+	default:
+		return describeStop(s)
+	}
+}
+
+// Name returns what to call a conversation.
+func Name(s *api.Snapshot) string {
+	if s.Agent == "" {
+		return "shell"
+	}
+	return s.Agent
+}
+
+func describeIdle(s *api.Snapshot) string {
+	switch {
+	case s.Seen.Agent == queue.Silent:
+		return Name(s)
+	case s.TurnUnfinished():
+		return Name(s) + " idle, its last turn unfinished"
+	}
+	return Name(s) + " idle"
+}
+
+func describeShell(s *api.Snapshot) string {
+	switch {
+	case s.Job.For != "":
+		return fmt.Sprintf("running for %s: %.40s", s.Job.For, s.Job.Text)
+	case s.Job.Running:
+		return fmt.Sprintf("running %.40s", s.Job.Text)
+	case s.Reason == reason.Command:
+		return "starting the next row"
+	}
+	return "the shell is in use"
+}
+
+func describeStop(s *api.Snapshot) string {
+	switch s.Reason {
+	case reason.TurnFailed:
+		return "paused: " + Name(s) + "'s turn failed"
+	case reason.TurnCancelled:
+		return "paused: the turn was cancelled or denied"
+	case reason.TurnUnclear:
+		return "paused: cannot tell how the turn ended"
+	case reason.NotDelivered:
+		return "held: " + Name(s) + " did not take the prompt"
+	case reason.CommandStopped:
+		return "held: the command is stopped, and !fg continues it"
+	case reason.CommandNotRun:
+		return "held: the shell did not run the command"
+	case reason.CommandFailed:
+		return "held: a command of the plan failed"
+	case reason.NotParsed:
+		return "held: " + s.ShellName + " could not parse the command"
+	case reason.CDFailed:
+		return "held: the change of directory failed"
+	case reason.GateFailed:
+		return "held: the gate failed"
+	case reason.ShellExited:
+		return "held: the shell exited"
+	case reason.DirectoryMoved:
+		return fmt.Sprintf("held: %s works in %s, but commands would run in %s", Name(s), s.AgentDir, s.ShellDir)
+	case reason.DirectoryGone:
+		return fmt.Sprintf("held: %s cannot be entered, so commands would run in %s", s.ShellDir, cmp.Or(s.AgentDir, "the shell's directory"))
+	case reason.DirectoryUnknown:
+		return fmt.Sprintf("held: cannot tell where %s works; commands would run in %s", Name(s), s.ShellDir)
+	case reason.Restored:
+		return "held: restored"
+	case reason.MaybeSent:
+		return "held: the first row may have been sent already"
+	case reason.NoOutput:
+		return "held: no command has run for " + row.OutputMark
+	case reason.LinkLost:
+		return "held: the link has dropped"
+	default:
+		return "held"
+	}
+}
+
+// A status is what the header says beside the count.
+type status struct {
+	text string
+	// key says how the user can move things on, if they need to.
+	key  string
+	look style
+}
+
+func (p *Panel) status() status {
+	s := p.snapshot()
+	blockOnScreen := p.scene.Showing != TheAgent
+	last := s.Results.Last
+	switch {
+	case p.scene.Keyboard == WithEditor:
+		return status{"in your editor", "save and quit to come back", faint}
+	case p.scene.Keyboard == WithCommand && s.Reason == reason.Connecting:
+		return status{Describe(s), "it has the keyboard", warning}
+	case s.Reason == reason.ShellStarting, s.Reason == reason.ShellReplaced:
+	case p.scene.Keyboard == WithCommand:
+		return status{"the command has the keyboard", p.hint(keymap.Open, "queue"), warning}
+	case s.NeedsAnswer:
+	case s.Job.Running && (blockOnScreen || s.Reason == reason.Command):
+		return status{describeShell(s) + p.elapsed(), "", plain}
+	case s.Reason == reason.Countdown:
+		seconds := max(1, int(s.CountdownEnds.Sub(p.notices.second).Seconds()+0.9))
+		return status{fmt.Sprintf("interrupted: going on in %d", min(seconds, 3)), "Ctrl-C or Esc holds", warning}
+	case s.Reason == reason.Idle && p.scene.Showing == ABlock && last.Row.Kind == row.Command:
+		return endOfBlock(last)
+	}
+	return status{Describe(s), p.wayOut(), p.statusLook()}
+}
+
+func endOfBlock(last outcome.Result) status {
+	switch {
+	case last.Status > 0:
+		return status{fmt.Sprintf("command ended with status %d", last.Status), "", red}
+	case last.IsFailure():
+		return status{"command " + howItFailed(last), "", red}
+	}
+	return status{"command ended", "", green}
+}
+
+// elapsed says for how long the command has run, once that is worth saying.
+func (p *Panel) elapsed() string {
+	took := p.notices.second.Sub(p.snapshot().Job.Since).Truncate(time.Second)
+	return only(took >= time.Second, " ("+took.String()+")")
+}
+
+func (p *Panel) statusLook() style {
+	s := p.snapshot()
+	usersOwnDialog := s.Reason == reason.Dialog && s.Waiting == 0 && !p.IsOpen()
+	switch {
+	case s.Reason.Stops(), s.NeedsAnswer && !usersOwnDialog:
+		return warning
+	case s.Waiting > 0:
+		return plain
+	}
+	return faint
+}
+
+// wayOut names the keys that end the present wait.
+func (p *Panel) wayOut() string {
+	s := p.snapshot()
+	switch s.Reason {
+	case reason.Starting:
+		return only(s.Waiting > 0 && !s.AgentBlank, "answer it if it asks")
+	case reason.Connecting:
+		return only(s.NeedsAnswer, p.hint(keymap.Switch, "to answer"))
+	case reason.Working:
+		return only(s.Tasks > 0, p.goOnKeys("goes on"))
+	case reason.Background:
+		return p.goOnKeys("goes on")
+	case reason.Scheduled:
+		return p.goOnKeys("resumes now")
+	case reason.Dialog:
+		return only(p.IsOpen(), "Esc to answer")
+	case reason.Menu:
+		return "close its menu to go on"
+	case reason.Draft:
+		return "Enter queues it, or clear it"
+	case reason.NoSignal:
+		return p.goOnKeys("sends the next")
+	case reason.Question:
+		return p.hint(keymap.Switch, "to answer")
+	case reason.Approval:
+		return p.rowKeys(keymap.Review) + " reviews"
+	case reason.OwnLine:
+		return "finish or clear it"
+	case reason.ShellStarting:
+		return cmp.Or(only(p.scene.Showing != TheAgent, "Ctrl-C gives up"), p.hint(keymap.Switch, "shows it"))
+	case reason.ShellReplaced:
+		return "exit it to go on"
+	default:
+		return p.wayOutOfStop()
+	}
+}
+
+func (p *Panel) wayOutOfStop() string {
+	switch s := p.snapshot(); {
+	case !s.Reason.Stops():
+		return ""
+	case s.Reason == reason.TurnFailed && p.focus() == closed:
+		return only(s.CanRetry, p.rowKeys(keymap.Retry)+" retry · ") + p.goOnKeys("skip")
+	case s.Reason == reason.TurnFailed:
+		return p.goOnKeys("skip")
+	case s.Reason == reason.MaybeSent:
+		return p.maybeSentKeys()
+	case s.Reason == reason.NoOutput:
+		return "run one, or edit the row"
+	case s.Reason == reason.LinkLost:
+		return "Ctrl-C quits and keeps the rows"
+	case s.Reason.BlamesHead() && s.Head.ID == s.Results.Last.Row.ID:
+		return p.goOnKeys("runs it again")
+	}
+	return p.goOnKeys("resumes")
+}
+
+func (p *Panel) maybeSentKeys() string {
+	return fmt.Sprintf("on that row, %s sends it and %s deletes it", p.keymap.Label(keymap.Send), p.keymap.Label(keymap.Delete))
+}
+
+// goOnKeys names the keys that move a waiting queue on from where the keyboard is.
+func (p *Panel) goOnKeys(does string) string {
+	s := p.snapshot()
+	footerHasKeys := s.Offered || (p.IsOpen() && !p.Idle())
+	switch {
+	case footerHasKeys, s.Waiting == 0 && !s.Stopped():
+		return ""
+	case p.IsOpen():
+		return p.hint(keymap.SendNow, does)
+	case p.Idle():
+		return p.keymap.Label(keymap.Open) + " " + p.hint(keymap.SendNow, does)
+	case s.Stopped(): // in the input, that key would send the draft
+		return p.rowKeys(keymap.Pause) + " " + does
+	}
+	return p.rowKeys(keymap.Send) + " " + does
+}
+
+// rowKeys names the keys that lead to an action of the rows.
+func (p *Panel) rowKeys(action keymap.Action) string {
+	return joinWords(" ", only(!p.IsOpen(), p.keymap.Label(keymap.Open)), only(p.focus() != onRows, "Up"), p.keymap.Label(action))
+}
+
+// hint names an action's key and what it does, if it has a key.
+func (p *Panel) hint(action keymap.Action, does string) string {
+	label := p.keymap.Label(action)
+	return only(label != "", label+" "+does)
+}

@@ -1,0 +1,139 @@
+package queue
+
+import (
+	"lineup/queue/outcome"
+	"lineup/queue/reason"
+	"lineup/queue/row"
+)
+
+// ShellState says whether the shell could take a command of this queue's.
+type ShellState uint8
+
+const (
+	// ShellFree could.
+	ShellFree ShellState = iota
+	// ShellTaken is at the service of the user or of another conversation.
+	ShellTaken
+	// ShellUnplaced is free, but it is not yet known where the command should run.
+	ShellUnplaced
+)
+
+func (e ShellState) apply(q *Queue) error {
+	q.shell = e
+	return nil
+}
+
+// CommandBegan says that the shell has started the command in flight.
+type CommandBegan struct{ Private bool }
+
+func (e CommandBegan) apply(q *Queue) error {
+	if f := q.flights.find(row.Command, Running); f != nil {
+		f.Private = e.Private
+		q.work.Begun = append(q.work.Begun, *f)
+	}
+	return nil
+}
+
+// CommandEnded says how a command ended. If none of the queue's is in flight, it was the
+// user's own, or the shell ended by itself.
+type CommandEnded struct {
+	How outcome.Kind
+	// Status is the exit status, or outcome.NoStatus.
+	Status int
+	// Output is the end of what it printed. Cut is set if there was more.
+	Output string
+	Cut    bool
+	// FailedCD is set if a change of directory in it failed.
+	FailedCD bool
+}
+
+func (e CommandEnded) apply(q *Queue) error {
+	for _, f := range q.flights.take(row.Command, Running) {
+		result := f.result(e.How)
+		result.Status = e.Status
+		result.FailedCD = e.FailedCD
+		if e.How != outcome.NeverRan {
+			q.output = output{of: f.Row.ID, quoted: quote(f, e)}
+		}
+		q.report(result)
+		q.followCommand(result)
+	}
+	switch e.How {
+	case outcome.Interrupted:
+		q.countdown = !q.stopped()
+	case outcome.Suspended:
+		q.becomeHeld(reason.CommandStopped)
+	case outcome.ShellExited:
+		if q.waiting.commands > 0 { // they were written for that shell's variables
+			q.becomeHeld(reason.ShellExited)
+		}
+	default:
+	}
+	q.shell = ShellTaken // until it is seen that nobody else's turn has come
+	return nil
+}
+
+// followCommand settles a command that has ended, or puts it back to be run again.
+func (q *Queue) followCommand(result outcome.Result) {
+	command := result.Row
+	command.Pace = row.InTurn
+	exitedWithError := result.Kind == outcome.Finished && result.Status > 0
+	if command.Fixes > 0 && exitedWithError {
+		q.askForFix(command)
+		return
+	}
+	why := q.holdAfter(result)
+	if why == reason.Idle {
+		q.settle(command)
+		return
+	}
+	q.putBack(command)
+	q.becomeHeld(why)
+}
+
+// holdAfter returns why a command's result holds the queue, or Idle if it does not.
+func (q *Queue) holdAfter(result outcome.Result) reason.Code {
+	handled := q.waiting.head().WantsOutput()
+	moreCommands := q.waiting.commands > 0
+	switch {
+	case !result.IsFailure():
+		return reason.Idle
+	case result.Kind == outcome.NeverRan:
+		return reason.CommandNotRun
+	case result.Row.Gate:
+		return reason.GateFailed
+	case handled, result.Kind == outcome.Suspended:
+		return reason.Idle
+	case result.Row.Planned:
+		return reason.CommandFailed
+	case result.Kind == outcome.NotParsed && moreCommands: // it may have been a cd
+		return reason.NotParsed
+	case result.FailedCD && moreCommands:
+		return reason.CDFailed
+	}
+	return reason.Idle
+}
+
+// askForFix puts a gate back, behind a prompt to fix what made it fail.
+func (q *Queue) askForFix(gate row.Row) {
+	gate.Fixes--
+	q.putBack(gate)
+	q.putBack(row.Row{ID: q.newID(), Literal: true, Text: q.output.fixPrompt()})
+}
+
+// Misplaced says that the next command might run in the wrong directory. It holds the
+// queue, with one of the reasons that are about directories.
+type Misplaced struct{ Why reason.Code }
+
+func (e Misplaced) apply(q *Queue) error {
+	q.becomeHeld(e.Why)
+	return nil
+}
+
+// CountdownOver says that the user let the countdown after a Ctrl-C run out.
+type CountdownOver struct{}
+
+func (CountdownOver) apply(q *Queue) error {
+	q.countdown = false
+	return nil
+}

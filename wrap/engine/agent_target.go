@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"log/slog"
+	"time"
+
+	"lineup/internal/lib/program"
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/queue/row"
+	"lineup/wrap/agent"
+	"lineup/wrap/agent/profile"
+	"lineup/wrap/effect"
+	"lineup/wrap/pane"
+)
+
+// An agentTarget delivers prompts, and owns the agent's pane.
+type agentTarget struct {
+	*agent.Agent // nil until it is launched
+	conversation *Conversation
+	command      profile.Command
+	pane         *pane.Pane
+
+	env        []string
+	launchedAt time.Time
+	hideTitle  bool
+}
+
+func (t *agentTarget) kind() row.Kind { return row.Prompt }
+
+func (t *agentTarget) launch(dir string, env []string) {
+	engine := t.conversation.engine
+	id := t.conversation.ID().String()
+	launch := t.command.Launch(dir, env)
+	launch.Set = append(launch.Set, api.EnvID+"="+id, api.EnvAgent+"="+id)
+
+	t.Agent = agent.New(t.command.Profile, t.pane.Screen, engine.clock)
+	t.env = env
+	t.launchedAt = engine.clock.Now()
+	t.hideTitle = launch.HideTitle
+	t.pane.Start(effect.Agent, agentReader{t}, func(string) program.Program { return launch.Program })
+	t.conversation.debug("launch", slog.Bool("known", t.command.Profile.Known()))
+}
+
+func (t *agentTarget) poll(news []queue.Event) []queue.Event {
+	view := t.conversation.queue.View()
+	if t.Agent == nil || view.Seen.Agent == queue.Cut {
+		return news
+	}
+	events, keys := t.Advance()
+	t.pane.Send(string(keys))
+	for _, event := range events {
+		news = t.follow(news, event)
+	}
+	t.probeSubagents()
+	if seen := (queue.Observe{Agent: t.State(), Editor: t.Editor()}); seen != view.Seen || len(events) > 0 {
+		news = append(news, seen)
+	}
+	return news
+}
+
+// follow passes one of the agent's events on to the queue.
+func (t *agentTarget) follow(news []queue.Event, event queue.Event) []queue.Event {
+	c := t.conversation
+	switch event := event.(type) {
+	case queue.Entered:
+		c.emit(Entered{Text: string(event)})
+		if agent.StartsAfresh(string(event)) { // the rows were written for the old conversation
+			news = append(news, queue.Clear{})
+		}
+	case queue.TurnEnded:
+		c.noteActivity()
+		c.commands.place.turnEnded()
+		if event == queue.Failed {
+			return append(news, queue.TurnFailed{Message: t.ErrorMessage()})
+		}
+	}
+	return append(news, event)
+}
+
+func (t *agentTarget) probeSubagents() {
+	probe, due := t.SubagentProbe()
+	if !due {
+		return
+	}
+	probe.Dir = t.conversation.dir
+	probe.Env = t.env
+	t.conversation.engine.panes.RunHelper(probe, func(_ []string, status int) { t.Counted(status) })
+}
+
+func (t *agentTarget) send(prompt row.Row) {
+	if prompt.Pace == row.AtOnce && agent.StartsAfresh(prompt.Text) {
+		t.conversation.tell(queue.Clear{})
+	}
+	t.Deliver(prompt)
+}
+
+func (t *agentTarget) unsent() bool { return t.Agent != nil && t.Delivering() && !t.Entered() }

@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"lineup/queue/api"
+	"lineup/queue/outcome"
+	"lineup/queue/row"
+)
+
+// An Ending is how an engine has ended.
+type Ending struct {
+	Status int
+	// Cause says why the queue did not get to its end, if that is why.
+	Cause string
+}
+
+// A Summary is what the user should be told of conversations that are over.
+type Summary struct {
+	// Cause is that of the engine's Ending.
+	Cause string
+	// Failures are the rows that failed and were not made good, oldest first.
+	Failures []outcome.Result
+	// Unsent is every row that is not known to have gone out, and any draft.
+	Unsent []row.Row
+	// Unconfirmed counts the lines that may have been passwords, and were dropped.
+	Unconfirmed int
+}
+
+// Ended reports whether the engine has ended.
+func (e *Engine) Ended() bool { return e.ending != nil }
+
+// Ending returns how it has.
+func (e *Engine) Ending() Ending { return *e.ending }
+
+// End closes every conversation, whatever its children are doing.
+func (e *Engine) End(ending Ending) {
+	if e.Ended() {
+		return
+	}
+	e.ending = &ending
+	e.reply()
+	for _, c := range e.conversations {
+		c.close()
+		if c.OwnsJob() && !e.isWrapped(c.shell) {
+			c.shell.Stop()
+		}
+	}
+	if e.options.ExitWhenDone && ending.Status == 0 && !e.First().succeeded() {
+		e.ending.Status = 1
+	}
+}
+
+// EndIfDone ends the engine once the first queue has come to rest, unless the user stopped it.
+func (e *Engine) EndIfDone() {
+	c := e.First()
+	view := c.queue.View()
+	underWay := view.Busy || !c.schedule.resumeAt.IsZero()
+	if c.progress == api.Fresh || underWay || view.Stop.ByUser() {
+		return
+	}
+	if view.Stopped() || view.TurnUnfinished() {
+		e.End(Ending{Status: 1, Cause: c.describe()})
+		return
+	}
+	e.End(Ending{})
+}
+
+func (c *Conversation) succeeded() bool {
+	view := c.queue.View()
+	return view.Results.Total == 0 && view.Waiting == 0 && !view.TurnUnfinished()
+}
+
+// close leaves with the store whatever the conversation has not finished.
+func (c *Conversation) close() {
+	c.release(len(c.secrets.withheld))
+	c.cutOff()
+	c.record.job.End = true
+	c.save()
+	c.dismissClients()
+	c.refresh()
+}
+
+// Salvage saves every conversation after a panic.
+func (e *Engine) Salvage() {
+	for _, c := range e.conversations {
+		c.close()
+	}
+}
+
+// Summary sums up the conversations that are left.
+func (e *Engine) Summary() Summary {
+	var all Summary
+	if e.Ended() {
+		all.Cause = e.ending.Cause
+	}
+	for _, c := range e.conversations {
+		one := c.summary()
+		all.Failures = append(all.Failures, one.Failures...)
+		all.Unsent = append(all.Unsent, one.Unsent...)
+		all.Unconfirmed += one.Unconfirmed
+	}
+	return all
+}
+
+func (c *Conversation) summary() Summary {
+	s := Summary{Failures: c.queue.Failures(), Unconfirmed: len(c.secrets.unconfirmed)}
+	s.Unsent = append(s.Unsent, c.queue.Waiting()...)
+	if draft := c.record.draft; draft.Text != "" {
+		s.Unsent = append(s.Unsent, draft)
+	}
+	return s
+}

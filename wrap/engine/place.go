@@ -1,0 +1,211 @@
+package engine
+
+import (
+	"cmp"
+	"path"
+	"time"
+
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/queue/reason"
+	"lineup/wrap/agent/locate"
+	"lineup/wrap/pane"
+)
+
+// searchLimit is how long the search for the agent's directory may take.
+const searchLimit = 10 * time.Second
+
+// A place decides where a conversation's commands run. That is where the agent works,
+// until a command of the user's moves them. An agent can move at any time, so it is looked
+// for again before a command whenever it has done anything since.
+type place struct {
+	api.Place
+	// restoredFrom is where the agent of some restored rows worked, until that has been
+	// compared with where this one does.
+	restoredFrom string
+	shellDirGone bool
+
+	knowledge knowledge
+	// worthSaving asks for a search although no command is about to run, so that the saved
+	// queue names the right directory.
+	worthSaving bool
+	search      *pane.Pane
+	searchedAt  time.Time
+	result      *searchResult
+	unfindable  bool // the last search failed, and the user has been told
+}
+
+// knowledge says how far AgentDir can be trusted.
+type knowledge uint8
+
+const (
+	stale knowledge = iota
+	searching
+	current
+)
+
+// A searchResult has no directory if the search failed.
+type searchResult struct{ dir string }
+
+func (p *place) begin(dir string) {
+	p.AgentDir = dir
+	p.ShellDir = dir
+	p.worthSaving = true
+}
+
+func (p *place) known() bool { return p.knowledge == current }
+
+func (p *place) agentActed() {
+	if p.knowledge == current {
+		p.knowledge = stale
+	}
+}
+
+func (p *place) turnEnded() {
+	p.agentActed()
+	p.worthSaving = true
+}
+
+// restore goes back to where some saved rows were to run. Older files do not say.
+func (p *place) restore(saved api.Place) {
+	if saved.ShellDir == "" {
+		return
+	}
+	p.ShellDir = saved.ShellDir
+	p.restoredFrom = cmp.Or(saved.AgentDir, p.AgentDir)
+	p.shellDirGone = false
+	p.agentActed()
+}
+
+// enter returns the directory for a command that is about to run. If the last could not be
+// entered, the user has since been told that this one is the agent's.
+func (p *place) enter() string {
+	if p.shellDirGone {
+		p.shellDirGone = false
+		p.ShellDir = p.AgentDir
+	}
+	return p.ShellDir
+}
+
+// commandEnded takes the directory that a command ended in. Without an agent, commands run
+// wherever the user has left their shell.
+func (p *place) commandEnded(dir string, hasAgent bool) {
+	if hasAgent {
+		p.ShellDir = cmp.Or(dir, p.ShellDir)
+	} else {
+		p.Place = api.Place{}
+	}
+}
+
+// take acts on the result of a search, which a command may be waiting for. It returns why
+// the queue must hold, or Idle.
+func (p *place) take(found searchResult, awaited bool) reason.Code {
+	p.result = nil
+	turnEndedSince := p.worthSaving
+	if turnEndedSince || (found.dir == "" && !awaited) {
+		p.knowledge = stale
+		return reason.Idle
+	}
+	p.knowledge = current
+	alreadyTold := p.unfindable
+	p.unfindable = found.dir == ""
+	switch {
+	case !p.unfindable:
+		return p.followAgent(found.dir)
+	case alreadyTold:
+		return reason.Idle
+	}
+	return reason.DirectoryUnknown
+}
+
+func (p *place) followAgent(dir string) reason.Code {
+	shellFollows := p.ShellDir == p.AgentDir && p.restoredFrom == ""
+	agentMoved := dir != cmp.Or(p.restoredFrom, p.AgentDir)
+	p.AgentDir = dir
+	p.restoredFrom = ""
+	switch {
+	case shellFollows:
+		p.ShellDir = dir
+	case agentMoved && dir != p.ShellDir:
+		return reason.DirectoryMoved
+	}
+	return reason.Idle
+}
+
+// locateAgent starts and follows the search for the agent's directory. It returns why the
+// queue must hold, or Idle.
+func (c *Conversation) locateAgent() reason.Code {
+	p := &c.commands.place
+	clock := c.engine.clock
+	awaited := c.queue.View().Wait == reason.FindingDirectory
+	why := reason.Idle
+	switch {
+	case p.result != nil:
+		why = p.take(*p.result, awaited)
+	case p.knowledge == searching && clock.Over(p.searchedAt, searchLimit):
+		p.search.Close()
+		why = p.take(searchResult{}, awaited)
+	}
+	if p.knowledge == stale && c.wantsSearch() {
+		c.startSearch()
+		clock.WakeIn(searchLimit)
+	}
+	return why
+}
+
+func (c *Conversation) wantsSearch() bool {
+	if c.Agent() == nil || c.agent.pane.Process() == 0 {
+		return false
+	}
+	view := c.queue.View()
+	if view.Wait == reason.FindingDirectory {
+		return true
+	}
+	// A search at the very end of a turn would slow the next prompt down.
+	return c.commands.place.worthSaving && view.Commands > 0 && view.Seen.Agent == queue.Working
+}
+
+func (c *Conversation) startSearch() {
+	p := &c.commands.place
+	a := c.agent
+	now := c.engine.clock.Now()
+	query := locate.Query{
+		Rules: locate.For(c.agentName()),
+		PID:   a.pane.Process(),
+		Args:  a.command.OwnArgs(),
+		Env:   a.env,
+		Age:   now.Sub(a.launchedAt),
+	}
+	query.Above, query.Below = a.AroundEditor()
+	p.knowledge = searching
+	p.worthSaving = false
+	p.searchedAt = now
+	p.search = c.engine.panes.RunHelper(locate.Program(query), func(lines []string, status int) {
+		p.result = &searchResult{}
+		if status == 0 && len(lines) > 0 && path.IsAbs(lines[len(lines)-1]) {
+			p.result.dir = lines[len(lines)-1]
+		}
+	})
+}
+
+// place returns where the conversation works.
+func (c *Conversation) place() api.Place {
+	p := c.commands.place.Place
+	if !c.HasAgent() {
+		return api.Place{ShellDir: cmp.Or(p.ShellDir, c.shell.Dir())}
+	}
+	return p
+}
+
+// home returns the directory that the conversation is known by, after the name of its
+// machine if that is another.
+func (c *Conversation) home() string {
+	dir := c.dir
+	if !c.HasAgent() {
+		dir = c.shell.Dir()
+	}
+	if link := c.engine.panes.Link(); link != nil {
+		return link.Name + ":" + dir
+	}
+	return dir
+}

@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/wrap/effect"
+)
+
+// respond prepares a reply. It goes out once what it acknowledges has been saved.
+func (e *Engine) respond(ticket effect.Ticket, response api.Response, err error) {
+	if refused, ok := errors.AsType[queue.RowError](err); ok {
+		response.Refused = refused.Index + 1
+	}
+	if err != nil {
+		response.Error = err.Error()
+	}
+	lasts := slices.ContainsFunc(e.clients.lasting, func(each client) bool { return each.ticket == ticket })
+	e.clients.replies = append(e.clients.replies, effect.Reply{Ticket: ticket, Response: response, Last: !lasts})
+}
+
+func (c *Conversation) answerRestore(err error) {
+	for _, ticket := range c.record.restoring {
+		c.engine.respond(ticket, api.Response{Status: api.Status{ID: c.ID()}}, err)
+	}
+	c.record.restoring = nil
+}
+
+// reply sends the replies that are due, and any news to those who watch.
+func (e *Engine) reply() {
+	for _, r := range e.clients.replies {
+		if c := e.numbered(r.Response.Status.ID.Number); c != nil {
+			r.Response.Status = c.status()
+		}
+		if e.storage.health != healthy {
+			r.Response.Warning = "the queue is not being saved, so it would not survive a crash"
+		}
+		e.out.Add(r)
+	}
+	e.clients.replies = nil
+	for i := range e.clients.lasting {
+		watcher := &e.clients.lasting[i]
+		if c := e.numbered(watcher.request.To); c != nil && watcher.request.Op == api.Watch {
+			c.updateWatcher(watcher)
+		}
+	}
+}
+
+func (c *Conversation) updateWatcher(watcher *client) {
+	status := c.status()
+	news := status
+	news.Offered = nil
+	news.Running = nil
+	if news == watcher.told {
+		return
+	}
+	watcher.told = news
+	c.engine.out.Add(effect.Reply{Ticket: watcher.ticket, Response: api.Response{Status: status}})
+	if over, _ := status.Outcome(); over && status.Failures > 0 {
+		c.tell(queue.Reported{})
+	}
+}
+
+// dismissClients ends the requests that last on a conversation that has ended.
+func (c *Conversation) dismissClients() {
+	var staying []client
+	for _, each := range c.engine.clients.lasting {
+		if each.request.To != c.number {
+			staying = append(staying, each)
+			continue
+		}
+		response := api.Response{Error: c.name() + " has exited"}
+		c.engine.out.Add(effect.Reply{Ticket: each.ticket, Response: response, Last: true})
+	}
+	c.engine.clients.lasting = staying
+}

@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/queue/row"
+	"lineup/wrap/shell"
+)
+
+// People type a password before it is asked for, and again during the delay after a wrong
+// one. So a line that is submitted while a command runs is withheld from the disk for
+// SecretWindow. If a password is asked for meanwhile, it leaves the queue until the user
+// has confirmed it.
+
+const (
+	// SecretWindow is how long before a password is asked for it may have been typed.
+	SecretWindow = 5 * time.Second
+	// A command that fails this soon after it read a password was given a wrong one.
+	refusalWindow = 10 * time.Second
+	// A user may retype a password this long after the command has given up.
+	retypeWindow = 2 * time.Second
+)
+
+type secrets struct {
+	withheld    []withheldRow // oldest first
+	unconfirmed []*api.Review
+	askedAt     time.Time // when a password was last being read
+	refusedAt   time.Time // when a command last failed soon after that
+}
+
+type withheldRow struct {
+	id row.ID
+	at time.Time
+}
+
+func (s *secrets) commandEnded(ending shell.Ending, now time.Time) {
+	if ending.Status != 0 && now.Sub(s.askedAt) < refusalWindow {
+		s.refusedAt = now
+	}
+}
+
+// secretRisk reports whether what the user is typing, or has just typed, may be a password.
+func (c *Conversation) secretRisk() bool {
+	return c.shell.Question().Kind == shell.Secret || !c.engine.clock.Over(c.secrets.refusedAt, retypeWindow)
+}
+
+// MayAskForSecret reports whether a command or a login is under way that could ask for a password.
+func (c *Conversation) MayAskForSecret() bool {
+	commandFired := c.queue.View().Command.Phase != queue.Landed
+	return commandFired || c.shell.Job() != nil || c.shell.State() == shell.Connecting || c.secretRisk()
+}
+
+func (c *Conversation) submit(submit queue.Submit) (queue.Work, error) {
+	casual := submit.How == queue.Plainly
+	if submit.MaybeSecret || (casual && c.secretRisk()) {
+		c.setAside(submit.Row)
+		return queue.Work{}, nil
+	}
+	submit.Row.Withheld = casual && c.MayAskForSecret()
+	work, err := c.step(submit)
+	if submit.Row.Withheld {
+		for _, id := range work.Added {
+			c.secrets.withheld = append(c.secrets.withheld, withheldRow{id, c.engine.clock.Now()})
+		}
+	}
+	return work, err
+}
+
+func (c *Conversation) setAside(typed row.Row) {
+	if row.Tidy(typed.Kind, typed.Text) != "" {
+		c.secrets.unconfirmed = append(c.secrets.unconfirmed, &api.Review{Rows: []row.Row{typed}})
+		c.emit(SetAside{typed})
+	}
+}
+
+func (c *Conversation) guardSecrets() {
+	s := &c.secrets
+	if c.shell.Question().Kind == shell.Secret {
+		s.askedAt = c.engine.clock.Now()
+	}
+	if len(s.withheld) == 0 {
+		return
+	}
+	if c.secretRisk() {
+		s.withheld = nil
+		work, _ := c.step(queue.Withdraw{}) // it is never refused
+		for _, r := range work.Removed {
+			c.setAside(r.Retype())
+		}
+		return
+	}
+	recent := slices.IndexFunc(s.withheld, func(w withheldRow) bool { return !c.engine.clock.Over(w.at, SecretWindow) })
+	if recent < 0 {
+		recent = len(s.withheld)
+	}
+	c.release(recent)
+}
+
+// release lets the store have the n oldest withheld rows.
+func (c *Conversation) release(n int) {
+	if n == 0 {
+		return
+	}
+	var ids queue.Release
+	for _, w := range c.secrets.withheld[:n] {
+		ids = append(ids, w.id)
+	}
+	c.secrets.withheld = c.secrets.withheld[n:]
+	c.tell(ids)
+}
+
+// confirm takes the user's answer about the first line that may be a password.
+func (c *Conversation) confirm(queueIt bool) error {
+	line := c.secrets.unconfirmed[0].Rows[0]
+	if queueIt {
+		if _, err := c.step(queue.Submit{Row: line, How: queue.Deliberately}); err != nil {
+			return err
+		}
+	}
+	c.secrets.unconfirmed = c.secrets.unconfirmed[1:]
+	return nil
+}

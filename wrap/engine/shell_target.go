@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"slices"
+
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/queue/outcome"
+	"lineup/queue/reason"
+	"lineup/queue/row"
+	"lineup/shellhooks"
+	"lineup/wrap/shell"
+)
+
+// A shellTarget runs a conversation's commands, in a shell that it may share with others.
+type shellTarget struct {
+	conversation *Conversation
+	place        place
+	job          *shell.Job // nil unless one of its commands is in the shell
+	toldBegan    bool
+}
+
+func (t *shellTarget) kind() row.Kind { return row.Command }
+
+func (t *shellTarget) send(command row.Row) {
+	c := t.conversation
+	t.toldBegan = false
+	t.job = c.shell.Run(shellhooks.Command{
+		Text:    command.Text,
+		Dir:     t.place.enter(),
+		Return:  c.HasAgent() && c.engine.isWrapped(c.shell),
+		NoPager: command.Pace == row.InTurn,
+	})
+}
+
+func (t *shellTarget) unsent() bool { return t.job != nil && t.conversation.shell.Starting() }
+
+func (t *shellTarget) poll(news []queue.Event) []queue.Event {
+	c := t.conversation
+	view := c.queue.View()
+	if view.Seen.Agent == queue.Cut {
+		return news
+	}
+	if view.Commands > 0 && c.shell.Pane() == nil {
+		c.shell.Start() // so that it is at its prompt when the row fires
+	}
+	if t.job != nil && t.job.Began && !t.toldBegan {
+		t.toldBegan = true
+		news = append(news, queue.CommandBegan{Private: t.job.Private})
+	}
+	if t.job != nil && t.job.Ending != nil {
+		return t.finish(news, *t.job.Ending)
+	}
+	if why := c.locateAgent(); why != reason.Idle {
+		news = append(news, queue.Misplaced{Why: why})
+	}
+	if state := t.state(); state != view.Shell {
+		news = append(news, state)
+	}
+	return news
+}
+
+func (t *shellTarget) state() queue.ShellState {
+	c := t.conversation
+	switch {
+	case !c.shell.Free() || c.engine.shellPromised(c.shell):
+		return queue.ShellTaken
+	case c.HasAgent() && !t.place.known():
+		return queue.ShellUnplaced
+	}
+	return queue.ShellFree
+}
+
+func (t *shellTarget) finish(news []queue.Event, ending shell.Ending) []queue.Event {
+	c := t.conversation
+	t.job = nil
+	c.noteActivity()
+	c.schedule.commandEndedAt = c.engine.clock.Now()
+	c.secrets.commandEnded(ending, c.engine.clock.Now())
+	c.engine.nextTurn = slices.Index(c.engine.conversations, c) + 1
+	if ending.How != outcome.NeverRan {
+		t.place.commandEnded(ending.Dir, c.HasAgent())
+	}
+	if ending.KeysUnread {
+		c.notice(api.Notice{Kind: api.KeysUnread, Text: ending.Unread})
+	}
+
+	news = append(news, queue.CommandEnded{
+		How: ending.How, Status: ending.Status, Output: ending.Output, Cut: ending.Cut, FailedCD: ending.FailedCD,
+	})
+	switch ending.Obstacle {
+	case shell.NoDirectory:
+		t.place.shellDirGone = true
+		news = append(news, queue.Misplaced{Why: reason.DirectoryGone})
+	case shell.ShellDeaf:
+		c.notice(api.Notice{Kind: api.ShellDeaf})
+		if !c.engine.isWrapped(c.shell) {
+			c.shell.Stop()
+		}
+	case shell.NoObstacle:
+	}
+	return news
+}
+
+// shellPromised reports whether some conversation has fired a command for sh.
+func (e *Engine) shellPromised(sh *shell.Shell) bool {
+	for _, c := range e.conversations {
+		if c.shell == sh && c.queue.View().Command.Phase != queue.Landed {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"slices"
+
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/queue/outcome"
+	"lineup/shellhooks"
+	"lineup/wrap/shell"
+)
+
+// This file follows the shells themselves, and the conversations that they start.
+
+// isWrapped reports whether sh is the user's wrapped shell.
+func (e *Engine) isWrapped(sh *shell.Shell) bool { return e.WrapsShell() && sh == e.First().shell }
+
+// advanceShell acts on the news of c's shell, and reports whether there was any.
+func (e *Engine) advanceShell(c *Conversation) bool {
+	if e.panes.LinkLost() && c.queue.View().Seen.Agent != queue.Cut {
+		c.cutOff()
+		c.shell.Forget()
+		return true
+	}
+	if e.isWrapped(c.shell) && c != e.First() {
+		return false
+	}
+	events := c.shell.Advance()
+	for _, event := range events {
+		switch event := event.(type) {
+		case shell.Connected:
+			c.launch(event.Dir, event.Env)
+			c.emit(Connected{})
+		case shell.Called:
+			e.answerCall(c.shell, event.Call)
+		case shell.KeysReturned:
+			c.emit(KeysReturned(event))
+		case shell.UserInterrupted:
+			c.userInterrupted(event)
+		case shell.Died:
+			e.shellDied(c, event)
+		}
+	}
+	return len(events) > 0
+}
+
+// userInterrupted treats the end of the user's own command as that of a queued one, for
+// the rows that wait behind it.
+func (c *Conversation) userInterrupted(event shell.UserInterrupted) {
+	if c.HasAgent() || c.queue.View().Waiting == 0 {
+		return
+	}
+	how := outcome.Interrupted
+	if event.Suspended {
+		how = outcome.Suspended
+	}
+	c.schedule.commandEndedAt = c.engine.clock.Now()
+	c.tell(queue.CommandEnded{How: how})
+}
+
+func (e *Engine) shellDied(c *Conversation, died shell.Died) {
+	if died.Was == shell.Connecting || e.isWrapped(c.shell) {
+		for _, each := range e.conversations {
+			each.tell(queue.Together(each.commands.poll(nil))) // how its last command ended
+		}
+		e.End(Ending{Status: died.Status})
+		return
+	}
+	c.shell.Stop()
+	if died.Early {
+		c.notice(api.Notice{Kind: api.ShellDiedEarly, Number: died.Status})
+		return
+	}
+	c.notice(api.Notice{Kind: api.ShellDied, Number: died.Status})
+	if died.Was == shell.Idle {
+		c.tell(queue.CommandEnded{How: outcome.ShellExited})
+	}
+}
+
+// answerCall starts a conversation for a shell in which the user has typed an agent's name.
+func (e *Engine) answerCall(caller *shell.Shell, call *shellhooks.Call) {
+	command := e.options.Agents.Recognise(call.Args)
+	if !command.Profile.Known() || !command.Interactive() {
+		caller.Decline()
+		return
+	}
+	var c *Conversation
+	if waits := caller.Accept(call); waits { // so commands need a shell of their own
+		options := shell.Options{Path: e.options.Shell, Dir: call.Dir, Env: call.Env}
+		options.Hooks.Nonce = e.options.Nonce
+		c = e.newConversation(shell.New(options, e.panes, e.clock), call.Dir, &command)
+		c.caller = caller
+	} else {
+		c = e.newConversation(caller, call.Dir, &command)
+	}
+	c.launch(call.Dir, call.Env)
+	c.refresh()
+	c.emit(Opened{})
+}
+
+func (e *Engine) agentExited(c *Conversation, status int) {
+	if status == 0 { // that finishes a row such as /exit
+		c.Agent().Exited()
+		c.tell(queue.Together(c.agent.poll(nil)))
+	}
+	if !e.WrapsShell() {
+		e.End(Ending{Status: status})
+		return
+	}
+	c.close()
+	if p := c.shell.Pane(); p != nil && !e.isWrapped(c.shell) {
+		c.shell.Stop()
+		p.Close()
+	}
+	if c.caller != nil {
+		c.caller.Return(status)
+	}
+	c.agent.pane.Close()
+	e.conversations = slices.DeleteFunc(e.conversations, func(other *Conversation) bool { return other == c })
+	c.emit(Closed{c.summary()})
+}

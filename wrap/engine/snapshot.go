@@ -1,0 +1,176 @@
+package engine
+
+import (
+	"time"
+
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/queue/reason"
+	"lineup/wrap/shell"
+)
+
+// A user who has left a line half typed for awayWait is told that it holds up a queue.
+const awayWait = 30 * time.Second
+
+// Snapshot returns the conversation's state. It is valid until the engine's next change.
+func (c *Conversation) Snapshot() *api.Snapshot { return &c.snapshot }
+
+// Options returns what the conversation's queue was made with.
+func (c *Conversation) Options() queue.Options { return c.queue.Options() }
+
+func (c *Conversation) describe() string {
+	c.refresh()
+	return c.engine.options.Describe(&c.snapshot)
+}
+
+func (c *Conversation) refresh() {
+	s := &c.snapshot
+	view := c.queue.View()
+	if view.Offered && !s.Offered {
+		s.OfferedAt = c.engine.clock.Now()
+	}
+	s.View = *view
+	s.Rows = c.queue.Rows()
+	s.Review = c.firstReview()
+
+	s.ID = c.ID()
+	s.Agent = c.agentName()
+	s.ShellName = c.shell.Name()
+	if link := c.engine.panes.Link(); link != nil {
+		s.Link = link.Name
+	}
+	s.Dir = c.home()
+	s.Place = c.place()
+
+	s.Reason = c.reason()
+	s.NeedsAnswer = c.needsAnswer()
+	s.Progress = c.progress
+	if a := c.Agent(); a != nil {
+		s.Tasks = a.Tasks()
+		s.AgentBlank = a.Blank()
+	}
+	s.Job = c.shellJob()
+	s.SecretRisk = c.secretRisk()
+
+	s.CountdownEnds = c.schedule.commandEndedAt.Add(countdown)
+	s.ResumeAt = c.schedule.resumeAt
+	s.Approvals = len(c.proposals)
+	s.Unconfirmed = len(c.secrets.unconfirmed)
+	s.Unsaved = c.engine.storage.health != healthy
+}
+
+func (c *Conversation) asking() bool { return c.OwnsJob() && c.shell.Question().Open }
+
+// reason adds what the engine knows to what the queue waits for.
+func (c *Conversation) reason() reason.Code {
+	view := c.queue.View()
+	passing := view.Wait == reason.Redrawing || view.Wait == reason.FindingDirectory
+	switch {
+	case c.shell.State() == shell.Connecting:
+		return reason.Connecting
+	case c.OwnsJob() && c.shell.SlowToStart():
+		return reason.ShellStarting
+	case c.OwnsJob() && c.shell.Replaced():
+		return reason.ShellReplaced
+	case c.asking():
+		return reason.Question
+	case len(c.proposals) > 0:
+		return reason.Approval
+	case !c.schedule.resumeAt.IsZero():
+		return reason.Scheduled
+	case c.heldUpByOwnLine():
+		return reason.OwnLine
+	case view.Waiting == 0 && (passing || view.Wait == reason.Menu || view.Wait == reason.NoSignal):
+		return reason.Idle
+	case passing && c.snapshot.Reason.Passes(): // so short a wait is no news
+		return c.snapshot.Reason
+	}
+	return view.Wait
+}
+
+func (c *Conversation) needsAnswer() bool {
+	if c.queue.View().Seen.Agent == queue.Blocked || c.firstReview() != nil {
+		return true
+	}
+	switch c.snapshot.Reason {
+	case reason.Question, reason.ShellStarting, reason.ShellReplaced, reason.Menu, reason.NoSignal, reason.Draft:
+		return true
+	case reason.Connecting:
+		return c.shell.Question().Open
+	case reason.OwnLine:
+		return c.waitsForOwnLine() && c.engine.clock.Over(c.shell.TypedAt(), awayWait)
+	default:
+		return false
+	}
+}
+
+func (c *Conversation) waitsForOwnLine() bool {
+	view := c.queue.View()
+	return view.Waiting > 0 && view.Wait == reason.ShellBusy && c.shell.HalfTyped()
+}
+
+// heldUpByOwnLine reports whether c waits for a line that the user has half typed or, if it
+// is the shell's own conversation, whether any does.
+func (c *Conversation) heldUpByOwnLine() bool {
+	if c.HasAgent() {
+		return c.waitsForOwnLine()
+	}
+	for _, other := range c.engine.conversations {
+		if other.waitsForOwnLine() {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Conversation) shellJob() api.ShellJob {
+	job := c.shell.Job()
+	if job == nil {
+		return api.ShellJob{}
+	}
+	described := api.ShellJob{Running: true, Text: job.Command.Text, Since: job.Since, Trouble: c.shell.Trouble()}
+	if owner := c.engine.jobOwner(c.shell); owner != nil && owner != c {
+		described.For = owner.name()
+	}
+	return described
+}
+
+// jobOwner returns the conversation whose command sh is running, or nil.
+func (e *Engine) jobOwner(sh *shell.Shell) *Conversation {
+	for _, c := range e.conversations {
+		if c.shell == sh && c.OwnsJob() {
+			return c
+		}
+	}
+	return nil
+}
+
+// status returns what the subcommands are told.
+func (c *Conversation) status() api.Status {
+	words := c.describe()
+	s := &c.snapshot
+	halted := s.Stopped() && !s.Busy && s.ResumeAt.IsZero()
+	status := api.Status{
+		ID:        s.ID,
+		Agent:     s.Agent,
+		Dir:       s.Dir,
+		ShellDir:  s.ShellDir,
+		State:     s.State,
+		Code:      s.Reason,
+		Reason:    words,
+		NeedsUser: s.NeedsAnswer || halted,
+		Queued:    len(s.Rows),
+		AutoQueue: s.AutoQueue,
+		Failed:    s.TurnUnfinished(),
+		Failures:  s.Results.InBatch,
+		Approvals: s.Approvals,
+		ResumeAt:  s.ResumeAt,
+	}
+	if head := s.Head; s.Offered {
+		status.Offered = &head
+	}
+	if command := s.Command; command.Phase != queue.Landed {
+		status.Running = &command.Row
+	}
+	return status
+}
