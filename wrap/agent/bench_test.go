@@ -151,7 +151,7 @@ func copilotFrame(transcript, draft, footer string) string {
 }
 
 func geminiFrame(title, transcript string) string {
-	editor := "▄▄▄▄\n > " + ansi.SaveCursor + "  Type your message\n▀▀▀▀" + ansi.RestoreCursor
+	editor := "▄▄▄▄\n >   Type your message\n▀▀▀▀" + ansi.CursorUp(1) + ansi.CursorHorizontalAbsolute(4)
 	return ansi.SetWindowTitle(title) + transcript + "\n\n" + editor
 }
 
