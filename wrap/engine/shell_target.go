@@ -18,6 +18,8 @@ type shellTarget struct {
 	place        place
 	job          *shell.Job // nil unless one of its commands is in the shell
 	toldBegan    bool
+	// orphaned is set if the shell has died since a command fired, and before it was sent.
+	orphaned bool
 }
 
 func (t *shellTarget) kind() row.Kind { return row.Command }
@@ -25,6 +27,11 @@ func (t *shellTarget) kind() row.Kind { return row.Command }
 func (t *shellTarget) send(command row.Row) {
 	c := t.conversation
 	t.toldBegan = false
+	if t.orphaned { // it was written for that shell's variables
+		t.orphaned = false
+		t.job = &shell.Job{Ending: &shell.Ending{How: outcome.NeverRan, Status: outcome.NoStatus}}
+		return
+	}
 	t.job = c.shell.Run(shellhooks.Command{
 		Text:    command.Text,
 		Dir:     t.place.enter(),

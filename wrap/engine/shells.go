@@ -73,6 +73,7 @@ func (e *Engine) shellDied(c *Conversation, died shell.Died) {
 	}
 	c.notice(api.Notice{Kind: api.ShellDied, Number: died.Status})
 	if died.Was == shell.Idle {
+		c.commands.orphaned = c.queue.View().Command.Phase == queue.Saving
 		c.tell(queue.CommandEnded{How: outcome.ShellExited})
 	}
 }
