@@ -12,8 +12,13 @@ import (
 	"lineup/wrap/pane"
 )
 
-// searchLimit is how long the search for the agent's directory may take.
-const searchLimit = 10 * time.Second
+const (
+	// searchLimit is how long the search for the agent's directory may take.
+	searchLimit = 10 * time.Second
+	// An agent goes to its directory as it starts, so the search waits this long for that.
+	// One that takes longer is asking the user something.
+	startLimit = 10 * time.Second
+)
 
 // A place decides where a conversation's commands run. That is where the agent works,
 // until a command of the user's moves them. An agent can move at any time, so it is looked
@@ -24,6 +29,9 @@ type place struct {
 	// compared with where this one does.
 	restoredFrom string
 	shellDirGone bool
+
+	rules  locate.Rules
+	footer footer
 
 	knowledge knowledge
 	// worthSaving asks for a search although no command is about to run, so that the saved
@@ -44,10 +52,18 @@ const (
 	current
 )
 
+// A footer is the rows around the agent's editor, as they were when they last named a
+// directory. A dialog covers them, and some agents show other things there during a turn.
+type footer struct {
+	above, below []string
+	redrawn      bool // since they were last looked at
+}
+
 // A searchResult has no directory if the search failed.
 type searchResult struct{ dir string }
 
-func (p *place) begin(dir string) {
+func (p *place) begin(agentName, dir string) {
+	p.rules = locate.For(agentName)
 	p.AgentDir = dir
 	p.ShellDir = dir
 	p.worthSaving = true
@@ -56,6 +72,7 @@ func (p *place) begin(dir string) {
 func (p *place) known() bool { return p.knowledge == current }
 
 func (p *place) agentActed() {
+	p.footer.redrawn = true
 	if p.knowledge == current {
 		p.knowledge = stale
 	}
@@ -102,7 +119,8 @@ func (p *place) commandEnded(dir string, hasAgent bool) {
 func (p *place) take(found searchResult, awaited bool) reason.Code {
 	p.result = nil
 	turnEndedSince := p.worthSaving
-	if turnEndedSince || (found.dir == "" && !awaited) {
+	wouldHold := found.dir == "" || p.diverges(found.dir)
+	if turnEndedSince || (wouldHold && !awaited) { // the hold comes when a command is next
 		p.knowledge = stale
 		return reason.Idle
 	}
@@ -118,15 +136,22 @@ func (p *place) take(found searchResult, awaited bool) reason.Code {
 	return reason.DirectoryUnknown
 }
 
-func (p *place) followAgent(dir string) reason.Code {
-	shellFollows := p.ShellDir == p.AgentDir && p.restoredFrom == ""
+func (p *place) shellFollows() bool { return p.ShellDir == p.AgentDir && p.restoredFrom == "" }
+
+// diverges reports whether an agent that is found in dir has moved, and left the shell behind.
+func (p *place) diverges(dir string) bool {
 	agentMoved := dir != cmp.Or(p.restoredFrom, p.AgentDir)
+	return agentMoved && !p.shellFollows() && dir != p.ShellDir
+}
+
+func (p *place) followAgent(dir string) reason.Code {
+	diverges := p.diverges(dir)
+	if p.shellFollows() {
+		p.ShellDir = dir
+	}
 	p.AgentDir = dir
 	p.restoredFrom = ""
-	switch {
-	case shellFollows:
-		p.ShellDir = dir
-	case agentMoved && dir != p.ShellDir:
+	if diverges {
 		return reason.DirectoryMoved
 	}
 	return reason.Idle
@@ -139,6 +164,7 @@ func (c *Conversation) locateAgent() reason.Code {
 	clock := c.engine.clock
 	awaited := c.queue.View().Wait == reason.FindingDirectory
 	why := reason.Idle
+	c.watchFooter()
 	switch {
 	case p.result != nil:
 		why = p.take(*p.result, awaited)
@@ -159,10 +185,40 @@ func (c *Conversation) wantsSearch() bool {
 	}
 	view := c.queue.View()
 	if view.Wait == reason.FindingDirectory {
-		return true
+		return view.Seen.Agent != queue.Starting || c.engine.clock.Over(c.agent.launchedAt, startLimit)
 	}
 	// A search at the very end of a turn would slow the next prompt down.
-	return c.commands.place.worthSaving && view.Commands > 0 && view.Seen.Agent == queue.Working
+	hasTime := view.Seen.Agent == queue.Working || (view.Stopped() && view.Seen.Agent != queue.Starting)
+	return c.commands.place.worthSaving && view.Commands > 0 && hasTime
+}
+
+// agentAtRest reports whether the agent is between turns, with an empty editor.
+func (c *Conversation) agentAtRest() bool {
+	a := c.Agent()
+	return a != nil && a.State() == queue.Ready && a.Editor() == queue.Empty
+}
+
+func (c *Conversation) watchFooter() {
+	p := &c.commands.place
+	if !p.footer.redrawn || !c.agentAtRest() || p.rules.Footer.Role == locate.Unused {
+		return
+	}
+	p.footer.redrawn = false
+	above, below := c.Agent().AroundEditor()
+	if p.rules.Footer.Shows(above, below) {
+		p.footer = footer{above: above, below: below}
+	}
+}
+
+// aroundEditor returns the rows in which to look for the agent's directory. An agent that
+// has to be found there moves only when it is at rest.
+func (c *Conversation) aroundEditor() (above, below []string) {
+	p := &c.commands.place
+	above, below = c.Agent().AroundEditor()
+	if p.rules.Footer.Shows(above, below) || c.agentAtRest() || p.footer.below == nil {
+		return above, below
+	}
+	return p.footer.above, p.footer.below
 }
 
 func (c *Conversation) startSearch() {
@@ -170,13 +226,13 @@ func (c *Conversation) startSearch() {
 	a := c.agent
 	now := c.engine.clock.Now()
 	query := locate.Query{
-		Rules: locate.For(c.agentName()),
+		Rules: p.rules,
 		PID:   a.pane.Process(),
 		Args:  a.command.OwnArgs(),
 		Env:   a.env,
 		Age:   now.Sub(a.launchedAt),
 	}
-	query.Above, query.Below = a.AroundEditor()
+	query.Above, query.Below = c.aroundEditor()
 	p.knowledge = searching
 	p.worthSaving = false
 	p.searchedAt = now

@@ -47,6 +47,12 @@ var (
 	spaceBreak = regexp.MustCompile(`([^\s/-]) *\n *`)
 )
 
+// Shows reports whether the rows around an editor name a directory, if only in part.
+func (f Footer) Shows(above, below []string) bool {
+	shown := f.read(above, below)
+	return len(shown.paths) > 0 || shown.start != "" || shown.end != ""
+}
+
 func (f Footer) read(above, below []string) reading {
 	if f.Path == nil {
 		return reading{}

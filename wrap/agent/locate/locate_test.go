@@ -51,7 +51,7 @@ func newMachine(t *testing.T) *machine {
 	for _, dir := range []string{"bin", "tree", "tool", "my tree é", "my"} {
 		m.must(os.Mkdir(filepath.Join(home, dir), 0o700))
 	}
-	for _, name := range []string{"claude", "codex", "copilot", "node", "opencode", "pi", "vim"} {
+	for _, name := range []string{"claude", ".claude-wrapped", "codex", "copilot", "node", "opencode", "pi", "vim"} {
 		m.must(os.Symlink("/bin/sh", filepath.Join(home, "bin", name)))
 	}
 	return m
@@ -122,6 +122,7 @@ func TestTheAgentIsFoundAmongTheTerminalsProcesses(t *testing.T) {
 	const wait = "echo; read -r _"
 	for _, c := range []struct{ name, agent, script, want string }{
 		{"itself", "claude", `exec claude -c 'cd tree; ` + wait + `'`, "~/tree"},
+		{"wrapped by Nix", "claude", `.claude-wrapped -c 'cd tree; ` + wait + `'; :`, "~/tree"},
 		{"behind launchers", "gemini", `node -c "node -c 'cd tree; ` + wait + `'; :"; :`, "~/tree"},
 		{"an unusual name", "claude", `claude -c 'cd my\ tree*; ` + wait + `'; :`, "~/my tree é"},
 		{"not its tool", "claude", `claude -c 'cd tree; sleep 99 | node -c "cd ../tool; ` + wait + `"'`, "~/tree"},

@@ -100,8 +100,8 @@ func For(agentName string) Rules {
 	return Rules{}
 }
 
-// processesOf returns the names that an agent's process can have: its own, or that of
-// a JavaScript runtime.
+// processesOf returns the names that an agent's process can have: its own, the one
+// that Nix gives a wrapped program, or that of a JavaScript runtime.
 func processesOf(name string) []string {
-	return []string{name, name + "[-.]*", "node", "node-*", "MainThread", "bun"}
+	return []string{name, name + "[-.]*", "." + name + "-*", "node", "node-*", "MainThread", "bun"}
 }
