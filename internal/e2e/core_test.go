@@ -34,7 +34,7 @@ func correct(w *world, first string) {
 	w.await("paused with a command offered", func(s api.Status) bool {
 		return s.State == queue.Paused && s.Offered != nil && s.Offered.Line() == "!note head"
 	})
-	w.see("paused", "1   last", "! note head")
+	w.see("paused", "2   last", "! note head")
 	w.expect(first)
 	w.enter("a correction")
 	w.expect(first, turn("a correction"), "head", turn("last"))
@@ -74,7 +74,8 @@ func TestADialogGetsNoKeysMeantForTheQueue(t *testing.T) {
 		w.enter("sentence 1 y", "")
 		w.queued("two", "half a sentence 1 y")
 		w.see(a.dialog, "needs your answer")
-		if w.expect(turn(first)); w.exists("approved") {
+		w.expect(turn(first))
+		if w.exists("approved") {
 			t.Fatal("the dialog was answered")
 		}
 		w.press("Escape")

@@ -19,7 +19,8 @@ func run(t *testing.T, dir, script string) string {
 	checkout, err := filepath.Abs("../..")
 	must(t, err)
 	cmd := exec.Command("sh", "-ec", script)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CHECKOUT="+checkout)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "CHECKOUT="+checkout)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", script, err, out)
@@ -38,7 +39,8 @@ func drainsTheDemo(w *world, lineup string) {
 }
 
 func TestAReleaseInstallsAndRuns(t *testing.T) {
-	if testenv.Program(t, "dpkg-deb"); testenv.Tools() == "" {
+	testenv.Program(t, "dpkg-deb")
+	if testenv.Tools() == "" {
 		testenv.Missing(t, "the time to build for four platforms")
 	}
 	w := newWorld(t, "bash").open()
@@ -51,7 +53,8 @@ func TestAReleaseInstallsAndRuns(t *testing.T) {
 			t.Errorf("the %s binary is not static", arch)
 		}
 		mac, err := macho.Open(w.work + "/dist/lineup_1.2.3_darwin_" + arch + "/bin/lineup")
-		if must(t, err); !strings.EqualFold(mac.Cpu.String(), "cpu"+arch) {
+		must(t, err)
+		if !strings.EqualFold(mac.Cpu.String(), "cpu"+arch) {
 			t.Errorf("the %s binary is for %s", arch, mac.Cpu)
 		}
 	}
@@ -66,7 +69,8 @@ func TestAReleaseInstallsAndRuns(t *testing.T) {
 }
 
 func TestInstallingFromAGitURL(t *testing.T) {
-	if testenv.Program(t, "git"); testenv.Tools() == "" {
+	testenv.Program(t, "git")
+	if testenv.Tools() == "" {
 		testenv.Missing(t, "a git checkout")
 	}
 	w := newWorld(t, "bash").open()

@@ -49,7 +49,8 @@ func TestMeasureTheGapBetweenRows(t *testing.T) {
 		})
 	}
 	median := func(all []time.Duration) time.Duration { return slices.Sorted(slices.Values(all))[len(all)/2] }
-	own, ours := median(gaps[0]), median(gaps[1])
+	own := median(gaps[0])
+	ours := median(gaps[1])
 	t.Logf("figure: from one row to the next: Codex's own queue %s, lineup %s (%.2f)", own, ours, float64(ours)/float64(own))
 }
 

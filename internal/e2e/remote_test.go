@@ -15,6 +15,7 @@ import (
 	"lineup/internal/testing/testenv"
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/reason"
 )
 
 // A host is a real sshd on loopback. Its sessions get the world's environment,
@@ -36,7 +37,8 @@ func (w *world) remoteEnv() []string {
 
 func (w *world) serveSSH(passphrase string) *host {
 	w.t.Helper()
-	sshd, ssh := testenv.Program(w.t, "/usr/sbin/sshd"), testenv.Program(w.t, "ssh")
+	sshd := testenv.Program(w.t, "/usr/sbin/sshd")
+	ssh := testenv.Program(w.t, "ssh")
 	for name, phrase := range map[string]string{"host": "", "user": passphrase} {
 		must(w.t, exec.Command("ssh-keygen", "-q", "-t", "ed25519", "-N", phrase, "-f", w.root+"/"+name).Run())
 	}
@@ -72,7 +74,8 @@ func (h *host) serve(listener net.Listener, sshd string, args ...string) {
 		h.conns = append(h.conns, conn)
 		h.mu.Unlock()
 		cmd := exec.Command(sshd, args...)
-		cmd.Stdin, cmd.Stdout = struct{ io.Reader }{conn}, struct{ io.Writer }{conn}
+		cmd.Stdin = struct{ io.Reader }{conn}
+		cmd.Stdout = struct{ io.Writer }{conn}
 		go func() { _ = cmd.Run() }() // the client sees how it ends
 	}
 }
@@ -108,10 +111,11 @@ func TestSSH(t *testing.T) {
 	})
 }
 
-func remotePassword(w *world, _ agent) {
+func remotePassword(w *world, a agent) {
 	w.script("password", `stty -echo; printf 'Password: '; read -r p; stty echo; note "password $p"`)
-	w.enter("!password", "last")
+	w.enter("!password")
 	w.see("Password:", "the command has the keyboard")
+	w.lineup("add", "--to", a.name, "last")
 	w.enter("hunter2")
 	w.expect("password hunter2", turn("last"))
 	if out, _ := exec.Command("grep", "-r", "hunter2", w.home).Output(); len(out) > 0 {
@@ -124,13 +128,13 @@ func TestACutLinkHoldsTheQueueAndMarksTheRowInFlight(t *testing.T) {
 		w, h := a.overSSH(t)
 		w.lineup("add", "--to", a.name, "one [hold]")
 		w.lineup("add", "--to", a.name, "two")
-		w.reason("working")
+		w.waitsFor(reason.Working)
 		w.until("the model to hold", w.model.Holding)
 		if logins := h.cut(); logins != 1 {
 			t.Errorf("%d logins", logins)
 		}
 		w.see("2 queued", "the link has dropped", "(maybe sent) one [hold]", "two")
-		w.state(queue.Held)
+		w.waitsFor(reason.LinkLost)
 		w.press("C-c")
 		w.see("the link to box dropped", "lineup restore", "status 255")
 		restored(w)

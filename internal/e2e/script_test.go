@@ -11,6 +11,7 @@ import (
 
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/reason"
 	"lineup/queue/row"
 )
 
@@ -21,6 +22,13 @@ func (w *world) fails(status int, message string, args ...string) {
 	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != status || !strings.Contains(string(out), message) {
 		w.t.Fatalf("lineup %.100q: status %d and %q; want %d and %q", args, cmd.ProcessState.ExitCode(), out, status, message)
 	}
+}
+
+// stopsFor checks that `lineup wait` fails, and why the queue has stopped.
+func (w *world) stopsFor(code reason.Code) {
+	w.t.Helper()
+	w.fails(1, "", "wait")
+	w.waitsFor(code)
 }
 
 func (w *world) rows() (rows []row.Row) {
@@ -56,7 +64,8 @@ func fix(run int) string {
 func TestAGateThatPassesAtLastShips(t *testing.T) {
 	eachAgent(t, mainAgents(), func(t *testing.T, a agent) {
 		w, told := gatedPlan(t, a, 2)
-		if w.lineup("wait"); !w.exists("shipped") {
+		w.lineup("wait")
+		if !w.exists("shipped") {
 			t.Error("it did not ship")
 		}
 		w.expect(turn("build it"), fix(1), fix(2))
@@ -70,14 +79,20 @@ func TestAGateThatPassesAtLastShips(t *testing.T) {
 func TestAGateThatRunsOutOfFixesHolds(t *testing.T) {
 	eachAgent(t, mainAgents(), func(t *testing.T, a agent) {
 		w, told := gatedPlan(t, a, 1)
-		w.fails(1, "held, 2 queued: the gate failed", "wait")
+		w.stopsFor(reason.GateFailed)
 		w.queued("/gate check", "!touch shipped")
 		w.expect(turn("build it"), fix(1))
 		w.until("the notification", func() bool { return len(told()) > 0 })
-		w.outlast(1.5, "no second notification, and no shipping", func() bool { return len(told()) == 1 && !w.exists("shipped") })
+		if w.exists("shipped") {
+			t.Fatal("it shipped past the gate")
+		}
 		w.lineup("resume")
 		w.lineup("wait")
 		w.until("shipping", func() bool { return w.exists("shipped") })
+		w.until("the last notification", func() bool { return inOrder(strings.Join(told(), "\n"), "the queue is done") })
+		if all := told(); len(all) != 2 {
+			t.Errorf("the hold should be told once, and then the end: %q", all)
+		}
 	})
 }
 
@@ -96,11 +111,12 @@ func TestExitWhenDone(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash").open()
 	for plan, want := range map[string][]string{
-		"one [slow 0]\n!false\n/gate true\n":     {"status 0"},
-		"/gate false\nnever\n":                   {"the gate failed", "never", "status 1"},
-		"one [slow 0] [fail]\n":                  {"last turn unfinished", "status 1"},
-		"one\n\n/gate --fix=x\n":                 {"plan:3: write /gate COMMAND", "status 2"},
-		"# about\n!echo\n  - not part of that\n": {"plan:3: a bullet under a command", "status 2"},
+		"one [slow 0]\n!false || true\n/gate true\n": {"status 0"},
+		"one [slow 0]\n!false\nnever\n":              {"a command of the plan failed", "never", "status 1"},
+		"/gate false\nnever\n":                       {"the gate failed", "never", "status 1"},
+		"one [slow 0] [fail]\n":                      {"last turn unfinished", "status 1"},
+		"one\n\n/gate --fix=x\n":                     {"plan:3: write /gate COMMAND", "status 2"},
+		"# about\n!echo\n  - not part of that\n":     {"plan:3: a bullet under a command", "status 2"},
 	} {
 		w.write("plan", plan)
 		w.enter("lineup --load plan --exit-when-done demo; echo status $?")
@@ -133,7 +149,7 @@ func TestTheSubcommands(t *testing.T) {
 	w.queued()
 	w.lineup("restore")
 	w.queued("zero", "!note edited", "last [slow 0]")
-	w.fails(1, "held, 3 queued: restored", "wait")
+	w.stopsFor(reason.Restored)
 	w.lineup("edit", fmt.Sprint(w.rows()[0].ID)) // it resumes, and the row must wait for it
 	w.lineup("wait")
 	w.expect("edited")
@@ -200,11 +216,12 @@ func TestAUsageLimitStopsAtTheFirstAndIsRetriedLater(t *testing.T) {
 	w := codex().start(t, "bash")
 	w.write("plan", "one [limit]\ntwo\nthree\n")
 	w.lineup("load", "plan")
-	w.fails(1, "turn failed", "wait")
+	w.stopsFor(reason.TurnFailed)
 	w.expect(turn("one [limit]"))
 	w.model.Lift()
 	w.write(w.root+"/journal", "")
-	w.lineup("resume", "--in", "1s")
+	w.fails(1, "--retry", "resume")
+	w.lineup("resume", "--retry", "--in", "1s")
 	w.see("resuming at")
 	w.lineup("wait")
 	w.expect(turn("one [limit]"), turn("two"), turn("three"))

@@ -16,7 +16,10 @@ func TestSoak(t *testing.T) {
 	for range runtime.NumCPU() {
 		load := exec.Command("sh", "-c", "while :; do :; done")
 		must(t, load.Start())
-		t.Cleanup(func() { _, _ = load.Process.Kill(), load.Wait() })
+		t.Cleanup(func() {
+			_ = load.Process.Kill()
+			_ = load.Wait()
+		})
 	}
 	for i, a := range allAgents() {
 		t.Run(a.name, func(t *testing.T) {
@@ -33,10 +36,10 @@ func soak(w *world, rows int) {
 	for i := range rows {
 		text := fmt.Sprint("row ", i, []string{"", " 日本語 🚀", "\nof two lines", " [lines 30]", " [tool await .]", strings.Repeat(" long", 300)}[random.IntN(6)])
 		if random.IntN(3) == 0 {
-			fmt.Fprintf(&plan, "!note began %d; seq %d; note ended %[1]d; (exit %[3]d)\n", i, random.IntN(50), random.IntN(2))
+			fmt.Fprintf(&plan, "- !note began %d; seq %d; note ended %[1]d; (exit %[3]d) || true\n", i, random.IntN(50), random.IntN(2))
 			want = append(want, fmt.Sprint("began ", i), fmt.Sprint("ended ", i))
 		} else {
-			plan.WriteString(strings.ReplaceAll(text, "\n", "\n  ") + "\n")
+			plan.WriteString("- " + strings.ReplaceAll(text, "\n", "\n  ") + "\n")
 			want = append(want, turn(text))
 		}
 	}

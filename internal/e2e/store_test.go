@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -23,9 +22,8 @@ func TestRowsAndTheDraftSurviveAKill(t *testing.T) {
 	w.send("!note a draft")
 	w.see("1 queued", "a draft")
 	w.expect("began")
-	w.until("the draft to be saved", func() bool {
-		return strings.Contains(w.shell("cat ~/.local/state/lineup/queues/*"), "note a draft")
-	})
+	w.untilSaved("note a draft")
+	w.untilSaved("two [slow 0]")
 	must(t, syscall.Kill(w.state(queue.Busy).ID.Process, syscall.SIGKILL))
 	w.tmux("new-window", "-c", w.work, "lineup demo")
 	w.see("2 rows are left over")
@@ -65,6 +63,7 @@ func TestAStoreThatFailsIsReportedAndTheQueueGoesOn(t *testing.T) {
 	must(t, os.Remove(w.home+"/.local/state/lineup"))
 	w.enter("more")
 	w.miss("not saved")
+	w.untilSaved("more")
 	must(t, syscall.Kill(w.state(queue.Busy).ID.Process, syscall.SIGKILL))
 	w.until("all to be left over", func() bool { return inOrder(w.lineup("restore", "--list"), "(maybe sent) !await go", "last", "more") })
 }
@@ -88,7 +87,8 @@ func TestNoAcknowledgedRowIsLostOrRunTwiceWhereverLineupIsKilled(t *testing.T) {
 			if _, err := w.sockets().Ask(id, api.Request{Op: api.Add, Rows: []row.Row{row.Typed(line)}}); err != nil {
 				break
 			}
-			if acknowledged = append(acknowledged, line); i >= 5 {
+			acknowledged = append(acknowledged, line)
+			if i >= 5 {
 				break
 			}
 		}
@@ -110,7 +110,9 @@ func accounted(w *world, acknowledged []string) []string {
 	var left []api.Leftover
 	must(w.t, json.Unmarshal([]byte(w.lineup("log", "--json")), &log))
 	must(w.t, json.Unmarshal([]byte(w.lineup("restore", "--list", "--json")), &left))
-	known, ran, skipped := map[string]bool{}, map[string]int{}, map[string]bool{}
+	known := map[string]bool{}
+	ran := map[string]int{}
+	skipped := map[string]bool{}
 	for _, entry := range log {
 		if entry.Row != nil {
 			known[entry.Row.Line()] = true
@@ -121,7 +123,9 @@ func accounted(w *world, acknowledged []string) []string {
 	}
 	for _, each := range left {
 		for _, row := range each.Rows {
-			if known[row.Line()], skipped[row.Line()] = true, row.MaybeSent; !row.MaybeSent {
+			known[row.Line()] = true
+			skipped[row.Line()] = row.MaybeSent
+			if !row.MaybeSent {
 				ran[row.Line()]++ // as it would
 			}
 		}
@@ -151,7 +155,8 @@ func TestManyClientsLoseNothingAndTypingGoesOn(t *testing.T) {
 	}
 	w.press(`C-\`)
 	w.send("typed meanwhile")
-	if w.see("typed meanwhile"); w.state(queue.Held).Queued == 10_000 {
+	w.see("typed meanwhile")
+	if w.state(queue.Held).Queued == 10_000 {
 		t.Error("the typing showed only once the clients had finished")
 	}
 	clients.Wait()

@@ -95,7 +95,8 @@ func (m *terminal) show(format string) string {
 // until polls for a condition.
 func (m *terminal) until(what string, holds func() bool) {
 	m.t.Helper()
-	poll, late := time.NewTicker(25*time.Millisecond), time.After(patience)
+	late := time.After(patience)
+	poll := time.NewTicker(25 * time.Millisecond)
 	defer poll.Stop()
 	for !holds() {
 		select {
@@ -104,18 +105,6 @@ func (m *terminal) until(what string, holds func() bool) {
 			m.t.Fatalf("waited in vain for %s", what)
 		}
 	}
-}
-
-// outlast polls a condition that must go on holding for some seconds.
-func (m *terminal) outlast(seconds float64, what string, holds func() bool) {
-	m.t.Helper()
-	began := time.Now()
-	m.until(what, func() bool {
-		if !holds() {
-			m.t.Fatalf("expected %s", what)
-		}
-		return time.Since(began).Seconds() > seconds
-	})
 }
 
 // see waits until the screen shows all the texts, in order.
@@ -151,7 +140,8 @@ func (m *terminal) locate(text string) (x, y int) {
 	m.until("the screen to show "+strconv.Quote(text), func() bool {
 		for i, row := range strings.Split(m.tmux("capture-pane", "-p"), "\n") {
 			if before, _, ok := strings.Cut(row, text); ok {
-				x, y = len([]rune(before+text)), i+1
+				x = len([]rune(before + text))
+				y = i + 1
 			}
 		}
 		return y > 0
@@ -161,10 +151,11 @@ func (m *terminal) locate(text string) (x, y int) {
 
 func inOrder(all string, texts ...string) bool {
 	for _, text := range texts {
-		var found bool
-		if _, all, found = strings.Cut(all, text); !found {
+		_, rest, found := strings.Cut(all, text)
+		if !found {
 			return false
 		}
+		all = rest
 	}
 	return true
 }

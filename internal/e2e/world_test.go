@@ -17,6 +17,7 @@ import (
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/control"
+	"lineup/queue/reason"
 	"lineup/queue/row"
 )
 
@@ -60,7 +61,10 @@ func newWorld(t *testing.T, shell string) *world {
 	}
 	w.write(w.home+"/.zshrc", "PS1='inner$ '\n")
 	w.write(w.home+"/.config/fish/config.fish", "set fish_greeting\nfunction fish_prompt; echo 'inner$ '; end\n")
-	w.model = &mock.Model{Start: func(text string) { w.note("> " + strings.TrimPrefix(text, "\u2060")) }, End: func(text string) { w.note("< " + strings.TrimPrefix(text, "\u2060")) }}
+	w.model = &mock.Model{
+		Start: func(text string) { w.note("> " + strings.TrimPrefix(text, "\u2060")) },
+		End:   func(text string) { w.note("< " + strings.TrimPrefix(text, "\u2060")) },
+	}
 	server := httptest.NewServer(w.model)
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -92,7 +96,8 @@ func (w *world) read(path string) string {
 // shell returns what a command prints, whatever its status.
 func (w *world) shell(command string) string {
 	cmd := exec.Command("sh", "-c", command)
-	cmd.Env, cmd.Dir = w.env, w.work
+	cmd.Env = w.env
+	cmd.Dir = w.work
 	out, _ := cmd.Output()
 	return string(out)
 }
@@ -157,7 +162,7 @@ func (w *world) note(line string) {
 }
 
 func (w *world) journal() []string {
-	return strings.FieldsFunc(w.read("../journal"), func(r rune) bool { return r == '\n' })
+	return strings.FieldsFunc(w.read(w.root+"/journal"), func(r rune) bool { return r == '\n' })
 }
 
 // turn is what a whole turn leaves in the journal.
@@ -174,7 +179,8 @@ func (w *world) expect(lines ...string) {
 	w.until(fmt.Sprintf("the journal to be\n%.2000s", want), func() bool {
 		var got []string
 		for _, line := range w.journal() {
-			if !strings.Contains(line, "[fail]") && !strings.Contains(line, "[limit]") || !slices.Contains(got, line) {
+			fails := strings.Contains(line, "[fail]") || strings.Contains(line, "[limit]")
+			if !fails || !slices.Contains(got, line) {
 				got = append(got, line)
 			}
 		}
@@ -192,7 +198,8 @@ func (w *world) hold(prompt string) {
 // cli prepares a subcommand, as run from another terminal.
 func (w *world) cli(args ...string) *exec.Cmd {
 	cmd := exec.Command(binary(), args...)
-	cmd.Env, cmd.Dir = w.env, w.work
+	cmd.Env = w.env
+	cmd.Dir = w.work
 	return cmd
 }
 
@@ -224,6 +231,12 @@ func (w *world) state(state queue.State) api.Status {
 func (w *world) idle() {
 	w.t.Helper()
 	w.state(queue.Idle)
+}
+
+// waitsFor waits for a reason code, and returns the status that has it.
+func (w *world) waitsFor(code reason.Code) api.Status {
+	w.t.Helper()
+	return w.await(code.String(), func(s api.Status) bool { return s.Code == code })
 }
 
 func (w *world) reason(text string) {

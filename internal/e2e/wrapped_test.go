@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -36,8 +37,16 @@ func (w *world) wrap() *world {
 
 // demoAs puts the demo agent on the PATH, under the name of one whose editor is alike.
 func (w *world) demoAs(name string) *world {
-	w.script(name, "exec lineup demo-agent")
+	w.script(name, "exec "+w.demoNamed(name))
 	return w
+}
+
+// demoNamed returns a command that runs the demo agent in a process with this name, which
+// is how lineup finds an agent's directory.
+func (w *world) demoNamed(name string) string {
+	w.t.Helper()
+	must(w.t, os.Symlink(binary(), w.root+"/"+name))
+	return w.root + "/" + name + " demo-agent"
 }
 
 // example is the motivating one: a prompt, a command, a prompt.
@@ -125,7 +134,7 @@ func TestTheRcLineIsSafeWithoutLineup(t *testing.T) {
 func TestAnAgentInAListBlocksAndReturnsItsStatus(t *testing.T) {
 	eachShell(t, func(t *testing.T, shell string) {
 		w := newWorld(t, shell)
-		w.script("claude", "lineup demo-agent; note agent ended; exit 5")
+		w.script("claude", w.demoNamed("claude")+"; note agent ended; exit 5")
 		w.wrap().enter("claude || note it failed")
 		w.see("claude idle")
 		w.enter("!note a command")
@@ -140,7 +149,10 @@ func TestWhatIsTypedAheadOfAnAgentReachesIt(t *testing.T) {
 	w := newWorld(t, "bash").demoAs("claude").wrap()
 	w.enter("claude", "note a prompt [slow 0]", "!note a command")
 	w.expect("a command")
-	w.until("the prompt to reach the agent", func() bool { return strings.Contains(w.lineup("log"), "note a prompt") })
+	// The prompt is a row, and so in the log, only if the agent was still starting.
+	w.see("command ended")
+	w.press("Escape")
+	w.see("> note a prompt [slow 0]\n", "Done.")
 }
 
 func TestCommandsQueueBehindTheUsersOwn(t *testing.T) {
@@ -234,7 +246,8 @@ func TestACommandWaitsForALineThatTheUserIsLookingAt(t *testing.T) {
 			{"searched", "\x12half", "half", "\x03", ""},
 			{"ahead", "note began; await go\r", "note ahead", "\r", "ahead"},
 		} {
-			if w.send(c.begin); c.name == "ahead" {
+			w.send(c.begin)
+			if c.name == "ahead" {
 				notes = append(notes, "began")
 				w.expect(notes...)
 				w.send("note ahead")
@@ -243,8 +256,9 @@ func TestACommandWaitsForALineThatTheUserIsLookingAt(t *testing.T) {
 			w.see(c.shows)
 			w.lineup("add", "!note", c.name)
 			w.see(waitsForLine)
-			w.outlast(2.5, "the row to wait", func() bool { return len(w.rows()) == 1 })
-			if w.send(c.end); c.noted != "" {
+			w.queued("!note " + c.name)
+			w.send(c.end)
+			if c.noted != "" {
 				notes = append(notes, c.noted)
 			}
 			notes = append(notes, c.name)
