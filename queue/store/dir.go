@@ -3,8 +3,9 @@ package store
 import (
 	"errors"
 	"os"
-	"os/user"
 	"path/filepath"
+
+	"lineup/internal/lib/home"
 )
 
 // A Dir is where one user's state is kept.
@@ -18,29 +19,17 @@ var errNoHome = errors.New("there is no home directory to save in: set HOME or X
 // DefaultDir returns lineup's directory under XDG_STATE_HOME. It is never a relative
 // path, which would put the queue in the user's project.
 func DefaultDir() Dir {
-	return chooseDir(os.Getenv("XDG_STATE_HOME"), os.Getenv("HOME"), accountHome)
+	return chooseDir(os.Getenv("XDG_STATE_HOME"), home.Dir())
 }
 
-func chooseDir(stateHome, home string, accountHome func() string) Dir {
-	if filepath.IsAbs(stateHome) {
+func chooseDir(stateHome, userHome string) Dir {
+	switch {
+	case filepath.IsAbs(stateHome):
 		return Dir(filepath.Join(stateHome, "lineup"))
-	}
-	if !filepath.IsAbs(home) {
-		home = accountHome()
-	}
-	if !filepath.IsAbs(home) {
+	case userHome == "":
 		return nowhere
 	}
-	return Dir(filepath.Join(home, ".local", "state", "lineup"))
-}
-
-// accountHome returns the home directory that the system has for this user, if any.
-func accountHome() string {
-	account, err := user.Current()
-	if err != nil {
-		return ""
-	}
-	return account.HomeDir
+	return Dir(filepath.Join(userHome, ".local", "state", "lineup"))
 }
 
 // path returns the path of a file in d. Nowhere has only the empty path, which cannot

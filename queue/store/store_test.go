@@ -327,16 +327,15 @@ func TestAChangeAppendsAndTheFileStaysBounded(t *testing.T) {
 
 func TestTheStateIsNeverKeptAtARelativePath(t *testing.T) {
 	for _, test := range []struct {
-		stateHome, home, accountHome string
-		want                         Dir
+		stateHome, home string
+		want            Dir
 	}{
-		{"/state", "/home/me", "/account", "/state/lineup"},
-		{"state", "/home/me", "/account", "/home/me/.local/state/lineup"},
-		{"", "", "/account", "/account/.local/state/lineup"},
-		{"", ".", "/account", "/account/.local/state/lineup"},
-		{"", "", "", nowhere},
+		{"/state", "/home/me", "/state/lineup"},
+		{"state", "/home/me", "/home/me/.local/state/lineup"},
+		{"", "/home/me", "/home/me/.local/state/lineup"},
+		{"", "", nowhere},
 	} {
-		got := chooseDir(test.stateHome, test.home, func() string { return test.accountHome })
+		got := chooseDir(test.stateHome, test.home)
 		if got != test.want {
 			t.Errorf("%+v gave %q", test, got)
 		}

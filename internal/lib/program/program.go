@@ -11,9 +11,6 @@ import (
 // made for it alone and holds its Files. No argument can really hold a NUL.
 const Private = "\x00"
 
-// KeptPrefix starts the names of the variables that Program.Keep makes.
-const KeptPrefix = "LINEUP_"
-
 // A Program is a command line and what it runs with.
 type Program struct {
 	Args []string
@@ -23,8 +20,6 @@ type Program struct {
 	Env []string
 	// Set adds NAME=VALUE entries to the environment.
 	Set []string
-	// Keep saves each value that Set replaces, under its name with KeptPrefix.
-	Keep bool
 	// Files maps names in the Private directory to their text.
 	Files map[string]string
 }
@@ -47,10 +42,6 @@ func (p Program) Resolve(private string, inherited []string) (args, env []string
 		env = slices.Clone(inherited)
 	}
 	for _, entry := range p.Set {
-		name := variableName(entry)
-		if old, found := Getenv(env, name); found && p.Keep {
-			env = append(env, KeptPrefix+name+"="+old)
-		}
 		env = append(env, strings.ReplaceAll(entry, Private, private))
 	}
 	for _, arg := range p.Args {

@@ -97,11 +97,6 @@ func (p Program) dirCommands() []string {
 // runCommands run the program in a subshell, so that its variables cannot change $d.
 func (p Program) runCommands() []string {
 	commands := []string{"(", "set -- " + quoteAll(p.Args)}
-	if p.Keep {
-		for _, entry := range p.Set {
-			commands = append(commands, fmt.Sprintf(`[ -z "${%s+set}" ] || export %s%[1]s="$%[1]s"`, variableName(entry), KeptPrefix))
-		}
-	}
 	if exports := p.exports(); len(exports) > 0 {
 		commands = append(commands, "export "+quoteAll(exports))
 	}
