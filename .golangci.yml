@@ -56,6 +56,15 @@ linters:
             - {pkg: lineup/queue/planfile, desc: a pure package imports only pure ones}
             - {pkg: lineup/queue/control, desc: a pure package imports only pure ones}
             - {pkg: lineup/internal/c, desc: a pure package imports only pure ones}
+        engine:
+          files: ["**/wrap/{engine,shell,pane,agent}/**"]
+          list-mode: lax
+          allow: [lineup/prompt/editor, lineup/intercept/keys]
+          deny:
+            - {pkg: lineup/prompt, desc: the engine knows nothing of the panel}
+            - {pkg: lineup/intercept, desc: the engine knows nothing of the key router}
+            - {pkg: lineup/wrap/display, desc: the engine knows no terminal}
+            - {pkg: lineup/wrap/ui, desc: the UI imports the engine and not the other way}
         below-wrap:
           files: ["**/queue/**", "**/intercept/**", "**/prompt/**", "**/shellhooks/**", "!$test"]
           deny:
