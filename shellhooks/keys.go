@@ -16,12 +16,13 @@ const (
 	triggerKey trigger = "\x1b[24;8~"
 	// triggerLine is for bash without a line editor, or too old for the widget. Each
 	// `&& : "$_"` hands $? and $_ on without setting off errexit.
-	triggerLine trigger = killKey + `__lineup_typed $? "$_" && : "$_"; eval -- "$__lineup_text"; ` +
+	triggerLine trigger = endKey + killKey + `__lineup_typed $? "$_" && : "$_"; eval -- "$__lineup_text"; ` +
 		`__lineup_after "${__lineup_last-}" && : "$_"` + "\n"
 )
 
 const (
 	recoverKey = "\x1b[24;5~" // Ctrl-F12, which the hooks bind to put a draft back
+	endKey     = "\x1b[24;4~" // Alt-Shift-F12, which they bind to go to the end of the line
 	killKey    = "\x15"       // Ctrl-U takes a draft off the line
 	yankKey    = "\x19"       // Ctrl-Y puts it back
 	interrupt  = "\x03"

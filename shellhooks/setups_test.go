@@ -165,7 +165,8 @@ func compareWithBare(t *testing.T, v variant, rc string) {
 	if got != want || want.log == "" || want.history == "" {
 		t.Errorf("hooked: %q\n  bare: %q", got, want)
 	}
-	if strings.Contains(strings.ReplaceAll(hooked.screen.String(), string(triggerLine[1:]), ""), "lineup") {
+	echoedTrigger := strings.TrimPrefix(string(triggerLine), endKey+killKey)
+	if strings.Contains(strings.ReplaceAll(hooked.screen.String(), echoedTrigger, ""), "lineup") {
 		t.Errorf("the hooks show:\n%s", hooked.screen.String())
 	}
 	hooked.shareWithTheUser()

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2016,SC2154
 # Asks lineup to start an agent.
 
 # Prints what lineup needs to start an agent, and to tell whether that is all of the
@@ -12,7 +12,8 @@ function __lineup_call {
   __lineup_locate
   builtin printf '%s\0' "$line" guessed "$definition" "${FUNCNAME[*]:2}" "$(declare -f -- "${FUNCNAME[2]-}")" \
     "${__lineup_dir:-$PWD}" $# "$@"
-  command env -0
+  # Before macOS 12.3, env has no -0.
+  command env -0 2>/dev/null || command perl -e 'print "$_=$ENV{$_}\0" for keys %ENV' 2>/dev/null
 }
 
 # Reads lineup's answer, and hands back whatever the user had typed ahead of it.

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2154
 # Receives a command, sets the shell up for it, and cleans up afterwards.
 
 __lineup_text=''
@@ -113,6 +113,10 @@ function __lineup_make_block {
   if ! BASH_ENV='' "$BASH" -O extglob -n <<<"$__lineup_text"; then
     __lineup_mark invalid
     return 1
+  fi
+  # In bash 3.2, Ctrl-C ends a list of commands only if that is in a loop.
+  if ((__lineup_version < 400)) || shopt -q compat32 2>/dev/null; then
+    __lineup_text="for __lineup_once in 1; do $__lineup_text; done"
   fi
 }
 

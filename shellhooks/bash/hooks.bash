@@ -12,6 +12,7 @@ __lineup_draft=''
 __lineup_point=0
 __lineup_recovered_early=''
 __lineup_bound=''
+__lineup_end_bound=''
 __lineup_version=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))
 
 # What goes into the user's variables expands to nothing in any other shell, so they
@@ -153,6 +154,7 @@ function __lineup_end {
 # Puts the marks at the start of the prompts, and chooses the trigger.
 function __lineup_mark_prompts {
   __lineup_trigger=line
+  if [[ -o emacs || -o vi ]]; then __lineup_bind_end; fi
   if ! shopt -q promptvars || [[ ! -t 2 ]] || ! __lineup_assignable PS1; then
     # The prompts are not expanded, not seen, or not ours to change.
     __lineup_unmark PS0 "$__lineup_ps0"
@@ -198,6 +200,16 @@ function __lineup_bind {
     bind -m "$keymap" '"\e[24;8~": "\e[24;7~\e[24;6~\e[24;5~"'
   done
   __lineup_bound=yes
+}
+
+# The line that lineup types starts with this key, so that all of a draft is set aside
+# wherever the cursor is.
+function __lineup_bind_end {
+  [[ -z $__lineup_end_bound ]] || return 0
+  bind -m emacs '"\e[24;4~": end-of-line'
+  bind -m vi-insert '"\e[24;4~": end-of-line'
+  bind -m vi-command '"\e[24;4~": vi-append-eol'
+  __lineup_end_bound=yes
 }
 
 # Keeps our hook last, after any that rewrites the prompt. Since bash 5.1 it has

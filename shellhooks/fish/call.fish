@@ -23,7 +23,8 @@ function __lineup_call
     set -l body (functions -- $callers[1] 2>/dev/null | string collect)
     builtin printf '%s\0' "$__lineup_line" '' '' "$callers" "$body" "$(builtin pwd -P 2>/dev/null)" \
         (count $argv) (command -s -- $argv[1]) $argv[2..]
-    command env -0
+    # Before macOS 12.3, env has no -0.
+    command env -0 2>/dev/null; or command perl -e 'print "$_=$ENV{$_}\0" for keys %ENV' 2>/dev/null
 end
 
 # Prints lineup's answer, and hands back whatever the user had typed ahead of it.

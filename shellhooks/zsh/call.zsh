@@ -7,7 +7,8 @@ __lineup_call() {
   local line=$__lineup_line
   if (( TMOUT > 0 && ! ${+functions[TRAPALRM]} )); then line=; fi # back at its prompt, the shell would log out
   builtin printf '%s\0' "$line" '' '' "${funcstack[3,-1]}" "${functions[$funcstack[3]]-}" "${${:-.}:P}" $# "$@"
-  command env -0
+  # Before macOS 12.3, env has no -0.
+  command env -0 2>/dev/null || command perl -e 'print "$_=$ENV{$_}\0" for keys %ENV' 2>/dev/null
 }
 
 # Reads lineup's answer, and hands back whatever the user had typed ahead of it.
