@@ -1,6 +1,7 @@
 package wrap
 
 import (
+	"context"
 	"errors"
 	"syscall"
 	"time"
@@ -24,7 +25,9 @@ var errNoPrompt = errors.New("it did not get to its prompt and run a command: lo
 
 // TryShell starts a shell with its hooks and has it run a command that does nothing.
 // It returns how long that took.
-func TryShell(path string) (time.Duration, error) {
+func TryShell(path string) (time.Duration, error) { return tryShell(path, trialLimit) }
+
+func tryShell(path string, limit time.Duration) (time.Duration, error) {
 	shell, err := shellhooks.For(path)
 	if err != nil {
 		return 0, err
@@ -38,46 +41,91 @@ func TryShell(path string) (time.Duration, error) {
 	}
 	defer c.Signal(syscall.SIGKILL) // before it can save the command in its history
 
-	outcomes := make(chan shellhooks.Outcome, 1)
-	go func() { outcomes <- runTrialCommand(c) }()
-	select {
-	case outcome := <-outcomes:
-		if outcome != shellhooks.Exited {
-			return 0, errNoPrompt
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	t := newTrial(c, began)
+	if !t.run(ctx) {
+		return 0, t.diagnose()
+	}
+	return time.Since(began), nil
+}
+
+// A trial plays the parts of lineup and the terminal for one command.
+type trial struct {
+	shell   *child.Child
+	clock   deadline.Clock
+	scanner vt.Scanner
+	runner  *shellhooks.Runner
+}
+
+func newTrial(shell *child.Child, began time.Time) *trial {
+	t := &trial{shell: shell}
+	t.clock.Set(began)
+	t.runner = shellhooks.NewRunner(trialNonce, &t.clock)
+	t.runner.Run(shellhooks.Command{Text: " true"})
+	return t
+}
+
+// run reports whether the command has run before the shell or ctx ended.
+func (t *trial) run(ctx context.Context) bool {
+	output := make(chan []byte)
+	go t.read(ctx, output)
+	for {
+		select {
+		case <-ctx.Done():
+			return false
+		case chunk, open := <-output:
+			if !open {
+				return false
+			}
+			result := t.take(chunk)
+			if result != nil {
+				return result.Outcome == shellhooks.Exited
+			}
 		}
-		return time.Since(began), nil
-	case <-time.After(trialLimit):
-		return 0, errNoPrompt
 	}
 }
 
-// runTrialCommand plays the parts of lineup and the terminal for one command.
-func runTrialCommand(shell *child.Child) shellhooks.Outcome {
-	var clock deadline.Clock
-	var scanner vt.Scanner
-	runner := shellhooks.NewRunner(trialNonce, &clock)
-	runner.Run(shellhooks.Command{Text: " true"})
-	buf := make([]byte, readSize)
+func (t *trial) read(ctx context.Context, output chan<- []byte) {
+	defer close(output)
 	for {
-		n, err := shell.Read(buf)
+		buf := make([]byte, readSize)
+		n, err := t.shell.Read(buf)
 		if err != nil {
-			return shellhooks.Unheard
+			return
 		}
-		clock.Set(time.Now())
-		scanner.Feed(buf[:n])
-		for t := scanner.Next(); t != nil; t = scanner.Next() {
-			number, body := t.Command()
-			switch {
-			case number == shellhooks.MarkCommand:
-				runner.Mark(body)
-			case t.Kind == vt.CSI && t.Function() == vt.DA1:
-				shell.Send([]byte(ansi.PrimaryDeviceAttributes(vt220)))
-			}
-		}
-		keys, result := runner.Advance()
-		shell.Send(keys)
-		if result != nil {
-			return result.Outcome
+		select {
+		case output <- buf[:n]:
+		case <-ctx.Done():
+			return
 		}
 	}
+}
+
+// take answers some of the shell's output, and returns the command's result once it has one.
+func (t *trial) take(output []byte) *shellhooks.Result {
+	t.clock.Set(time.Now())
+	t.scanner.Feed(output)
+	for token := t.scanner.Next(); token != nil; token = t.scanner.Next() {
+		number, body := token.Command()
+		switch {
+		case number == shellhooks.MarkCommand:
+			t.runner.Mark(body)
+		case token.Kind == vt.CSI && token.Function() == vt.DA1:
+			t.shell.Send([]byte(ansi.PrimaryDeviceAttributes(vt220)))
+		}
+	}
+	keys, result := t.runner.Advance()
+	t.shell.Send(keys)
+	return result
+}
+
+// diagnose says why the command has not run.
+func (t *trial) diagnose() error {
+	t.clock.Set(time.Now().Add(trialLimit)) // there is no more to wait for, however soon the shell ended
+	trouble := t.runner.Trouble()
+	if trouble == "" {
+		return errNoPrompt
+	}
+	return errors.New(trouble)
 }
