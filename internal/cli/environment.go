@@ -21,12 +21,49 @@ func terminal() *tty.Terminal {
 }
 
 func describeTerminal(settings config.Config) ui.Terminal {
-	program := cmp.Or(os.Getenv("LC_TERMINAL"), os.Getenv("TERM_PROGRAM"))
+	program := terminalProgram()
 	return ui.Terminal{
-		Name:           strings.ToLower(program + " " + os.Getenv("TERM")),
+		Name:           strings.ToLower(cmp.Or(program, outerTerminal()) + " " + os.Getenv("TERM")),
+		Guessed:        program == "" && outerTerminal() != "",
 		Tmux:           os.Getenv("TMUX") != "",
 		SafeScrollback: settings.SafeScrollback,
 	}
+}
+
+// terminalProgram returns the name of the terminal that lineup runs in. It returns "" if that
+// gives none, or if it is tmux, which can pass a notification on to the terminal around it.
+func terminalProgram() string {
+	program := os.Getenv("TERM_PROGRAM")
+	switch {
+	case program == "tmux":
+		return ""
+	// These leave TERM_PROGRAM as they found it.
+	case os.Getenv("ZELLIJ") != "":
+		return "zellij"
+	case os.Getenv("STY") != "":
+		return "screen"
+	case os.Getenv("TERMINAL_EMULATOR") != "":
+		return os.Getenv("TERMINAL_EMULATOR") // JetBrains
+	case os.Getenv("TERM") == "alacritty":
+		return "alacritty"
+	}
+	return program
+}
+
+// outerTerminal guesses at the terminal beyond tmux or ssh, from the variables that get through.
+func outerTerminal() string {
+	traces := []struct{ variable, terminal string }{
+		{"GHOSTTY_RESOURCES_DIR", "ghostty"},
+		{"KITTY_WINDOW_ID", "kitty"},
+		{"WEZTERM_PANE", "wezterm"},
+		{"WARP_IS_LOCAL_SHELL_SESSION", "warp"},
+	}
+	for _, trace := range traces {
+		if os.Getenv(trace.variable) != "" {
+			return trace.terminal
+		}
+	}
+	return os.Getenv("LC_TERMINAL")
 }
 
 func theme() prompt.Theme {

@@ -21,9 +21,11 @@ const (
 
 // A Terminal is what is known of the user's terminal before asking it.
 type Terminal struct {
-	// Name is the lower-case TERM_PROGRAM and TERM, with a space between.
+	// Name is the terminal's program and TERM, in lower case, with a space between.
 	Name string
-	Tmux bool
+	// Guessed is set if the program's name may have been inherited from another terminal.
+	Guessed bool
+	Tmux    bool
 	// SafeScrollback is set if the user has ruled out trusting its scroll regions.
 	SafeScrollback bool
 }
@@ -33,12 +35,20 @@ func (t Terminal) Notifier(chosen Notifier) Notifier {
 	switch {
 	case chosen != Auto:
 		return chosen
-	case t.isOneOf("iterm", "ghostty", "wezterm", "kitty"):
+	case t.dropsNotifications():
+		return Bell
+	case t.isOneOf("iterm2", "iterm.app", "ghostty", "wezterm", "kitty", "warp"):
 		return OSC9
 	case t.isOneOf("foot", "rxvt"):
 		return OSC777
 	}
 	return Bell
+}
+
+// dropsNotifications reports whether the terminal is a multiplexer that passes none on,
+// although TERM may still name the terminal around it.
+func (t Terminal) dropsNotifications() bool {
+	return strings.HasPrefix(t.Name, "zellij") || strings.HasPrefix(t.Name, "screen")
 }
 
 func (t Terminal) isOneOf(names ...string) bool {
@@ -64,8 +74,11 @@ func (t Terminal) notification(notifier Notifier, text string) string {
 	default:
 		return ""
 	}
-	if t.Tmux { // it passes the sequence on only if it has been allowed to, so the bell follows
+	switch {
+	case t.Tmux: // it passes the sequence on only if it has been allowed to, so the bell follows
 		return ansi.TmuxPassthrough(sequence) + bell
+	case t.Guessed:
+		return sequence + bell
 	}
 	return sequence
 }

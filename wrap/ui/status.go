@@ -27,6 +27,15 @@ var byUrgency = []terminalStatus{unreported, statusIdle, statusDone, statusError
 // urgency decides between the statuses of several conversations.
 func (s terminalStatus) urgency() int { return slices.Index(byUrgency, s) }
 
+// afterExit returns the status to leave behind. A result stays, for a user who is away; any
+// other status would be false once lineup has gone.
+func (s terminalStatus) afterExit() terminalStatus {
+	if s == statusDone || s == statusError {
+		return s
+	}
+	return unreported
+}
+
 func statusOf(s *api.Snapshot) terminalStatus {
 	reportsNothingItself := s.Agent == "" || s.Seen.Agent == queue.Silent
 	switch {

@@ -203,7 +203,7 @@ func (u *UI) Close() {
 	}
 	u.showReleased()
 	u.display.Show(last.Screen)
-	u.report(unreported)
+	u.report(u.reported.afterExit())
 	u.display.Close()
 }
 
