@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lineup/queue/api"
+	"lineup/queue/reason"
 	"lineup/queue/row"
 )
 
@@ -35,7 +36,8 @@ func TestACommandQueuesWheneverAPromptWould(t *testing.T) {
 
 	r = start(t, manual)
 	r.enter("/compact", "!ls", "a prompt")
-	r.see("2 queued", "compacting")
+	r.queued("!ls", "a prompt")
+	r.waitsFor(reason.Compacting)
 }
 
 func TestAQueuedCommandJoinsTheTailWithoutItsBang(t *testing.T) {
@@ -156,7 +158,8 @@ func TestWhatIsSubmittedDuringAQueuedCommandGoesToTheBack(t *testing.T) {
 	r.enter("/queue !sleep", "/queue two")
 	r.finish()
 	r.enter("three", "!four")
-	if r.queued("two", "three", "!four"); r.Shell.Got != "" {
+	r.queued("two", "three", "!four")
+	if r.Shell.Got != "" {
 		t.Errorf("the command read %q", r.Shell.Got)
 	}
 }
@@ -173,6 +176,7 @@ func TestAnAgentsLongRunningCommandIsPartOfItsTurn(t *testing.T) {
 	r.enter("last")
 	r.agentSays("7501;state=working:id=sub", "7501;state=done:id=sub", "7501;state=working:id=sub/shell")
 	r.ran()
+	r.waitsFor(reason.Working)
 	r.see("with background work", "goes on")
 }
 
@@ -188,7 +192,8 @@ func TestAnErrorPutsTheHeadInAnEmptyInputOnly(t *testing.T) {
 	r := start(t)
 	r.enter("one [slow 9] [fail]", "!ls", "last")
 	r.finish()
-	r.see("paused", "2   last", "! ls")
+	r.waitsFor(reason.TurnFailed)
+	r.see("2   last", "! ls")
 
 	r = start(t)
 	r.enter("one [slow 9] [fail]", "!ls", "last")
@@ -215,10 +220,12 @@ func TestCtrlCCountsDownAndASecondOneHolds(t *testing.T) {
 		r := start(t)
 		r.enter("!sleep", "last")
 		r.press(ctrlC)
+		r.waitsFor(reason.Countdown)
 		r.see("going on in 3")
 		r.Pass(2 * time.Second)
 		r.press(second)
-		if r.finish(); len(r.Journal) != want || r.Exit != nil {
+		r.finish()
+		if len(r.Journal) != want || r.Exit != nil {
 			t.Errorf("after %q: %q", second, r.Journal)
 		}
 	}
@@ -231,7 +238,8 @@ func TestASentenceInProgressNeverReachesACommandThatAsks(t *testing.T) {
 	r.ran("> one [slow 2]", "$ password")
 	r.Pass(2 * time.Second)
 	r.enter("secret")
-	if r.see("typing on"); r.Shell.Got != "secret\r" || strings.Contains(r.screen(), "secret") {
+	r.see("typing on")
+	if r.Shell.Got != "secret\r" || strings.Contains(r.screen(), "secret") {
 		t.Errorf("the command read %q", r.Shell.Got)
 	}
 }

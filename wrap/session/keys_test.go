@@ -15,6 +15,7 @@ import (
 	"lineup/internal/testing/proptest"
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/reason"
 	"lineup/queue/row"
 )
 
@@ -22,14 +23,16 @@ func TestTypingFarAheadIsAsTypingSlowly(t *testing.T) {
 	lines := []string{"one", "two words", "!ls", "!false", "/queue three", "/queue !pwd", "/gate true", "日本語", "a ! b", "//queue x"}
 	proptest.Check(t, func(rt *rapid.T) {
 		typed := append([]string{"first [slow 60]"}, rapid.SliceOfN(rapid.SampledFrom(lines), 1, 5).Draw(rt, "lines")...)
-		slow, fast := start(t), start(t)
+		slow := start(t)
+		fast := start(t)
 		fast.AgentLag = time.Duration(rapid.IntRange(0, 200).Draw(rt, "lag")) * time.Millisecond
 		slow.enter(typed...)
 		for _, chunk := range proptest.Split(rt, strings.Join(typed, "\r")+"\r") {
 			fast.Step(func() { fast.session.Input([]byte(chunk)) })
 		}
 		slow.Pass(2 * time.Minute)
-		if fast.Pass(2 * time.Minute); !slices.Equal(fast.Journal, slow.Journal) || len(slow.Journal) != len(typed) {
+		fast.Pass(2 * time.Minute)
+		if !slices.Equal(fast.Journal, slow.Journal) || len(slow.Journal) != len(typed) {
 			rt.Fatalf("slowly %q, but fast %q", slow.Journal, fast.Journal)
 		}
 	})
@@ -41,7 +44,8 @@ func TestNoRowOrLineOfOursEverReachesADialog(t *testing.T) {
 		r.AgentLag = time.Duration(rapid.IntRange(0, 40).Draw(rt, "lag")) * time.Millisecond
 		r.enter(fmt.Sprintf("one [slow %.2f] [ask]", float64(rapid.IntRange(10, 150).Draw(rt, "turn"))/100))
 		r.enter("yes 1", "!yes", "y y y y y y y y y y y y y y y")
-		if r.Pass(time.Minute); r.Agent.DialogKeys != "" || len(r.session.engine.First().Snapshot().Rows) != 3 {
+		r.Pass(time.Minute)
+		if r.Agent.DialogKeys != "" || len(r.snapshot().Rows) != 3 {
 			rt.Fatalf("the dialog read %q\n%s", r.Agent.DialogKeys, r.screen())
 		}
 	})
@@ -64,7 +68,8 @@ func TestAMenuIsNeverAnswered(t *testing.T) {
 	r.request(api.Request{Op: api.Resume, At: r.Now.Add(time.Minute)})
 	r.finish()
 	r.press(open, up, "s")
-	if r.finish(); r.Agent.DialogKeys != "" {
+	r.finish()
+	if r.Agent.DialogKeys != "" {
 		t.Fatalf("the menu read %q", r.Agent.DialogKeys)
 	}
 	r.ran("> /menu")
@@ -75,7 +80,8 @@ func TestASlowAgentIsNeverSentAPromptTwice(t *testing.T) {
 		r := start(t)
 		r.AgentLag = lag
 		r.request(api.Request{Op: api.Add, Rows: []row.Row{{Text: "one"}}})
-		if r.finish(); len(r.Journal)+len(r.session.engine.First().Snapshot().Rows) != 1 {
+		r.finish()
+		if len(r.Journal)+len(r.snapshot().Rows) != 1 {
 			t.Errorf("lag %s: ran %q\n%s", lag, r.Journal, r.screen())
 		}
 	}
@@ -85,7 +91,7 @@ func TestEnterOnTheAgentsOwnDraftDoesNotJumpTheQueue(t *testing.T) {
 	r := start(t)
 	r.press("my draft")
 	r.request(api.Request{Op: api.Add, Rows: []row.Row{{Text: "first"}}})
-	r.see("a draft is in")
+	r.waitsFor(reason.Draft)
 	r.press("\r")
 	r.finish()
 	r.ran("> first", "> my draft")
@@ -101,7 +107,8 @@ func TestTheOpenKeyTwiceGoesToTheProgram(t *testing.T) {
 	r := start(t)
 	r.enter("/menu")
 	r.finish()
-	if r.press(open, open); r.Agent.DialogKeys != open {
+	r.press(open, open)
+	if r.Agent.DialogKeys != open {
 		t.Fatalf("the menu read %q", r.Agent.DialogKeys)
 	}
 }
@@ -109,9 +116,8 @@ func TestTheOpenKeyTwiceGoesToTheProgram(t *testing.T) {
 func TestAnOfferedHeadIgnoresAnEarlyEnterAndIsNeverGluedTo(t *testing.T) {
 	r := start(t)
 	r.enter("one [slow 2] [fail]", "two")
-	for !strings.Contains(r.screen(), "paused") {
-		r.Pass(100 * time.Millisecond)
-	}
+	r.until(func() bool { return r.snapshot().Offered })
+	r.waitsFor(reason.TurnFailed)
 	r.press("\r")
 	r.ran("> one [slow 2] [fail]")
 	r.enter("fix")
@@ -187,34 +193,46 @@ func TestHistoryAndItsSearch(t *testing.T) {
 	r.queued("!make test", "second", long)
 }
 
-// encode returns a chord in the legacy, kitty and modifyOtherKeys encodings.
-func encode(chord keys.Chord) (all [3]string) {
+// The bits of the modifiers in a key's report, which adds one to their sum.
+const (
+	shiftBit = 1 << iota
+	altBit
+	ctrlBit
+)
+
+// encode returns a chord in the legacy encoding, and in the kitty and modifyOtherKeys ones.
+func encode(chord keys.Chord) (legacy string, extended []string) {
 	parts := strings.Split(string(chord), "+")
-	name, mods := parts[len(parts)-1], 1
+	name := parts[len(parts)-1]
+	held := 0
 	for _, modifier := range parts[:len(parts)-1] {
-		mods += map[string]int{"shift": 1, "alt": 2, "ctrl": 4}[modifier]
+		held |= map[string]int{"shift": shiftBit, "alt": altBit, "ctrl": ctrlBit}[modifier]
 	}
-	if form, ok := map[string]string{"up": "1;%dA", "down": "1;%dB", "delete": "3;%d~"}[name]; ok {
-		sequence := "\x1b[" + fmt.Sprintf(form, mods)
-		return [3]string{sequence, sequence, sequence}
+	if form, sameInAll := map[string]string{"up": "1;%dA", "down": "1;%dB", "delete": "3;%d~"}[name]; sameInAll {
+		return "\x1b[" + fmt.Sprintf(form, held+1), nil
 	}
 	code, named := map[string]rune{"enter": '\r', "esc": 0x1b, "tab": '\t', "backspace": 0x7f}[name]
 	if !named {
 		code = rune(name[0])
 	}
-	if all[0] = string(code); mods == 5 {
-		all[0] = string(code & 0x1f)
-	} else if mods == 3 {
-		all[0] = "\x1b" + all[0]
+	switch held {
+	case ctrlBit:
+		legacy = string(code & 0x1f)
+	case altBit:
+		legacy = esc + string(code)
+	default:
+		legacy = string(code)
 	}
+
 	if unicode.IsUpper(code) {
-		mods++
+		held |= shiftBit
 	}
-	all[1] = fmt.Sprintf("\x1b[%d;%du\x1b[%[1]d;%[2]d:3u", unicode.ToLower(code), mods) // and its release
-	if all[2] = fmt.Sprintf("\x1b[27;%d;%d~", mods, code); mods == 1 {
-		all[2] = all[0]
+	pressAndRelease := fmt.Sprintf("\x1b[%d;%du\x1b[%[1]d;%[2]d:3u", unicode.ToLower(code), held+1)
+	extended = append(extended, pressAndRelease)
+	if held != 0 {
+		extended = append(extended, fmt.Sprintf("\x1b[27;%d;%d~", held+1, code))
 	}
-	return all
+	return legacy, extended
 }
 
 func TestEveryKeyDoesTheSameInEveryEncoding(t *testing.T) {
@@ -238,12 +256,12 @@ func TestEveryKeyDoesTheSameInEveryEncoding(t *testing.T) {
 		}
 		unpressed := after("")
 		for _, chord := range chords[scope] {
-			forms := encode(chord)
-			legacy := after(forms[0])
+			legacyForm, extendedForms := encode(chord)
+			legacy := after(legacyForm)
 			if legacy == unpressed {
 				t.Errorf("%s does nothing", chord)
 			}
-			for _, form := range forms[1:] {
+			for _, form := range extendedForms {
 				if got := after(form); got != legacy {
 					t.Errorf("%s as %q gives\n%s\nand not\n%s", chord, form, got, legacy)
 				}
@@ -256,7 +274,8 @@ func TestWhatAltDoesCanBeDoneWithoutIt(t *testing.T) {
 	r := start(t)
 	r.enter("!sleep")
 	r.press(up, "a", "t", "x", open, up, "o")
-	if r.see("scripted demo", "auto-queue off"); r.Shell.Got != "x" {
+	r.see("scripted demo", "auto-queue off")
+	if r.Shell.Got != "x" {
 		t.Errorf("the command read %q", r.Shell.Got)
 	}
 	for _, action := range keymap.Actions() {
@@ -296,7 +315,8 @@ func TestAnAgentThatDrawsButIsSlowToEchoIsNotTakenToBeEmpty(t *testing.T) {
 	r.request(api.Request{Op: api.Add, Rows: []row.Row{{Text: "queued"}}})
 	r.finish()
 	r.queued("queued")
-	r.see("❯\u00a0my draft\n", "a draft is in")
+	r.see("❯\u00a0my draft\n")
+	r.waitsFor(reason.Draft)
 }
 
 func TestAScreenClearedByOurOwnResizeIsNotTakenForAMenu(t *testing.T) {

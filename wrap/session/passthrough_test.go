@@ -62,7 +62,8 @@ func TestModesFollowTheView(t *testing.T) {
 func TestAnAgentThatIsCutOffLeavesNoTitle(t *testing.T) {
 	r := start(t)
 	r.writes(r.Agent.ID, "\x1b]2;the agent\a")
-	if r.Step(func() { r.session.Quit(1) }); r.terminal.Title() != "" {
+	r.Step(func() { r.session.Quit(1) })
+	if r.terminal.Title() != "" {
 		t.Errorf("the title is %q", r.terminal.Title())
 	}
 }
@@ -87,7 +88,8 @@ func TestThePanelWaitsForTheEndOfASequence(t *testing.T) {
 		r.writes(r.Agent.ID, halves[0])
 		r.press(altJ)
 		r.Step(func() { r.session.Output(r.Agent.ID, []byte(halves[1])) })
-		if r.see("auto-queue off"); !strings.Contains(r.written.String(), halves[0]+halves[1]) {
+		r.see("auto-queue off")
+		if !strings.Contains(r.written.String(), halves[0]+halves[1]) {
 			t.Errorf("%.20q was cut into", halves[0])
 		}
 	}
@@ -99,7 +101,8 @@ func TestTheChildGetsItsOwnMouseEventsUnchanged(t *testing.T) {
 	r.writes(r.Shell.ID, "\x1b[?1049h\x1b[?1000;1006h")
 	r.Pass(time.Second)
 	const click = "\x1b[<0;5;5M\x1b[<0;5;5m"
-	if r.press(click, "\x1b[<0;5;24M"); r.Shell.Got != click {
+	r.press(click, "\x1b[<0;5;24M")
+	if r.Shell.Got != click {
 		t.Errorf("it got %q", r.Shell.Got)
 	}
 }

@@ -9,17 +9,16 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"lineup/internal/testing/sim"
-	"lineup/queue/reason"
-	"lineup/queue/row"
-	"lineup/wrap/engine"
-	"lineup/wrap/ui"
-
 	"lineup/intercept/keymap"
+	"lineup/internal/testing/sim"
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/reason"
+	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
+	"lineup/wrap/engine"
 	"lineup/wrap/screen"
+	"lineup/wrap/ui"
 	"lineup/wrap/vt"
 )
 
@@ -29,6 +28,9 @@ const (
 	ctrlC, ctrlS, ctrlZ       = "\x03", "\x13", "\x1a"
 	altJ, altO                = "\x1bj", "\x1bo"
 )
+
+// theUser is the lineage of a subcommand that no agent has started.
+var theUser = []engine.Ancestor{{}}
 
 // A rig runs a session in simulated time, with a shadow screen for a terminal.
 type rig struct {
@@ -100,6 +102,18 @@ func (r *rig) waitsFor(want reason.Code) {
 	}
 }
 
+// snapshot returns the state of the first conversation.
+func (r *rig) snapshot() *api.Snapshot { return r.session.engine.First().Snapshot() }
+
+// until lets time go by, and stops at the very event that makes a condition hold.
+func (r *rig) until(holds func() bool) {
+	r.t.Helper()
+	held := r.PassUntil(10*time.Minute, holds)
+	if !held {
+		r.t.Fatalf("the condition never held; ran %q\n%s", r.Journal, r.screen())
+	}
+}
+
 // press sends each piece in one read, a human moment after the last.
 func (r *rig) press(pieces ...string) {
 	for _, piece := range pieces {
@@ -123,7 +137,8 @@ func (r *rig) request(request api.Request, lineage ...engine.Ancestor) api.Respo
 	r.t.Helper()
 	r.Replies = nil
 	r.Step(func() { r.session.Request(1, request, append(lineage, engine.Ancestor{})) })
-	if r.Pass(0); len(r.Replies) != 1 {
+	r.Pass(0)
+	if len(r.Replies) != 1 {
 		r.t.Fatalf("%d replies to %+v", len(r.Replies), request)
 	}
 	return r.Replies[0].Response
@@ -142,10 +157,11 @@ func (r *rig) see(texts ...string) {
 	r.t.Helper()
 	rest := r.screen()
 	for _, text := range texts {
-		var found bool
-		if _, rest, found = strings.Cut(rest, text); !found {
+		_, after, found := strings.Cut(rest, text)
+		if !found {
 			r.t.Fatalf("no %q, of %q, in\n%s", text, texts, r.screen())
 		}
+		rest = after
 	}
 }
 
@@ -166,7 +182,7 @@ func (r *rig) ran(want ...string) {
 func (r *rig) queued(want ...string) {
 	r.t.Helper()
 	var got []string
-	for _, each := range r.session.engine.First().Snapshot().Rows {
+	for _, each := range r.snapshot().Rows {
 		got = append(got, each.Line())
 	}
 	if !slices.Equal(got, want) {

@@ -1,13 +1,13 @@
 package session
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"lineup/queue/api"
+	"lineup/queue/reason"
 	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
 	"lineup/wrap/effect"
@@ -15,21 +15,22 @@ import (
 	"lineup/wrap/ui"
 )
 
-func add(lines ...string) (request api.Request) {
+func add(lines ...string) api.Request {
+	request := api.Request{Op: api.Add}
 	for _, line := range lines {
 		request.Rows = append(request.Rows, row.Typed(line))
 	}
-	request.Op = api.Add
 	return request
 }
 
 func TestNothingIsShownSentOrAcknowledgedBeforeItIsSaved(t *testing.T) {
 	r := start(t)
 	r.DiskHangs = true
-	r.Step(func() { r.session.Request(1, add("one", "two"), []engine.Ancestor{{}}) })
+	r.Step(func() { r.session.Request(1, add("one", "two"), theUser) })
 	r.Pass(time.Second)
 	r.miss("queued")
-	if r.ran(); len(r.Replies) > 0 {
+	r.ran()
+	if len(r.Replies) > 0 {
 		t.Fatalf("%+v", r.Replies)
 	}
 	r.finish() // a disk that hangs does not stop the queue for good
@@ -39,39 +40,47 @@ func TestNothingIsShownSentOrAcknowledgedBeforeItIsSaved(t *testing.T) {
 func TestOneNotificationForEachReasonToComeBack(t *testing.T) {
 	for _, c := range []struct {
 		lines []string
-		want  []string
+		want  string
 	}{
-		{[]string{"one", "!ls", "two"}, []string{"the queue is done"}},
-		{[]string{"one [fail]", "two"}, []string{"paused: demo's turn failed"}},
-		{[]string{"one", "two [fail]"}, []string{"the last turn did not finish"}},
-		{[]string{"one", "two [ask]"}, []string{"you are needed"}},
-		{[]string{"!password", "two"}, []string{"you are needed"}},
-		{[]string{"/gate --fix=2 false"}, []string{"held: the gate failed"}},
+		{[]string{"one", "!ls", "two"}, "the queue is done"},
+		{[]string{"one [fail]", "two"}, "paused: demo's turn failed"},
+		{[]string{"one", "two [fail]"}, "the last turn did not finish"},
+		{[]string{"one", "two [ask]"}, "you are needed"},
+		{[]string{"!password", "two"}, "you are needed"},
+		{[]string{"/gate --fix=2 false"}, "held: the gate failed"},
 	} {
 		r := start(t)
 		r.request(add(c.lines...))
-		if r.finish(); len(r.Notices) != 1 || r.Notices[0] != "lineup: demo: "+c.want[0] {
+		r.finish()
+		if len(r.Notices) != 1 || r.Notices[0] != "lineup: demo: "+c.want {
 			t.Errorf("%q: %q", c.lines, r.Notices)
 		}
 	}
 	r := working(t)
-	if r.finish(); r.Notices != nil {
+	r.finish()
+	if r.Notices != nil {
 		t.Errorf("with nothing queued: %q", r.Notices)
 	}
 }
 
 func TestNotificationsSuitTheTerminal(t *testing.T) {
 	for terminal, want := range map[ui.Terminal]string{
-		{Name: "iterm2 xterm"}:               "\x1b]9;lineup: demo: the queue is done\a",
-		{Name: " foot"}:                      "\x1b]777;notify;lineup;demo: the queue is done\a",
-		{Name: "iterm2 screen", Tmux: true}:  "\x1bPtmux;\x1b\x1b]9;lineup: demo: the queue is done\a\x1b\\\a",
-		{Name: "apple_terminal xterm-color"}: "\a",
+		{Name: "iterm2 xterm"}:                "\x1b]9;lineup: demo: the queue is done\a",
+		{Name: "iterm2 xterm", Guessed: true}: "\x1b]9;lineup: demo: the queue is done\a\a",
+		{Name: " foot"}:                       "\x1b]777;notify;lineup;demo: the queue is done\a",
+		{Name: "iterm2 screen", Tmux: true}:   "\x1bPtmux;\x1b\x1b]9;lineup: demo: the queue is done\a\x1b\\\a",
+		{Name: "apple_terminal xterm-color"}:  "\a",
 	} {
-		r := start(t, func(o *Options) { o.UI.Notifier, o.UI.Terminal = ui.Auto, terminal })
+		r := start(t, func(o *Options) {
+			o.UI.Notifier = ui.Auto
+			o.UI.Terminal = terminal
+		})
 		r.request(add("one", "two"))
 		r.Pass(time.Second)
 		r.agentSays("9;the agent's own, between rows")
-		if r.finish(); strings.Count(r.written.String(), "\a") != strings.Count(want, "\a") || !strings.Contains(r.written.String(), want) {
+		r.finish()
+		written := r.written.String()
+		if !strings.Contains(written, want) || strings.Count(written, "\a") != strings.Count(want, "\a") {
 			t.Errorf("%+v: no %q, or more", terminal, want)
 		}
 	}
@@ -84,13 +93,7 @@ func TestTheTerminalIsNotToldDoneBetweenRows(t *testing.T) {
 	r.press(esc)
 	r.enter("/exit")
 	r.finish()
-	var states []string
-	for _, m := range regexp.MustCompile(`7501;state=(\w+)`).FindAllStringSubmatch(r.written.String(), -1) {
-		states = append(states, m[1])
-	}
-	if want := []string{"idle", "working", "done", "working", "clear"}; !slices.Equal(states, want) {
-		t.Errorf("%q, want %q", states, want)
-	}
+	r.reported("idle", "working", "done", "working", "clear")
 }
 
 func TestAScheduledRetryIsDroppedIfTheAgentGoesOnByItself(t *testing.T) {
@@ -121,12 +124,15 @@ func TestEveryChangeFromAnAgentWaitsForApproval(t *testing.T) {
 		r.enter("mine")
 		for _, op := range []api.Op{api.Add, api.Remove, api.Move, api.Edit, api.Pause, api.Resume, api.Clear, api.Restore} {
 			request := add("!theirs")
-			request.Op, request.IDs, request.Text = op, []row.ID{1}, "theirs"
+			request.Op = op
+			request.IDs = []row.ID{1}
+			request.Text = "theirs"
 			if response := r.request(request, tool); !response.Pending {
 				t.Errorf("%s from %+v: %+v", op, tool, response)
 			}
 		}
-		if tool.Leader = effect.Shell; r.request(api.Request{Op: api.Hooks}, tool, engine.Ancestor{Leader: effect.Agent}).Nonce != "" {
+		tool.Leader = effect.Shell
+		if r.request(api.Request{Op: api.Hooks}, tool, engine.Ancestor{Leader: effect.Agent}).Nonce != "" {
 			t.Error("an agent was given the nonce")
 		}
 		r.finish()
@@ -144,7 +150,8 @@ func TestAProposalCannotBeApprovedUnread(t *testing.T) {
 	}
 	r.see("rm -rf x")
 	r.ran()
-	if r.press("y"); len(r.Journal) != 1 {
+	r.press("y")
+	if len(r.Journal) != 1 {
 		t.Errorf("ran %q", r.Journal)
 	}
 }
@@ -152,7 +159,7 @@ func TestAProposalCannotBeApprovedUnread(t *testing.T) {
 func TestOutputWithNoCommandHolds(t *testing.T) {
 	r := start(t)
 	r.request(add("why: {{output}}"))
-	r.see("no command has run")
+	r.waitsFor(reason.NoOutput)
 	r.enter("!false")
 	r.finish()
 	r.ran("$ false", "> why: \n```\n$ false\ndid it\n```\n(exit status 1)")
@@ -161,7 +168,8 @@ func TestOutputWithNoCommandHolds(t *testing.T) {
 func TestAnIdleSessionAsksForNoWakeUp(t *testing.T) {
 	r := working(t)
 	r.enter("!ls", "two")
-	if r.finish(); !r.Wake.IsZero() {
+	r.finish()
+	if !r.Wake.IsZero() {
 		t.Errorf("it wants to wake in %s", r.Wake.Sub(r.Now))
 	}
 }
@@ -188,8 +196,13 @@ func TestATurnThatIsCutShortComesBackBeforeTheRowsBehindIt(t *testing.T) {
 		}
 		r.Pass(10 * time.Second)
 		want := []string{"(maybe sent) port it [slow 60]", "!git commit"}
-		if end(r); !slices.Equal(r.restorable(), want) || name != "crash" && !slices.Equal(labels(r.session.Summary().Unsent), want) {
-			t.Errorf("%s: %q can be restored, and the user is told of %q", name, r.restorable(), labels(r.session.Summary().Unsent))
+		end(r)
+		if !slices.Equal(r.restorable(), want) {
+			t.Errorf("%s: %q can be restored", name, r.restorable())
+		}
+		told := labels(r.session.Summary().Unsent)
+		if name != "crash" && !slices.Equal(told, want) {
+			t.Errorf("%s: the user is told of %q", name, told)
 		}
 	}
 }
@@ -198,7 +211,8 @@ func TestAQueuedExitIsNotLeftOver(t *testing.T) {
 	r := start(t)
 	r.request(add("one"))
 	r.request(add("/exit"))
-	if r.finish(); r.Exit == nil || r.restorable() != nil {
+	r.finish()
+	if r.Exit == nil || r.restorable() != nil {
 		t.Errorf("exit %v, with %q left", r.Exit, r.restorable())
 	}
 }

@@ -3,6 +3,8 @@ package session
 import (
 	"testing"
 	"time"
+
+	"lineup/queue/reason"
 )
 
 // These are the paths of /queue.
@@ -55,12 +57,13 @@ func TestAFiredRowIsRoutedAsIfTyped(t *testing.T) {
 }
 
 func TestAnErrorOrACancelPutsTheRowInTheInput(t *testing.T) {
-	for _, key := range []string{"", esc} {
+	for key, pause := range map[string]reason.Code{"": reason.TurnFailed, esc: reason.TurnCancelled} {
 		r := start(t, manual)
 		r.enter("one [fail]", "/queue two")
 		r.press(key)
 		r.finish()
-		r.see("paused", "› two")
+		r.waitsFor(pause)
+		r.see("› two")
 		r.press("\r")
 		r.ran("> one [fail]", "> two")
 	}

@@ -11,7 +11,11 @@ import (
 	"lineup/wrap/pane"
 )
 
-const linkProgram = "link"
+const (
+	linkProgram = "link"
+	// reportHook is in the script of a shell that must tell its environment.
+	reportHook = "if true; then __lineup_agent env"
+)
 
 // Link returns a way to a simulated other machine, called box.
 func Link() *pane.Link {
@@ -37,7 +41,7 @@ func (l *link) read(keys string) {
 	case l.far != nil:
 		l.far.read(keys)
 	case strings.Contains(keys, "--rcfile"):
-		l.far = l.world.newShell(l.id, l.world.Agent == nil)
+		l.far = l.world.newShell(l.id, strings.Contains(keys, reportHook))
 	case strings.Contains(keys, "set -- 'demo'"):
 		l.far = l.world.newAgent(l.id)
 	default:

@@ -59,6 +59,8 @@ type World struct {
 	Replies []effect.Reply
 	Notices []string
 	Stalls  int
+	// Suspensions counts the times that lineup has stopped itself.
+	Suspensions int
 	// Asked counts the directories and editors that have been asked for. They never answer.
 	Asked int
 	Exit  *effect.Exit
@@ -118,17 +120,24 @@ func (w *World) after(delay time.Duration, do func()) {
 }
 
 // Pass lets time go by.
-func (w *World) Pass(d time.Duration) {
-	end := w.Now.Add(d)
-	for w.Exit == nil {
+func (w *World) Pass(d time.Duration) { w.PassUntil(d, func() bool { return false }) }
+
+// PassUntil is Pass that checks a condition between any two events, and stops once it holds.
+func (w *World) PassUntil(limit time.Duration, holds func() bool) (held bool) {
+	end := w.Now.Add(limit)
+	for !holds() {
+		if w.Exit != nil {
+			return false
+		}
 		next := w.next()
 		if next.do == nil || next.at.After(end) {
 			w.Now = end
-			return
+			return false
 		}
 		w.Now = next.at
 		next.do()
 	}
+	return true
 }
 
 // next returns the earliest thing that is to happen.
@@ -176,6 +185,8 @@ func (w *World) perform(action effect.Action) {
 		}
 	case effect.SavingStalled:
 		w.Stalls++
+	case effect.Suspend:
+		w.Suspensions++
 	case effect.ListDir, effect.StartEditor:
 		w.Asked++
 	case effect.Reply:
