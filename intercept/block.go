@@ -29,8 +29,14 @@ func (r *Router) decideInBlock(k keys.Key, action keymap.Action, s Scene) Verdic
 		return SignalCommand
 	case k.Chord == "ctrl+z":
 		return SuspendLineup
+	case s.Panel.Editing && b.Reads == Password && !s.Panel.Deliberate && r.savesEdit(k):
+		return Drop // the password may have run on into the row
 	}
 	return ToPanel
+}
+
+func (r *Router) savesEdit(k keys.Key) bool {
+	return k.Chord == "enter" || r.keymap.Action(keymap.InInput, k.Chord) == keymap.SendNow
 }
 
 // meantForCommand reports whether a key that is typed at t is for the command.
@@ -63,7 +69,7 @@ func (r *Router) ExpectQuestion() { r.panelKeyAt = time.Time{} }
 
 // followSecret notes whether the user is part-way through a password.
 func (r *Router) followSecret(k keys.Key, verdict Verdict, b *Block) {
-	toPassword := verdict == ToProgram && b != nil && b.Reads == Password
+	toPassword := verdict == ToProgram && b.readsSecret()
 	dropped := verdict == Drop && !r.secretKeyAt.IsZero()
 	r.secretKeyAt = time.Time{}
 	if (toPassword || dropped) && k.Chord != "enter" && k.Chord != "ctrl+c" {
@@ -73,8 +79,7 @@ func (r *Router) followSecret(k keys.Key, verdict Verdict, b *Block) {
 
 // restOfSecret reports whether k continues a password that the command has stopped reading.
 func (r *Router) restOfSecret(k keys.Key, b *Block) bool {
-	stillReading := b != nil && b.Reads == Password
-	if r.secretKeyAt.IsZero() || stillReading {
+	if r.secretKeyAt.IsZero() || b.readsSecret() {
 		return false
 	}
 	partOfLine := k.IsText() || k.Chord == "enter" || k.Chord == "backspace"

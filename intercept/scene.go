@@ -28,6 +28,8 @@ type Panel struct {
 	Idle bool
 	// Composing is set if the user is part-way through a line, or through an edit.
 	Composing bool
+	// Editing is set during an edit of a row.
+	Editing bool
 }
 
 // Queue describes the queue.
@@ -102,4 +104,10 @@ const (
 	Nothing Reading = iota
 	Input
 	Password
+	// MaybePassword gets the care that is due to both.
+	MaybePassword
 )
+
+func (b *Block) readsSecret() bool {
+	return b != nil && (b.Reads == Password || b.Reads == MaybePassword)
+}

@@ -71,7 +71,7 @@ func (c *Conversation) succeeded() bool {
 
 // close leaves with the store whatever the conversation has not finished.
 func (c *Conversation) close() {
-	c.release(len(c.secrets.withheld))
+	c.closeSecrets()
 	c.cutOff()
 	c.record.job.End = true
 	c.save()

@@ -6,6 +6,7 @@ import (
 
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/outcome"
 	"lineup/queue/row"
 	"lineup/wrap/shell"
 )
@@ -29,6 +30,7 @@ type secrets struct {
 	unconfirmed []*api.Review
 	askedAt     time.Time // when a password was last being read
 	refusedAt   time.Time // when a command last failed soon after that
+	interrupted bool      // the user has just ended a command soon after that
 }
 
 type withheldRow struct {
@@ -37,14 +39,29 @@ type withheldRow struct {
 }
 
 func (s *secrets) commandEnded(ending shell.Ending, now time.Time) {
-	if ending.Status != 0 && now.Sub(s.askedAt) < refusalWindow {
+	justAsked := now.Sub(s.askedAt) < refusalWindow
+	s.askedAt = time.Time{}
+	switch {
+	case justAsked && ending.How == outcome.Interrupted: // the user knows that it has stopped asking
+		s.interrupted = true
+	case justAsked && ending.Status != 0:
 		s.refusedAt = now
 	}
 }
 
 // secretRisk reports whether what the user is typing, or has just typed, may be a password.
 func (c *Conversation) secretRisk() bool {
-	return c.shell.Question().Kind == shell.Secret || !c.engine.clock.Over(c.secrets.refusedAt, retypeWindow)
+	clock := c.engine.clock
+	justRefused := !clock.Over(c.secrets.refusedAt, retypeWindow)
+	justLapsed := !clock.Over(c.shell.LapsedAt(), SecretWindow)
+	return c.shell.Question().Kind.Sensitive() || justRefused || justLapsed
+}
+
+// NearPasswordPrompt reports whether the command or login under way shows a password prompt,
+// or has just read a password that may have been wrong.
+func (c *Conversation) NearPasswordPrompt() bool {
+	justAsked := c.engine.clock.Now().Sub(c.secrets.askedAt) < refusalWindow
+	return justAsked || c.shell.ShowsPasswordPrompt()
 }
 
 // MayAskForSecret reports whether a command or a login is under way that could ask for a password.
@@ -60,6 +77,9 @@ func (c *Conversation) submit(submit queue.Submit) (queue.Work, error) {
 		return queue.Work{}, nil
 	}
 	submit.Row.Withheld = casual && c.MayAskForSecret()
+	if casual && c.OwnsJob() {
+		submit.How = queue.Deliberately // even with auto-queue off, it waits for the command
+	}
 	work, err := c.step(submit)
 	if submit.Row.Withheld {
 		for _, id := range work.Added {
@@ -78,25 +98,38 @@ func (c *Conversation) setAside(typed row.Row) {
 
 func (c *Conversation) guardSecrets() {
 	s := &c.secrets
-	if c.shell.Question().Kind == shell.Secret {
+	if c.shell.Question().Kind.Sensitive() {
 		s.askedAt = c.engine.clock.Now()
 	}
-	if len(s.withheld) == 0 {
-		return
-	}
-	if c.secretRisk() {
-		s.withheld = nil
-		work, _ := c.step(queue.Withdraw{}) // it is never refused
-		for _, r := range work.Removed {
-			c.setAside(r.Retype())
-		}
-		return
+	if s.interrupted || c.secretRisk() {
+		s.interrupted = false
+		c.withdraw()
 	}
 	recent := slices.IndexFunc(s.withheld, func(w withheldRow) bool { return !c.engine.clock.Over(w.at, SecretWindow) })
 	if recent < 0 {
 		recent = len(s.withheld)
 	}
 	c.release(recent)
+}
+
+// closeSecrets decides about the withheld rows when there is no time left to wait.
+func (c *Conversation) closeSecrets() {
+	if c.NearPasswordPrompt() || c.secretRisk() {
+		c.withdraw()
+	}
+	c.release(len(c.secrets.withheld))
+}
+
+// withdraw takes the withheld rows out of the queue, for the user to confirm.
+func (c *Conversation) withdraw() {
+	if len(c.secrets.withheld) == 0 {
+		return
+	}
+	c.secrets.withheld = nil
+	work, _ := c.step(queue.Withdraw{}) // it is never refused
+	for _, r := range work.Removed {
+		c.setAside(r.Retype())
+	}
 }
 
 // release lets the store have the n oldest withheld rows.

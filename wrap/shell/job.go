@@ -147,7 +147,13 @@ func (s *Shell) endJob(ending Ending) {
 	s.job.Ending = &ending
 	s.job.output = tail{}
 	s.job = nil
+	s.noteLapse()
 	s.question = question{}
+}
+
+func (j *Job) hasPrinted() bool {
+	output, _ := j.output.text()
+	return strings.TrimSpace(output) != ""
 }
 
 // Press gives a key to lineup's command, if that is there to read it.
@@ -173,7 +179,7 @@ func (s *Shell) noteKey(k keys.Key) {
 			job.echo(k)
 		}
 	}
-	s.question.answeredWith(k, s.clock.Now())
+	s.noteAnswer(k)
 }
 
 func (j *Job) echo(k keys.Key) {

@@ -1,17 +1,14 @@
 package shell
 
 import (
-	"regexp"
+	"strings"
 	"time"
 
 	"lineup/intercept/keys"
-	"lineup/internal/lib/program"
-	"lineup/shellhooks"
-	"lineup/wrap/screen"
 )
 
-// A command gets the keyboard only on evidence that it is reading. This file gathers that
-// evidence, from inspections of its terminal and from its screen.
+// A command gets the keyboard only on evidence that it is reading. This file follows that
+// evidence through a command's run, and decides when to inspect its terminal for more.
 
 const (
 	// An inspection follows this long after output or an answer, when a question is likely.
@@ -26,6 +23,9 @@ const (
 	reactionTime = 300 * time.Millisecond
 	// A question this soon after an answer is expected, and needs no reactionTime.
 	dialoguePause = 2 * time.Second
+	// A command that has been given a key may take this long to read the next. The next
+	// key waits for it.
+	readOnWait = 400 * time.Millisecond
 	// Where the system cannot tell, a line that ends as a question must stay this long.
 	quietWait = 250 * time.Millisecond
 	// A starting shell sets modes and draws prompts of its own. Only one that takes longer
@@ -41,11 +41,16 @@ const (
 	NoQuestion QuestionKind = iota
 	// Line reads a line that the user can see.
 	Line
-	// Secret reads what may be a password.
+	// Secret reads a password.
 	Secret
+	// MaybeSecret reads a line that could be a password, and could be an ordinary answer.
+	MaybeSecret
 	// Keys reads each key as it comes, as a pager or an editor does.
 	Keys
 )
+
+// Sensitive reports whether the answer may be a password.
+func (k QuestionKind) Sensitive() bool { return k == Secret || k == MaybeSecret }
 
 // A Question is a command's claim on the keyboard.
 type Question struct {
@@ -61,12 +66,18 @@ type question struct {
 	kind  QuestionKind
 	phase questionPhase
 	since time.Time
+	// showedPrompt tells a question from a command that has only turned the echo off.
+	showedPrompt bool
 
-	checkedAt  time.Time // of the last inspection that was weighed
-	silentAt   time.Time // of the last one that found no question
-	noticedAt  time.Time // of the first one that found this question
-	answeredAt time.Time // when the user last finished an answer
-	wantedBy   time.Time // a key waits for an inspection that is no older than this
+	checkedAt time.Time // of the last inspection that was weighed
+	silentAt  time.Time // of the last one that found no question
+	noticedAt time.Time // of the first one that found this question
+	wantedBy  time.Time // a key waits for an inspection that is no older than this
+
+	keyAt      time.Time    // when the user last typed to a question
+	keyKind    QuestionKind // of that question
+	prompt     string       // its line, without their typing
+	answeredAt time.Time    // when they last finished an answer
 }
 
 type questionPhase uint8
@@ -80,15 +91,42 @@ const (
 
 func (q *question) confirmed() bool { return q.phase == confirmed || q.phase == answering }
 
-// answeredWith notes a key that goes to the command. After the end of a line, whether the
+func (q *question) becomeSilent(at time.Time) {
+	q.kind = NoQuestion
+	q.phase = silent
+	q.silentAt = at
+}
+
+// noteAnswer notes a key that goes to the command. After the end of a line, whether the
 // command wants more has to be found out afresh.
-func (q *question) answeredWith(k keys.Key, now time.Time) {
-	switch {
-	case q.kind == Keys:
-	case k.Chord == "enter" || k.Chord == "ctrl+c" || k.Chord == "ctrl+d":
-		*q = question{answeredAt: now, silentAt: now, checkedAt: now, since: q.since}
-	case q.confirmed():
+func (s *Shell) noteAnswer(k keys.Key) {
+	q := &s.question
+	now := s.clock.Now()
+	if q.confirmed() {
+		q.prompt = s.prompt()
 		q.phase = answering
+		q.keyAt = now
+		q.keyKind = q.kind
+	}
+	if q.kind != Keys && endsAnswer(k) {
+		q.becomeSilent(now)
+		q.answeredAt = now
+		q.checkedAt = now
+	}
+}
+
+func endsAnswer(k keys.Key) bool {
+	pastesWholeLines := k.Kind == keys.Paste && strings.TrimRight(k.Text, "\r\n") != k.Text
+	return endsLine(k.Chord) || k.Chord == "ctrl+d" || pastesWholeLines
+}
+
+// LapsedAt returns when a command last stopped waiting for a password without having got one.
+func (s *Shell) LapsedAt() time.Time { return s.lapsedAt }
+
+// noteLapse is called when a question ends other than by its answer.
+func (s *Shell) noteLapse() {
+	if q := &s.question; q.kind == Secret && q.confirmed() && q.showedPrompt {
+		s.lapsedAt = s.clock.Now()
 	}
 }
 
@@ -116,12 +154,24 @@ func (s *Shell) CheckFor(t time.Time) (done bool) {
 	if justAnswered || q.checkedAt.Before(t) || s.pane.Inspecting() {
 		return false
 	}
-	aboutToAsk := q.phase == silent && s.cannotTell() && s.endsAsQuestion() && !s.quiet()
-	return q.phase != noticed && !aboutToAsk
+	return q.phase != noticed && !s.mayReadOn() && !s.aboutToAsk(t)
+}
+
+// mayReadOn reports whether the command may only be busy with the last key that it was given.
+func (s *Shell) mayReadOn() bool {
+	q := &s.question
+	return q.phase == silent && !s.clock.Over(q.keyAt, readOnWait)
+}
+
+// aboutToAsk reports whether a line that was on screen at t will count as a question if it stays.
+func (s *Shell) aboutToAsk(t time.Time) bool {
+	wasOnScreen := !t.Before(s.pane.OutputAt())
+	return s.question.phase == silent && wasOnScreen && s.cannotTell() && s.showsNewQuestion() && !s.quiet()
 }
 
 func (s *Shell) watchForQuestion() {
 	if !s.TakesKeys() {
+		s.noteLapse()
 		s.question = question{silentAt: s.clock.Now(), checkedAt: s.clock.Now()}
 		return
 	}
@@ -148,6 +198,8 @@ func (s *Shell) inspectionDue() bool {
 		return true
 	case q.phase == noticed:
 		return s.clock.Over(q.noticedAt, confirmWait)
+	case s.mayReadOn():
+		return s.clock.Over(q.checkedAt, settleWait)
 	case s.clock.Over(q.checkedAt, inspectionInterval) && q.checkedAt.Before(s.clock.Now()):
 		return true
 	}
@@ -169,44 +221,78 @@ func (s *Shell) weighInspection() {
 	q.checkedAt = at
 	s.clock.WakeIn(inspectionInterval)
 	kind := s.evidence()
+	anotherQuestion := q.confirmed() && (kind == Secret) != (q.kind == Secret)
+	if kind == NoQuestion || anotherQuestion {
+		s.noteLapse()
+		q.becomeSilent(at)
+	}
+	q.kind = kind
 	switch {
 	case kind == NoQuestion:
-		q.kind = NoQuestion
-		q.phase = silent
-		q.silentAt = at
+		if s.mayReadOn() {
+			s.clock.WakeIn(settleWait)
+		}
 	case q.phase == silent:
-		q.kind = kind
 		q.phase = noticed
 		q.noticedAt = at
 		s.clock.WakeIn(confirmWait)
 	case q.phase == noticed && at.Sub(q.noticedAt) >= confirmWait:
-		q.kind = kind
 		q.phase = confirmed
 		q.since = s.answerableFrom()
-	default:
-		q.kind = kind
 	}
+	q.showedPrompt = q.confirmed() && (q.showedPrompt || endsAsQuestion(s.prompt()))
 }
 
 // answerableFrom returns the earliest time at which a key can be meant for a question that
 // has just been confirmed.
 func (s *Shell) answerableFrom() time.Time {
 	q := &s.question
-	inDialogue := !q.answeredAt.IsZero() && q.noticedAt.Sub(q.answeredAt) < dialoguePause
-	hasPrompt := s.pane.Screen.Cursor().X > 0
+	appearedAt := q.noticedAt
+	if s.cannotTell() {
+		appearedAt = s.pane.OutputAt()
+	}
 	switch {
-	case inDialogue && !hasPrompt: // it reads on, as cat does
+	case s.readsOn():
 		return q.since
-	case inDialogue:
-		return later(q.answeredAt.Add(time.Nanosecond), earlier(s.pane.OutputAt(), q.noticedAt))
-	case q.kind == Line && s.cannotTell():
-		return s.pane.OutputAt().Add(reactionTime)
-	case q.kind == Line:
-		return q.noticedAt.Add(reactionTime)
+	case s.inDialogue():
+		return later(q.keyAt.Add(time.Nanosecond), earlier(s.pane.OutputAt(), q.noticedAt))
+	case s.couldTakeSentence():
+		return appearedAt.Add(reactionTime)
 	case s.cannotTell():
-		return s.pane.OutputAt()
+		return appearedAt
 	}
 	return q.silentAt
+}
+
+// inDialogue reports whether the user expects the question, having just answered its like.
+func (s *Shell) inDialogue() bool {
+	q := &s.question
+	afterPassword := q.keyKind == Secret && q.kind != Secret
+	return !q.keyAt.IsZero() && q.noticedAt.Sub(q.keyAt) < dialoguePause && !afterPassword
+}
+
+// readsOn reports whether the command only wants more of the same, as cat or a REPL does.
+// Lines can be typed ahead to those.
+func (s *Shell) readsOn() bool {
+	q := &s.question
+	prompt := s.cursorLine()
+	sameReader := prompt == "" || (prompt == q.prompt && q.kind != Secret && !offersChoice(prompt))
+	if q.kind == Keys {
+		sameReader = !offersChoice(prompt)
+	}
+	return s.inDialogue() && q.kind == q.keyKind && sameReader
+}
+
+// couldTakeSentence reports whether the start of a sentence could be taken for an answer.
+func (s *Shell) couldTakeSentence() bool {
+	switch s.question.kind {
+	case Line, MaybeSecret:
+		return s.job == nil || s.job.hasPrinted() // cat > file asks nothing
+	case Keys:
+		return !s.pane.Screen.Alternate() && offersChoice(s.cursorLine())
+	default:
+		return false
+	}
 }
 
 func earlier(a, b time.Time) time.Time {
@@ -221,74 +307,4 @@ func later(a, b time.Time) time.Time {
 		return a
 	}
 	return b
-}
-
-// evidence returns what the last inspection and the screen say.
-func (s *Shell) evidence() QuestionKind {
-	terminal := s.pane.Inspection()
-	line := s.cursorLine()
-	startingUp := s.runner.Stage() == shellhooks.Starting && !s.pane.Booting() && !s.clock.Over(s.startedAt, startGrace)
-	switch {
-	case terminal.Hidden && !terminal.Raw:
-		return Secret
-	case startingUp && !s.cannotTell():
-		return NoQuestion
-	case s.pane.Screen.Alternate():
-		return Keys
-	case terminal.Raw && namesSecret.MatchString(line):
-		return Secret
-	case terminal.Raw:
-		return Keys
-	case terminal.Reading == program.IsReading && namesSecret.MatchString(line):
-		return Secret
-	case terminal.Reading == program.IsReading:
-		return Line
-	case terminal.Reading == program.NotReading:
-		return NoQuestion
-	}
-	return s.evidenceOfScreen(line)
-}
-
-// evidenceOfScreen is for where the system cannot tell, as on macOS or another machine.
-func (s *Shell) evidenceOfScreen(line string) QuestionKind {
-	lineEditor := s.runner.Stage() == shellhooks.Running && s.pane.Screen.Modes().On(screen.BracketedPaste)
-	switch {
-	case s.question.phase == answering && line != "": // the echo has changed the line's end
-		return s.question.kind
-	case lineEditor:
-		return Keys
-	case !s.endsAsQuestion() || !s.quiet():
-		return NoQuestion
-	case namesSecret.MatchString(line):
-		return Secret
-	case s.panes.Link() != nil && !offersChoice.MatchString(line): // its echo cannot be seen from here
-		return Secret
-	}
-	return Line
-}
-
-var (
-	offersChoice = regexp.MustCompile(`(?i)\?|[\[(][^\])]*\by(es)?\b[^\])]*[\])]|\bpress\b`)
-	questionEnd  = regexp.MustCompile(`(?i)([?:：？›❯»]|[\[(][^\])]*[/,|][^\])]*[\])]|\? *[\[(].*[\])]|(^|[^=\-])>+|\bpress (any key|enter|return).*)\s*$`)
-	namesSecret  = regexp.MustCompile(`(?i)pass(word|phrase|code)|\b(pin|token|secret|otp)\b|verification code`)
-)
-
-func (s *Shell) cannotTell() bool {
-	terminal := s.pane.Inspection()
-	return terminal.Reading == program.ReadingUnknown && !terminal.Raw && !terminal.Hidden
-}
-
-func (s *Shell) quiet() bool { return s.clock.Over(s.pane.OutputAt(), quietWait) }
-
-func (s *Shell) endsAsQuestion() bool { return questionEnd.MatchString(s.cursorLine()) }
-
-// cursorLine returns the unfinished line before the cursor.
-func (s *Shell) cursorLine() string {
-	shadow := s.pane.Screen
-	cursor := shadow.Cursor()
-	line := shadow.Span(cursor.Y, 0, cursor.X)
-	for y := cursor.Y - 1; y >= 0 && shadow.Wrapped(y); y-- {
-		line = shadow.Text(y) + line
-	}
-	return line
 }

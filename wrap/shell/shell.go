@@ -56,6 +56,7 @@ type Shell struct {
 
 	job      *Job // nil unless a command of lineup's is on its way or running
 	question question
+	lapsedAt time.Time
 	user     user
 	events   []Event
 }

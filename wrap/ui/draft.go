@@ -19,6 +19,8 @@ type draftKeeper struct {
 	savedAt  time.Time
 	// riskyKeyAt is when text was last typed into it while a command could ask for a password.
 	riskyKeyAt time.Time
+	// underPasswordPrompt is set while one is on screen above it.
+	underPasswordPrompt bool
 }
 
 // keepDraft saves the input as the user types. What they type while a command runs may turn
@@ -46,7 +48,7 @@ func (u *UI) keepDraft(t *tab) {
 func (u *UI) BeforeExit(child effect.ChildID) {
 	for _, t := range u.tabs {
 		if child == t.Pane().ID() || child == u.tabs[0].Pane().ID() {
-			t.SaveDraft(t.panel.Draft())
+			u.saveLastDraft(t)
 		}
 	}
 }
@@ -54,6 +56,14 @@ func (u *UI) BeforeExit(child effect.ChildID) {
 // BeforeQuit saves every input now.
 func (u *UI) BeforeQuit() {
 	for _, t := range u.tabs {
-		t.SaveDraft(t.panel.Draft())
+		u.saveLastDraft(t)
 	}
+}
+
+// saveLastDraft saves the input when there is no time left to see if a password is asked for.
+func (u *UI) saveLastDraft(t *tab) {
+	if t.NearPasswordPrompt() && !u.clock.Over(t.draft.riskyKeyAt, engine.SecretWindow) {
+		t.panel.SuspectDraft()
+	}
+	t.SaveDraft(t.panel.Draft())
 }

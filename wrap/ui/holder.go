@@ -31,6 +31,8 @@ const (
 	forBlock
 	// forDialog has kept it open after Enter, so that the next line does not go to a dialog.
 	forDialog
+	// forRetype has kept it open after a refused password, which the user may type again.
+	forRetype
 )
 
 func (u *UI) holder() holder {
@@ -59,8 +61,16 @@ func (u *UI) placeKeyboard() {
 		t.panel.Open()
 	case kb.opening == forDialog && !u.view.onShell() && !u.dialogMayShow():
 		u.closeUnusedInput()
+	case kb.opening == forRetype && !u.view.onShell() && !t.Snapshot().SecretRisk:
+		u.closeUnusedInput()
 	}
-	if u.holder() == theCommand {
+
+	// An input that the user opened before they could see a password prompt has no special
+	// claim to what they type next.
+	showsPasswordPrompt := u.showsBlock() && t.Shell().Question().Kind.Sensitive()
+	promptIsNew := showsPasswordPrompt && !t.draft.underPasswordPrompt
+	t.draft.underPasswordPrompt = showsPasswordPrompt
+	if promptIsNew || u.holder() == theCommand {
 		t.panel.Yield()
 	}
 }
@@ -77,6 +87,10 @@ func (u *UI) dialogMayShow() bool {
 // closeUnusedInput closes an input that was open only for lineup's own reasons.
 func (u *UI) closeUnusedInput() {
 	panel := u.current.panel
+	if panel.IsOpen() && u.current.Snapshot().SecretRisk {
+		u.keyboard.opening = forRetype
+		return
+	}
 	unused := panel.Idle() || u.keyboard.opening == forBlock
 	if unused && !panel.Deliberate() && !u.current.Snapshot().Offered {
 		panel.Close()
@@ -86,7 +100,13 @@ func (u *UI) closeUnusedInput() {
 
 func (u *UI) panelScene() intercept.Panel {
 	p := u.current.panel
-	return intercept.Panel{Open: p.IsOpen(), Deliberate: p.Deliberate(), Idle: p.Idle(), Composing: p.Composing()}
+	return intercept.Panel{
+		Open:       p.IsOpen(),
+		Deliberate: p.Deliberate(),
+		Idle:       p.Idle(),
+		Composing:  p.Composing(),
+		Editing:    p.Composing() && u.current.Snapshot().Editing != 0,
+	}
 }
 
 func (u *UI) blockScene() intercept.Block {
@@ -103,6 +123,8 @@ func (u *UI) blockScene() intercept.Block {
 	switch question.Kind {
 	case shell.Secret:
 		b.Reads = intercept.Password
+	case shell.MaybeSecret:
+		b.Reads = intercept.MaybePassword
 	case shell.Line, shell.Keys:
 		b.Reads = intercept.Input
 	case shell.NoQuestion:

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"lineup/internal/lib/program"
 	"lineup/wrap/effect"
@@ -40,6 +41,8 @@ type Shell struct {
 	// Got is the keys that commands have read, and Paged the commands that could use a pager.
 	Got   string
 	Paged []string
+	// Answered, if set, gets each line that is given to a question.
+	Answered func(line string)
 
 	world    *World
 	running  string
@@ -49,6 +52,7 @@ type Shell struct {
 	returnTo string
 	status   int
 	line     string // what the user has typed at the prompt
+	answer   string // and at a question
 	calling  bool
 }
 
@@ -87,7 +91,20 @@ func (sh *Shell) Ask(question string) {
 	sh.Print(question)
 }
 
-func (sh *Shell) stopReading() { sh.terminal = program.TerminalState{Reading: program.NotReading} }
+// AskKey has the running command read single keys.
+func (sh *Shell) AskKey(question string) {
+	sh.terminal = program.TerminalState{Hidden: true, Raw: true}
+	sh.Print(question)
+}
+
+// StopReading has the running command go on without an answer.
+func (sh *Shell) StopReading() {
+	sh.terminal = program.TerminalState{Reading: program.NotReading}
+	sh.answer = ""
+}
+
+// After has the running command do something later.
+func (sh *Shell) After(delay time.Duration, do func()) { sh.world.after(delay, do) }
 
 func (sh *Shell) inspect() program.TerminalState { return sh.terminal }
 
@@ -118,10 +135,25 @@ func (sh *Shell) giveCommand(keys string) {
 		return
 	}
 	sh.Got += keys
-	reading := sh.terminal.Hidden || sh.terminal.Reading == program.IsReading
-	if keys == "\r" && reading {
-		sh.stopReading()
-		sh.Print("\r\n")
+	echoes := sh.terminal.Reading == program.IsReading
+	switch {
+	case !echoes && !sh.terminal.Hidden:
+	case keys == "\r":
+		sh.finishAnswer()
+	default:
+		sh.answer += keys
+		if echoes {
+			sh.Print(keys)
+		}
+	}
+}
+
+func (sh *Shell) finishAnswer() {
+	line := sh.answer
+	sh.StopReading()
+	sh.Print("\r\n")
+	if sh.Answered != nil {
+		sh.Answered(line)
 	}
 }
 
@@ -180,7 +212,7 @@ func (sh *Shell) runUsersLine() {
 func (sh *Shell) run(command string) {
 	sh.world.Journal = append(sh.world.Journal, "$ "+command)
 	sh.running = command
-	sh.stopReading()
+	sh.StopReading()
 	sh.mark("start")
 	switch name, argument, _ := strings.Cut(command, " "); name {
 	case "sleep":
