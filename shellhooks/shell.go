@@ -72,10 +72,10 @@ type Shell struct {
 func For(file string) (Shell, error) {
 	base := path.Base(file)
 	shell := Shell{Path: file, Name: strings.TrimRight(base, "0123456789.-")}
-	names := Names()
-	if slices.Contains(names, shell.Name) {
+	if slices.ContainsFunc(dialects, func(d dialect) bool { return d.name == shell.Name }) {
 		return shell, nil
 	}
+	names := Names()
 	last := len(names) - 1
 	choices := strings.Join(names[:last], ", ") + " or " + names[last]
 	return shell, fmt.Errorf("commands need %s, not %s: start lineup with --shell %s, for example", choices, base, Default)

@@ -44,8 +44,10 @@ func terminalProgram() string {
 		return "screen"
 	case os.Getenv("TERMINAL_EMULATOR") != "":
 		return os.Getenv("TERMINAL_EMULATOR") // JetBrains
-	case os.Getenv("TERM") == "alacritty":
-		return "alacritty"
+	}
+	switch term := os.Getenv("TERM"); term {
+	case "alacritty", "foot", "xterm-kitty", "xterm-ghostty":
+		return strings.TrimPrefix(term, "xterm-")
 	}
 	return program
 }

@@ -20,6 +20,8 @@ func TestTheNotifierSuitsTheTerminalThatIsReallyThere(t *testing.T) {
 	}{
 		{"iTerm2", "TERM_PROGRAM=iTerm.app LC_TERMINAL=iTerm2", ui.OSC9, false},
 		{"Warp", "TERM_PROGRAM=WarpTerminal", ui.OSC9, false},
+		{"kitty", "TERM=xterm-kitty KITTY_WINDOW_ID=1", ui.OSC9, false},
+		{"foot started from kitty", "TERM=foot KITTY_WINDOW_ID=1", ui.OSC777, false},
 		{"foot", "TERM=foot", ui.OSC777, false},
 		{"iTerm2 over ssh", "LC_TERMINAL=iTerm2", ui.OSC9, true},
 		{"iTerm2 under tmux", "TERM_PROGRAM=tmux TMUX=x TERM=screen LC_TERMINAL=iTerm2", ui.OSC9, true},

@@ -22,7 +22,7 @@ import (
 func TestTypingFarAheadIsAsTypingSlowly(t *testing.T) {
 	lines := []string{"one", "two words", "!ls", "!false", "/queue three", "/queue !pwd", "/gate true", "日本語", "a ! b", "//queue x"}
 	proptest.Check(t, func(rt *rapid.T) {
-		typed := append([]string{"first [slow 60]"}, rapid.SliceOfN(rapid.SampledFrom(lines), 1, 5).Draw(rt, "lines")...)
+		typed := append([]string{"first [slow 8]"}, rapid.SliceOfN(rapid.SampledFrom(lines), 1, 5).Draw(rt, "lines")...)
 		slow := start(t)
 		fast := start(t)
 		fast.AgentLag = time.Duration(rapid.IntRange(0, 200).Draw(rt, "lag")) * time.Millisecond

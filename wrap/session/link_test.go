@@ -21,8 +21,8 @@ func (r *rig) canRestore(want ...string) {
 	}
 }
 
-// addUnseen queues rows and lets no time go by, so that a test can stop at any event that follows.
-func (r *rig) addUnseen(lines ...string) {
+// addNow queues rows and lets no time go by, so that a test can stop at any event that follows.
+func (r *rig) addNow(lines ...string) {
 	r.Step(func() { r.session.Request(1, add(lines...), theUser) })
 }
 
@@ -41,6 +41,7 @@ func TestAWrappedShellStartsAConversationOverALink(t *testing.T) {
 	r.CutLink()
 	r.conversationWaitsFor(0, reason.LinkLost)
 	r.conversationWaitsFor(1, reason.LinkLost)
+	r.notified("lineup: demo: the queue is done", "lineup: demo: held: the link has dropped")
 }
 
 func TestALostLinkBringsTheRowInFlightBack(t *testing.T) {
@@ -64,7 +65,7 @@ func TestALostLinkBringsTheRowInFlightBack(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.phase, func(t *testing.T) {
 			r := start(t, overLink)
-			r.addUnseen(c.line, "last")
+			r.addNow(c.line, "last")
 			r.until(func() bool { return c.reached(r) })
 			r.CutLink()
 			r.finish()
@@ -89,7 +90,7 @@ func TestALinkLostAtAnyMomentLosesNoRowAndDoublesNone(t *testing.T) {
 	lines := []string{"one [slow 1]", "!ls", "!pwd", "two [slow 1]"}
 	for moment := 0; ; moment++ {
 		r := start(t, overLink)
-		r.addUnseen(lines...)
+		r.addNow(lines...)
 		events := 0
 		inTime := r.PassUntil(time.Minute, func() bool {
 			events++

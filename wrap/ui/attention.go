@@ -69,7 +69,8 @@ func (u *UI) announceNeed(t *tab) {
 func (u *UI) announceRest(t *tab, was api.Progress) {
 	s := t.Snapshot()
 	justRestored := s.Stop == reason.Restored || (s.Stop == reason.MaybeSent && was != api.Draining)
-	if !s.Stop.ByUser() && !justRestored {
+	toldByAnother := s.Stop == reason.LinkLost && t != u.current // it stops every conversation
+	if !s.Stop.ByUser() && !justRestored && !toldByAnother {
 		u.notify(s, prompt.DescribeRest(s))
 	}
 }
