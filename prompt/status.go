@@ -8,6 +8,7 @@ import (
 	"lineup/intercept/keymap"
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/limit"
 	"lineup/queue/outcome"
 	"lineup/queue/reason"
 	"lineup/queue/row"
@@ -32,13 +33,16 @@ func Describe(s *api.Snapshot) string {
 		return name + " has background work running"
 	case reason.Sending:
 		return "sending to " + name
-	case reason.Redrawing, reason.FindingDirectory:
+	case reason.Redrawing, reason.FindingDirectory, reason.ReadingPlan:
 		return "starting the next row"
 	case reason.Command, reason.ShellBusy:
 		return describeShell(s)
 	case reason.Countdown:
 		return "interrupted: going on in a moment"
 	case reason.Scheduled:
+		if s.Limit != limit.Unknown {
+			return fmt.Sprintf("%s: trying again at %s", s.Limit, clockTime(s.ResumeAt, s.Unfinished.SentAt))
+		}
 		return "resuming at " + s.ResumeAt.Format(time.TimeOnly)
 	case reason.Editing:
 		return "waiting for your edit"
@@ -67,6 +71,14 @@ func Describe(s *api.Snapshot) string {
 	}
 }
 
+// clockTime names a time, with its day if that is a day or more after since.
+func clockTime(t, since time.Time) string {
+	if !since.IsZero() && t.Sub(since) >= 24*time.Hour {
+		return t.Format("Mon 2 Jan 15:04")
+	}
+	return t.Format(time.TimeOnly)
+}
+
 // Name returns what to call a conversation.
 func Name(s *api.Snapshot) string {
 	if s.Agent == "" {
@@ -89,6 +101,8 @@ func describeShell(s *api.Snapshot) string {
 	switch {
 	case s.Job.For != "":
 		return fmt.Sprintf("running for %s: %.40s", s.Job.For, s.Job.Text)
+	case s.Job.Running && s.Command.Row.IsTask() && !ownWords(s.Command.Row):
+		return "running git"
 	case s.Job.Running:
 		return fmt.Sprintf("running %.40s", s.Job.Text)
 	case s.Reason == reason.Command:
@@ -96,6 +110,9 @@ func describeShell(s *api.Snapshot) string {
 	}
 	return "the shell is in use"
 }
+
+// ownWords reports whether a task's step is a command that the user wrote.
+func ownWords(step row.Row) bool { return step.Role() == row.Working || step.Role() == row.Checking }
 
 func describeStop(s *api.Snapshot) string {
 	switch s.Reason {
@@ -105,6 +122,10 @@ func describeStop(s *api.Snapshot) string {
 		return "paused: the turn was cancelled or denied"
 	case reason.TurnUnclear:
 		return "paused: cannot tell how the turn ended"
+	case reason.TimedOut:
+		return "paused: the turn timed out"
+	case reason.NoSequence:
+		return "held: the sequence could not be read"
 	case reason.NotDelivered:
 		return "held: " + Name(s) + " did not take the prompt"
 	case reason.CommandStopped:
@@ -148,7 +169,17 @@ type status struct {
 	look style
 }
 
+// status starts with the task that is under way, unless that is among the rows.
 func (p *Panel) status() status {
+	s := p.snapshot()
+	status := p.activity()
+	if task := s.Task(); task.IsTask() && task.Task.Number > 0 && task.ID != s.Head.ID {
+		status.text = task.Task.Label() + ": " + status.text
+	}
+	return status
+}
+
+func (p *Panel) activity() status {
 	s := p.snapshot()
 	blockOnScreen := p.scene.Showing != TheAgent
 	last := s.Results.Last
@@ -241,14 +272,16 @@ func (p *Panel) wayOutOfStop() string {
 	switch s := p.snapshot(); {
 	case !s.Reason.Stops():
 		return ""
-	case s.Reason == reason.TurnFailed && p.focus() == closed:
+	case s.Reason.IsFailure() && p.focus() == closed:
 		return only(s.CanRetry, p.rowKeys(keymap.Retry)+" retry · ") + p.goOnKeys("skip")
-	case s.Reason == reason.TurnFailed:
+	case s.Reason.IsFailure():
 		return p.goOnKeys("skip")
 	case s.Reason == reason.MaybeSent:
 		return p.maybeSentKeys()
 	case s.Reason == reason.NoOutput:
 		return "run one, or edit the row"
+	case s.Reason == reason.NoSequence:
+		return "edit or delete the row"
 	case s.Reason == reason.LinkLost:
 		return "Ctrl-C quits and keeps the rows"
 	case s.Reason.BlamesHead() && s.Head.ID == s.Results.Last.Row.ID:

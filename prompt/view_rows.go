@@ -87,7 +87,7 @@ func (p *Panel) row(r row.Row, right line, hovered bool) part {
 		right, buttons = p.buttons(r.ID, width)
 		targets = append(targets, buttons...)
 	}
-	text := slices.Concat(line{p.number(r, chosen), rowMarker(r), ours(r.Warning(), warning), ours(r.Prefix(), blue)}, preview(r.Text, width, plain))
+	text := slices.Concat(line{p.number(r, chosen)}, rowText(r, width))
 	if len(right) > 0 {
 		text = text.cut(width-right.width()-2).with(right, width)
 	}
@@ -99,6 +99,15 @@ func (p *Panel) row(r row.Row, right line, hovered bool) part {
 		text = text.fill(width, underlined)
 	}
 	return part{lines: []line{text}, targets: targets}
+}
+
+// rowText draws a row after its number. A task is one line, whatever step it is at.
+func rowText(r row.Row, width int) line {
+	maybeSent := ours(r.Warning(), warning)
+	if r.IsTask() && (r.Task.Number > 0 || r.Role() == row.Preparing) {
+		return slices.Concat(line{ours("  ", plain), maybeSent, ours(r.Task.Label()+"  ", blue)}, preview(r.Task.Title, width, plain))
+	}
+	return slices.Concat(line{rowMarker(r), maybeSent, ours(r.Prefix(), blue)}, preview(r.Text, width, plain))
 }
 
 func (p *Panel) buttons(id row.ID, width int) (line, []target) {

@@ -19,6 +19,9 @@ func DescribeFailure(r outcome.Result) string {
 	if r.Private {
 		text = "(private)"
 	}
+	if r.Row.IsTask() && r.Row.Task.Number > 0 {
+		return fmt.Sprintf("task %d: %s", r.Row.Task.Number, whatFailed(r))
+	}
 	return fmt.Sprintf("row %d %s: %s", r.Row.ID, howItFailed(r), text)
 }
 
@@ -37,8 +40,8 @@ func howItFailed(r outcome.Result) string {
 		return "did not run"
 	case outcome.Unclear:
 		return "ended with no sign of how"
-	case outcome.Failed:
-		return "failed"
+	case outcome.Failed, outcome.TimedOut:
+		return r.Kind.String()
 	default:
 		return "was " + r.Kind.String()
 	}
@@ -83,8 +86,8 @@ func DescribeFailures(failures []outcome.Result) []string {
 	}
 	for _, failure := range failures {
 		lines = append(lines, DescribeFailure(failure))
-		if failure.Message != "" {
-			lines = append(lines, "  "+failure.Message)
+		if detail := detailOf(failure); detail != "" {
+			lines = append(lines, "  "+detail)
 		}
 	}
 	return lines

@@ -65,7 +65,7 @@ func (e Submit) pace(q *Queue, parsed row.Parsed) row.Pace {
 		return row.AtOnce
 	case q.captures():
 		return row.InTurn
-	case askedToQueue && q.busy():
+	case askedToQueue && q.busy(), parsed.Row.Call:
 		return row.InTurn
 	case parsed.HadQueueWord && q.holding() != reason.Idle:
 		return row.InTurn
@@ -103,7 +103,7 @@ func (e RowError) Unwrap() error { return e.Err }
 func (e Add) Check(o Options) ([]row.Row, error) {
 	var rows []row.Row
 	for i, r := range e.Rows {
-		typed := row.Row{Kind: r.Kind, Text: r.Text, Literal: r.Literal, Planned: r.Planned}
+		typed := row.Row{Kind: r.Kind, Text: r.Text, Literal: r.Literal, Planned: r.Planned, Task: r.Task}
 		parsed, err := o.parse(typed)
 		if err != nil {
 			return nil, RowError{i, err}
@@ -127,6 +127,9 @@ func (e Add) apply(q *Queue) error {
 	at := len(q.waiting.rows)
 	if e.Front {
 		at = q.waiting.urgent()
+		if q.waiting.head().Role() != row.NotBegun && slices.ContainsFunc(rows, row.Row.IsTask) {
+			at = max(at, 1) // as in place
+		}
 	}
 	return q.admit(rows, at)
 }

@@ -127,10 +127,16 @@ const (
 )
 
 func (e TurnEnded) apply(q *Queue) error {
+	if f := q.flights.find(row.Prompt, Running); f != nil && f.Overdue {
+		q.abandonPrompts(outcome.TimedOut, "")
+		q.becomePaused(reason.TimedOut)
+		q.awaitRedraw()
+		return nil
+	}
 	switch e {
 	case Clean:
 		q.finishPrompts(outcome.Clean)
-		q.skipUnfinished()
+		q.endUnfinished()
 		q.endPause()
 	case Local:
 		q.finishPrompts(outcome.Local)
@@ -170,13 +176,40 @@ func (q *Queue) awaitRedraw() {
 func (q *Queue) finishPrompts(kind outcome.Kind) {
 	for _, f := range q.flights.take(row.Prompt, Running) {
 		q.report(f.result(kind))
-		q.settle(f.Row)
+		if _, hasNext := f.Row.Next(); kind == outcome.Unwatched && !hasNext {
+			q.settle(f.Row) // nothing shows that it has passed
+		} else {
+			q.complete(f.Row)
+		}
+	}
+}
+
+// endUnfinished follows a clean turn, with which the agent or the user has gone on. A task
+// goes on from there too, so that its check and its commit still come.
+func (q *Queue) endUnfinished() {
+	for _, f := range q.flights.take(row.Prompt, Unfinished) {
+		switch f.Row.Role() {
+		case row.NotBegun:
+			q.settle(f.Row)
+		case row.StartingNew:
+			q.putBack(f.Row)
+		default:
+			q.record.Forgive(f.Row.ID)
+			q.complete(f.Row)
+		}
 	}
 }
 
 // abandonPrompts keeps the prompts of a turn that did not go well, for a retry.
 func (q *Queue) abandonPrompts(kind outcome.Kind, message string) {
-	q.skipUnfinished()
+	for _, f := range q.flights.take(row.Prompt, Unfinished) {
+		if f.Row.IsTask() { // a correction that fails too is no reason to give a task up
+			f.Message = message
+			q.flights = append(q.flights, f)
+		} else {
+			q.settle(f.Row)
+		}
+	}
 	running := q.flights.take(row.Prompt, Running)
 	for _, f := range running {
 		f.Phase = Unfinished
@@ -184,7 +217,7 @@ func (q *Queue) abandonPrompts(kind outcome.Kind, message string) {
 		q.flights = append(q.flights, f)
 		q.report(f.result(kind))
 	}
-	if len(running) == 0 {
+	if len(running) == 0 && !q.flights.unfinished() {
 		own := row.Row{Text: q.ownPrompt, Literal: true}
 		q.flights = append(q.flights, Flight{Row: own, Phase: Unfinished, Message: message})
 	}
@@ -193,6 +226,6 @@ func (q *Queue) abandonPrompts(kind outcome.Kind, message string) {
 // skipUnfinished gives up on retrying. The failures stay in the record.
 func (q *Queue) skipUnfinished() {
 	for _, f := range q.flights.take(row.Prompt, Unfinished) {
-		q.settle(f.Row)
+		q.abandon(f.Row)
 	}
 }

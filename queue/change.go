@@ -82,11 +82,19 @@ func (s *Stored) MarkMaybeSent() {
 	}
 }
 
-// Waiting returns how many rows have not been sent.
-func (s *Stored) Waiting() int { return len(s.waiting) }
+// Waiting returns how many rows could be restored that have not been sent.
+func (s *Stored) Waiting() int {
+	n := 0
+	for _, r := range s.waiting {
+		if r.Text != "" {
+			n++
+		}
+	}
+	return n
+}
 
 // Rows returns the rows to restore. Those that were in flight come first, marked. Those
-// whose text was withheld are left out.
+// that were stored without their text are left out.
 func (s *Stored) Rows() []row.Row {
 	rows := slices.Concat(s.inFlight, s.waiting)
 	for i := range s.inFlight {

@@ -7,28 +7,37 @@ type Command interface {
 	command()
 }
 
-func (Submit) command()      {}
-func (Add) command()         {}
-func (SendNow) command()     {}
-func (BeginEdit) command()   {}
-func (EndEdit) command()     {}
-func (Replace) command()     {}
-func (Lock) command()        {}
-func (Move) command()        {}
-func (Delete) command()      {}
-func (Undo) command()        {}
-func (Clear) command()       {}
-func (Hold) command()        {}
-func (Resume) command()      {}
-func (Retry) command()       {}
-func (ToggleAuto) command()  {}
-func (Acknowledge) command() {}
+func (Submit) command()            {}
+func (Add) command()               {}
+func (SendNow) command()           {}
+func (BeginEdit) command()         {}
+func (EndEdit) command()           {}
+func (Replace) command()           {}
+func (Lock) command()              {}
+func (Move) command()              {}
+func (Delete) command()            {}
+func (Undo) command()              {}
+func (Clear) command()             {}
+func (Hold) command()              {}
+func (Resume) command()            {}
+func (Retry) command()             {}
+func (ToggleAuto) command()        {}
+func (ToggleWaitOnLimit) command() {}
+func (Acknowledge) command()       {}
 
 // ToggleAuto switches auto-queue.
 type ToggleAuto struct{}
 
 func (ToggleAuto) apply(q *Queue) error {
 	q.autoQueue = !q.autoQueue
+	return nil
+}
+
+// ToggleWaitOnLimit switches whether usage limits and outages are waited out.
+type ToggleWaitOnLimit struct{}
+
+func (ToggleWaitOnLimit) apply(q *Queue) error {
+	q.waitOnLimit = !q.waitOnLimit
 	return nil
 }
 

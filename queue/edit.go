@@ -109,6 +109,9 @@ func (q *Queue) rewrite(i int, kind row.Kind, text string) error {
 	if err := q.options.admits(edited); err != nil {
 		return err
 	}
+	if old.Call { // it is looked for afresh
+		q.record.Forgive(old.ID)
+	}
 	q.waiting.replace(i, edited)
 	return nil
 }
@@ -153,6 +156,12 @@ func (e Move) apply(q *Queue) error {
 // so that the order shown is the order of firing.
 func (q *Queue) place(r row.Row, position int) {
 	at := q.hidden() + min(max(position, 0), len(q.Rows()))
+	// No task comes between the steps of another, as their changes would be mixed.
+	if r.Role() != row.NotBegun {
+		at = 0
+	} else if q.waiting.head().Role() != row.NotBegun && r.IsTask() {
+		at = max(at, 1)
+	}
 	q.waiting.slowDown(at)
 	r.Pace = row.InTurn
 	q.insert(at, r)
@@ -183,6 +192,7 @@ func (e Delete) apply(q *Queue) error {
 
 func (q *Queue) delete(i int) {
 	d := deletion{row: q.remove(i)}
+	q.noteTaskDeleted(d.row)
 	d.row.Withheld = false // the user has seen it, so an undo is deliberate
 	if i < len(q.waiting.rows) {
 		d.next = q.waiting.rows[i].ID

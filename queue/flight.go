@@ -35,6 +35,8 @@ type Flight struct {
 	// Private marks a command that the shell keeps out of its history. Until the shell has
 	// said, that is any command with a leading space.
 	Private bool
+	// Overdue marks a row that has run past its task's timeout.
+	Overdue bool
 }
 
 // flights are in the order of firing. There is at most one command. There can be several
@@ -77,6 +79,10 @@ func (fs flights) delivering() bool     { return fs.find(row.Prompt, Saving, Sen
 func (fs flights) inTurn() bool         { return fs.find(row.Prompt, Running) != nil }
 func (fs flights) unfinished() bool     { return fs.find(row.Prompt, Unfinished) != nil }
 func (fs flights) commandRunning() bool { return fs.find(row.Command, Saving, Running) != nil }
+
+func (fs flights) unfinishedTask() bool {
+	return slices.ContainsFunc(fs, func(f Flight) bool { return f.Phase == Unfinished && f.Row.IsTask() })
+}
 
 // fire starts the head's flight.
 func (q *Queue) fire() {
@@ -126,6 +132,9 @@ func (q *Queue) settle(r row.Row) {
 
 // result returns how a flight ended, for an ending that has no exit status.
 func (f Flight) result(kind outcome.Kind) outcome.Result {
+	if f.Overdue {
+		kind = outcome.TimedOut
+	}
 	return outcome.Result{Row: f.Row, Kind: kind, SentAt: f.SentAt, Status: outcome.NoStatus, Message: f.Message, Private: f.Private}
 }
 

@@ -10,8 +10,9 @@ import (
 // that do not wait their turn come before those that do.
 type list struct {
 	rows     []row.Row
-	commands int // how many of them are commands
+	commands int // how many of them are commands, or tasks, which may hold some
 	changes  []Change
+	calls    []row.Row // the calls of sequences that have come in
 }
 
 func (l *list) empty() bool { return len(l.rows) == 0 }
@@ -45,10 +46,10 @@ func (l *list) slowDown(i int) {
 func (l *list) insert(i int, r row.Row) {
 	l.rows = slices.Insert(l.rows, i, r)
 	l.count(r, 1)
-	if r.Withheld {
-		r.Text = ""
-	}
 	l.note(Change{Op: Put, Row: r, At: i})
+	if r.Call {
+		l.calls = append(l.calls, r)
+	}
 }
 
 func (l *list) remove(i int) row.Row {
@@ -84,12 +85,17 @@ func (l *list) launch() row.Row {
 }
 
 func (l *list) count(r row.Row, n int) {
-	if r.Kind == row.Command {
+	if r.Kind == row.Command || r.IsTask() {
 		l.commands += n
 	}
 }
 
-func (l *list) note(c Change) { l.changes = append(l.changes, c) }
+func (l *list) note(c Change) {
+	if c.Row.Withheld || c.Row.InRun() { // the store only keeps its place
+		c.Row = row.Row{ID: c.Row.ID}
+	}
+	l.changes = append(l.changes, c)
+}
 
 func (l *list) takeChanges() []Change {
 	changes := l.changes

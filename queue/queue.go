@@ -38,6 +38,8 @@ type Options struct {
 	Manual bool
 	// CommandsAtOnce runs commands without queuing them.
 	CommandsAtOnce bool
+	// WaitOnLimit starts with usage limits and outages being waited out.
+	WaitOnLimit bool
 	// NoShell, if set, is why commands are refused.
 	NoShell error
 	// NoAgent makes this the queue of a shell alone.
@@ -54,11 +56,11 @@ func (o Options) parse(typed row.Row) (row.Parsed, error) {
 }
 
 func (o Options) admits(r row.Row) error {
-	needsAgent := r.Kind == row.Prompt || r.Fixes > 0
+	needsAgent := (r.Kind == row.Prompt && !r.Call) || r.Fixes > 0
 	switch {
 	case r.Text == "":
 		return nil
-	case r.Kind == row.Command && o.NoShell != nil:
+	case r.NeedsShell() && o.NoShell != nil:
 		return o.NoShell
 	case needsAgent && o.NoAgent:
 		return ErrNoAgent
@@ -70,6 +72,8 @@ func (o Options) admits(r row.Row) error {
 type Queue struct {
 	options   Options
 	autoQueue bool
+	// waitOnLimit is for the engine, which keeps the schedule.
+	waitOnLimit bool
 
 	waiting list
 	flights flights
@@ -96,7 +100,7 @@ type Queue struct {
 
 // New returns an empty queue. Its agent, if it has one, is starting.
 func New(options Options) *Queue {
-	q := &Queue{options: options, autoQueue: !options.Manual}
+	q := &Queue{options: options, autoQueue: !options.Manual, waitOnLimit: options.WaitOnLimit}
 	if options.NoAgent {
 		q.seen = Observe{Agent: Ready, Editor: Empty}
 	}
@@ -137,6 +141,10 @@ type Work struct {
 	// Begun is the rows that have begun, and Ended how rows have ended.
 	Begun []Flight
 	Ended []outcome.Result
+	// TasksEnded is the tasks that have passed or have been skipped.
+	TasksEnded []TaskEnd
+	// Expand is the rows that call a sequence. Each must be answered by Expanded.
+	Expand []row.Row
 
 	// Added and Removed are the rows that a command has added or deleted.
 	Added   []row.ID
@@ -148,17 +156,21 @@ func (q *Queue) Step(e Event) (Work, error) {
 	if err := e.apply(q); err != nil {
 		return Work{}, err
 	}
-	if q.waiting.empty() {
+	if q.waiting.empty() && !q.flights.unfinishedTask() {
 		q.dropStops()
 	}
 	q.updateOffer()
+	q.beginTask()
 	for q.headCanFire() {
 		q.fire()
+		q.beginTask()
 	}
 	q.refreshView()
 
 	work := q.work
 	work.Save = q.waiting.takeChanges()
+	work.Expand = q.waiting.calls
+	q.waiting.calls = nil
 	q.work = Work{}
 	return work, nil
 }

@@ -48,26 +48,26 @@ type CommandEnded struct {
 }
 
 func (e CommandEnded) apply(q *Queue) error {
+	overdue := q.flights.first(row.Command, Running).Overdue
 	for _, f := range q.flights.take(row.Command, Running) {
 		result := f.result(e.How)
 		result.Status = e.Status
 		result.FailedCD = e.FailedCD
+		result.Output = e.Output
 		if e.How != outcome.NeverRan {
 			q.output = output{of: f.Row.ID, quoted: quote(f, e)}
 		}
 		q.report(result)
 		q.followCommand(result)
 	}
-	switch e.How {
-	case outcome.Interrupted:
+	switch {
+	case overdue:
+	case e.How == outcome.Interrupted:
 		q.countdown = !q.stopped()
-	case outcome.Suspended:
+	case e.How == outcome.Suspended:
 		q.becomeHeld(reason.CommandStopped)
-	case outcome.ShellExited:
-		if q.waiting.commands > 0 { // they were written for that shell's variables
-			q.becomeHeld(reason.ShellExited)
-		}
-	default:
+	case e.How == outcome.ShellExited && q.waiting.commands > 0: // they were written for that shell's variables
+		q.becomeHeld(reason.ShellExited)
 	}
 	q.shell = ShellTaken // until it is seen that nobody else's turn has come
 	return nil
@@ -84,16 +84,21 @@ func (q *Queue) followCommand(result outcome.Result) {
 	}
 	why := q.holdAfter(result)
 	if why == reason.Idle {
-		q.settle(command)
+		q.complete(command)
 		return
 	}
-	q.putBack(command)
+	q.putBack(command.WithPrepared(false))
 	q.becomeHeld(why)
 }
 
 // holdAfter returns why a command's result holds the queue, or Idle if it does not.
 func (q *Queue) holdAfter(result outcome.Result) reason.Code {
-	handled := q.waiting.head().WantsOutput()
+	next, isStep := result.Row.Next()
+	if !isStep {
+		next = q.waiting.head()
+	}
+	lineupsOwnStep := result.Row.IsTask() && result.Row.Role() != row.Working
+	handled := next.WantsOutput() && !lineupsOwnStep && result.Kind != outcome.TimedOut
 	moreCommands := q.waiting.commands > 0
 	switch {
 	case !result.IsFailure():
@@ -102,7 +107,7 @@ func (q *Queue) holdAfter(result outcome.Result) reason.Code {
 		return reason.CommandNotRun
 	case result.Row.Gate:
 		return reason.GateFailed
-	case handled, result.Kind == outcome.Suspended:
+	case handled, result.Kind == outcome.Suspended && !result.Row.IsTask():
 		return reason.Idle
 	case result.Row.Planned:
 		return reason.CommandFailed
@@ -117,8 +122,14 @@ func (q *Queue) holdAfter(result outcome.Result) reason.Code {
 // askForFix puts a gate back, behind a prompt to fix what made it fail.
 func (q *Queue) askForFix(gate row.Row) {
 	gate.Fixes--
+	fix := row.Row{Literal: true, Text: q.output.fixPrompt()}
+	if gate.IsTask() {
+		q.putBack(gate.WithFix(fix))
+		return
+	}
+	fix.ID = q.newID()
 	q.putBack(gate)
-	q.putBack(row.Row{ID: q.newID(), Literal: true, Text: q.output.fixPrompt()})
+	q.putBack(fix)
 }
 
 // Misplaced says that the next command might run in the wrong directory. It holds the

@@ -53,6 +53,8 @@ func (q *Queue) holding() reason.Code {
 		return reason.LinkLost
 	case head.MaybeSent:
 		return reason.MaybeSent
+	case head.Call && !q.working() && q.record.HasFailed(head.ID):
+		return reason.NoSequence
 	case q.output.of == 0 && !q.working() && head.WantsOutput():
 		return reason.NoOutput
 	}
@@ -95,11 +97,13 @@ func (e Resume) apply(q *Queue) error {
 	skipsTurn := q.flights.unfinished() && q.holding() != reason.MaybeSent
 	switch {
 	case e.Skip && headFailed:
-		q.work.Removed = append(q.work.Removed, q.remove(0))
+		failed := q.remove(0)
+		q.work.Removed = append(q.work.Removed, failed)
+		q.abandon(failed)
 	case e.Skip && !skipsTurn, e.Resend:
 		q.resolveMaybeSent(e.Resend)
 	}
-	if e.Retry {
+	if e.Retry || (!e.Skip && q.flights.unfinishedTask()) { // a task is given up only by name
 		q.retry()
 	}
 	q.skipUnfinished()
@@ -116,7 +120,7 @@ func (e Resume) check(q *Queue) error {
 		return fmt.Errorf("row %d may have been sent already: use `lineup resume --skip` or `--resend`", q.waiting.head().ID)
 	case e.Retry && !q.canRetry() && !q.hold.BlamesHead():
 		return ErrNoRetry
-	case undecided && q.pause == reason.TurnFailed && q.flights.unfinished():
+	case undecided && q.pause.IsFailure() && q.flights.unfinished():
 		return ErrRetryOrSkip
 	}
 	return nil

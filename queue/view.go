@@ -68,6 +68,7 @@ type View struct {
 	// line would then be queued.
 	Busy, Captures bool
 	AutoQueue      bool
+	WaitOnLimit    bool
 	CountingDown   bool
 	CanSendNow     bool
 	CanRetry       bool
@@ -78,6 +79,16 @@ func (v *View) Stopped() bool { return v.Stop != reason.Idle }
 
 // Saving reports whether a row waits for Saved.
 func (v *View) Saving() bool { return v.Delivery.Phase == Saving || v.Command.Phase == Saving }
+
+// Task returns the row of the task that is under way. It has no ID if there is none.
+func (v *View) Task() row.Row {
+	for _, r := range []*row.Row{&v.Command.Row, &v.Turn.Row, &v.Delivery.Row, &v.Unfinished.Row, &v.Head} {
+		if r.Role() != row.NotBegun {
+			return *r
+		}
+	}
+	return row.Row{}
+}
 
 // TurnUnfinished reports whether the last turn ended other than cleanly.
 func (v *View) TurnUnfinished() bool { return v.Unfinished.Phase == Unfinished }
@@ -123,6 +134,7 @@ func (q *Queue) refreshView() {
 		Busy:         q.busy(),
 		Captures:     q.captures(),
 		AutoQueue:    q.autoQueue,
+		WaitOnLimit:  q.waitOnLimit,
 		CountingDown: q.countdown,
 		CanSendNow:   q.canSendNow(),
 		CanRetry:     q.canRetry(),

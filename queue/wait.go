@@ -27,12 +27,18 @@ func (q *Queue) wait() reason.Code {
 		return reason.Sending
 	case q.waiting.empty():
 		return q.waitOfEmptyQueue()
-	case q.editing == head.ID, q.offer == offered, slices.Contains(q.locked, head.ID):
+	case q.underEdit(head):
 		return reason.Editing
+	case head.Call, head.NeedsPreparing():
+		return reason.ReadingPlan
 	case head.Kind == row.Command:
 		return q.waitOfCommand(head)
 	}
 	return q.waitOfPrompt(head)
+}
+
+func (q *Queue) underEdit(head row.Row) bool {
+	return q.editing == head.ID || q.offer == offered || slices.Contains(q.locked, head.ID)
 }
 
 // waitForTurn returns what keeps any row that waits its turn from firing.
@@ -164,5 +170,12 @@ func (q *Queue) busy() bool {
 func (q *Queue) captures() bool {
 	command := q.flights.find(row.Command, Saving, Running)
 	queuedCommand := command != nil && command.Row.Pace == row.InTurn
-	return q.busy() && (q.autoQueue || q.seen.Agent == Compacting || queuedCommand)
+	return q.busy() && !q.onlyBackground() && (q.autoQueue || q.seen.Agent == Compacting || queuedCommand)
+}
+
+// onlyBackground reports whether nothing is under way but a job that the agent has left
+// running, such as a dev server. That holds up rows that wait, but no new line.
+func (q *Queue) onlyBackground() bool {
+	ownRows := !q.waiting.empty() || q.flights.delivering() || q.flights.commandRunning()
+	return q.seen.Agent == Background && !ownRows && !q.flights.first(row.Prompt, Running).Row.IsTask()
 }

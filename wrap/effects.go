@@ -59,6 +59,12 @@ func (r *runner) perform(action effect.Action) {
 		r.save(a)
 	case effect.SavingStalled:
 		r.markStalled()
+	case effect.Record:
+		r.record(a)
+	case effect.Expand:
+		go r.expand(a)
+	case effect.ListSequences:
+		go r.listSequences(a)
 	case effect.Reply:
 		r.reply(a)
 	case effect.Notify:

@@ -7,6 +7,7 @@ package wrap
 
 import (
 	"os"
+	"os/signal"
 	"sync"
 	"syscall"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"lineup/internal/lib/spool"
 	"lineup/queue/api"
 	"lineup/queue/control"
+	"lineup/queue/planfile"
 	"lineup/queue/store"
 	"lineup/wrap/child"
 	"lineup/wrap/effect"
@@ -39,6 +41,10 @@ type Options struct {
 	Editor string
 	// Notifier is the command line that shows a notification.
 	Notifier []string
+	// Sequences reads the plans that /run names.
+	Sequences planfile.Reader
+	// Ledger keeps the plan of `lineup run`.
+	Ledger Ledger
 	// Control, if set, is where the subcommands connect.
 	Control *control.Server
 }
@@ -69,18 +75,28 @@ type runner struct {
 	lastTicket effect.Ticket
 	saver      saver
 	alarm      alarm
+	recorded   chan struct{}  // closed once the ledger has taken the last stage so far
 	relayed    effect.ChildID // the child that has the terminal after a panic
 	result     Result
 	ended      bool
 }
 
 // Run runs a session to its end, and leaves the terminal as it found it.
-func Run(o Options) (Result, error) { return newRunner(o).run() }
+func Run(o Options) (Result, error) {
+	if o.Session.Unattended {
+		return newRunner(o).runUnattended(), nil
+	}
+	return newRunner(o).run()
+}
 
 func newRunner(o Options) *runner {
+	quickOut := -1
+	if !o.Session.Unattended { // a file that is opened again would be written from its start
+		quickOut = rawio.Reopen(o.Terminal.Out)
+	}
 	return &runner{
 		Options:   o,
-		screen:    spool.New(o.Terminal.Out, rawio.Reopen(o.Terminal.Out)),
+		screen:    spool.New(o.Terminal.Out, quickOut),
 		settings:  child.SettingsOf(o.Terminal.In),
 		suspends:  make(chan struct{}, 1),
 		finished:  make(chan struct{}),
@@ -99,15 +115,35 @@ func (r *runner) run() (Result, error) {
 	continues, stopContinues := catch(syscall.SIGCONT)
 	defer stopContinues()
 
+	r.startSession()
+	go r.readKeys()
+	go r.controlJob(continues)
+	return r.awaitEnd(signals), nil
+}
+
+// runUnattended only writes lines of text.
+func (r *runner) runUnattended() Result {
+	ending := []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM}
+	if underNohup := signal.Ignored(syscall.SIGHUP); underNohup {
+		// The children must still end when they are hung up on, so it is caught and dropped.
+		_, stopDropping := catch(syscall.SIGHUP)
+		defer stopDropping()
+	} else {
+		ending = append(ending, syscall.SIGHUP)
+	}
+	signals, stopSignals := catch(ending...)
+	defer stopSignals()
+	r.startSession()
+	return r.awaitEnd(signals)
+}
+
+func (r *runner) startSession() {
 	cols, rows := r.Terminal.Size()
 	r.session = session.New(r.Session, cols, rows, time.Now())
 	r.do((*session.Session).Tick)
-	go r.readKeys()
-	go r.controlJob(continues)
 	if r.Control != nil {
 		go r.Control.Serve(r.request)
 	}
-	return r.awaitEnd(signals), nil
 }
 
 func (r *runner) readKeys() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"lineup/internal/config"
 	"lineup/internal/lib/textfile"
 	"lineup/queue/api"
 	"lineup/queue/row"
@@ -39,7 +40,11 @@ func add(c *cli.Context) error {
 	if c.Bool("prompt") {
 		added = row.Row{Text: typed, Literal: true}
 	}
-	response, err := ask(c, api.Request{Op: api.Add, Rows: []row.Row{added}, Front: c.Bool("front")})
+	rows, err := expandCall(c, added)
+	if err != nil {
+		return exit{misused, err}
+	}
+	response, err := ask(c, api.Request{Op: api.Add, Rows: rows, Front: c.Bool("front")})
 	switch {
 	case response.Refused > 0:
 		return exit{misused, err}
@@ -49,8 +54,27 @@ func add(c *cli.Context) error {
 		return exit{misused, errors.New("the text is empty, so nothing was queued")}
 	}
 	return show(c, response.Added, func(w io.Writer, ids []row.ID) {
-		printLine(w, fmt.Sprint(ids[0]))
+		for _, id := range ids {
+			printLine(w, fmt.Sprint(id))
+		}
 	})
+}
+
+// expandCall replaces a /run by its sequence, so that a mistake in it is reported here.
+func expandCall(c *cli.Context, typed row.Row) ([]row.Row, error) {
+	settings, err := config.Load(text(c, "config"))
+	if err != nil { // the running lineup has its own settings, and reads the row by those
+		return []row.Row{typed}, nil
+	}
+	call, isCall := settings.Syntax().Call(typed)
+	if !isCall {
+		return []row.Row{typed}, nil
+	}
+	reader, err := planReader(c, settings.Syntax())
+	if err != nil {
+		return nil, err
+	}
+	return reader.Expand(call)
 }
 
 // textArgument joins words or, given a dash, reads standard input.

@@ -66,6 +66,9 @@ func flagsFirst(app *cli.App, args []string) []string {
 	flags := slices.Clone(args[:2])
 	var operands []string
 	for i := 2; i < len(args); i++ {
+		if namedAgent := command.Name == "run" && len(operands) == 2; namedAgent { // the rest is the agent's
+			return slices.Concat(flags, []string{"--"}, operands, args[i:])
+		}
 		if args[i] == "--" {
 			return slices.Concat(flags, []string{"--"}, operands, args[i+1:])
 		}

@@ -64,6 +64,7 @@ var version string
 
 const usageText = `lineup [FLAGS] [--] AGENT [ARG...]   Run an agent
 lineup [FLAGS]                       Run your shell under lineup
+lineup run [FLAGS] PLAN AGENT        Work through a plan
 lineup COMMAND [FLAGS] [ARG...]`
 
 const description = `While the agent works, type more prompts, or ! and a shell command. They run one at a time,
@@ -94,6 +95,7 @@ func newApp() *cli.App {
 // commands returns the subcommands, in the order in which --help lists them.
 func commands() []*cli.Command {
 	return []*cli.Command{
+		runCommand(),
 		demoCommand(),
 		initCommand(),
 		addCommand(),

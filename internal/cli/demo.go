@@ -40,7 +40,7 @@ func runDemo(c *cli.Context) error {
 		return err
 	}
 	command := profile.Demo().Command([]string{self, demoAgent})
-	return runSession(c, settings, &command)
+	return runSession(c, settings, &command, nil)
 }
 
 func demoAgentCommand() *cli.Command {

@@ -8,15 +8,14 @@ import (
 
 // queueFlags are for any conversation, the demo's too.
 func queueFlags() []cli.Flag {
-	return []cli.Flag{
-		fileFlag("load", "Start with the plan in `FILE` queued"),
-		byFlag(),
+	planFlags := []cli.Flag{fileFlag("load", "Start with the plan in `FILE` queued"), byFlag()}
+	return slices.Concat(planFlags, policyFlags(), []cli.Flag{
 		toggle("exit-when-done", "Exit when the queue is done (status 0) or has stopped (status 1)"),
 		toggle("no-auto-queue", "Start with auto-queue off"),
 		shellFlag(),
 		configFlag(),
 		fileFlag("debug-log", "Log lineup's decisions to `FILE`, without your text"),
-	}
+	})
 }
 
 // runFlags are for lineup without a subcommand.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -18,6 +19,7 @@ import (
 	"lineup/queue/plan"
 	"lineup/queue/planfile"
 	"lineup/queue/row"
+	"lineup/wrap/engine"
 )
 
 func byFlag() cli.Flag {
@@ -29,14 +31,14 @@ func loadCommand() *cli.Command {
 		Name:      "load",
 		Usage:     "Queue every row of a plan, or none if the plan has a mistake",
 		ArgsUsage: "FILE|FOLDER|-",
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			frontFlag(),
 			toggle("check", "Print the plan's rows without queueing them"),
 			byFlag(),
 			configFlag(),
 			jsonFlag(),
 			toFlag(),
-		},
+		}, policyFlags()...),
 		Before: arguments(1, 1),
 		Action: load,
 	}
@@ -47,7 +49,7 @@ func load(c *cli.Context) error {
 	if err != nil {
 		return exit{misused, err}
 	}
-	reader, err := planReader(c, row.Syntax{QueueWord: settings.QueueWord})
+	reader, err := planReader(c, settings.Syntax())
 	if err != nil {
 		return exit{misused, err}
 	}
@@ -59,7 +61,11 @@ func load(c *cli.Context) error {
 		return printPlan(c, p, reader.Syntax)
 	}
 
-	rows := p.Rows()
+	reader.AgentDir = reader.Dir
+	rows, err := loadedRows(c, c.Args().First(), p, reader, queueChecks)
+	if err != nil {
+		return exit{misused, err}
+	}
 	response, err := ask(c, api.Request{Op: api.Add, Rows: plan.Typed(rows), Front: c.Bool("front")})
 	if response.Refused > 0 {
 		return exit{misused, rows[response.Refused-1].Refuse(err)}
@@ -104,8 +110,8 @@ func readPlan(reader planfile.Reader, path string) (plan.Plan, error) {
 
 // checkPlan returns the typed rows of the plan that --load names, if a queue with
 // these options takes them all.
-func checkPlan(c *cli.Context, path string, o queue.Options) ([]row.Row, error) {
-	reader, err := planReader(c, o.Syntax)
+func checkPlan(c *cli.Context, path string, o engine.Options) ([]row.Row, error) {
+	reader, err := planReader(c, o.Queue.Syntax)
 	if err != nil {
 		return nil, err
 	}
@@ -113,9 +119,17 @@ func checkPlan(c *cli.Context, path string, o queue.Options) ([]row.Row, error) 
 	if err != nil {
 		return nil, err
 	}
-	rows := p.Rows()
+	when := queueChecks
+	if o.Agent != nil && !isRemote(c) {
+		reader.AgentDir = o.Agent.Dir(reader.Dir)
+		when = checkFirst
+	}
+	rows, err := loadedRows(c, path, p, reader, when)
+	if err != nil {
+		return nil, err
+	}
 	typed := plan.Typed(rows)
-	_, err = queue.Add{Rows: typed}.Check(o)
+	_, err = queue.Add{Rows: typed}.Check(o.Queue)
 	var refused queue.RowError
 	if errors.As(err, &refused) {
 		return nil, rows[refused.Index].Refuse(err)
@@ -125,6 +139,46 @@ func checkPlan(c *cli.Context, path string, o queue.Options) ([]row.Row, error) 
 	}
 	printSummary(path, p)
 	return typed, nil
+}
+
+// A checkTime says when the repository is checked for a plan that commits.
+type checkTime uint8
+
+const (
+	// checkFirst checks before the agent starts.
+	checkFirst checkTime = iota
+	// queueChecks checks when the plan's turn comes, in the directory where the agent works then.
+	queueChecks
+)
+
+// loadedRows returns a plan's rows. With a flag for every task, each task is one row.
+func loadedRows(c *cli.Context, path string, p plan.Plan, reader planfile.Reader, when checkTime) ([]plan.Row, error) {
+	policy, err := readPolicy(c)
+	if err != nil || policy == (planfile.Policy{}) {
+		return p.Rows(), err
+	}
+	git := planfile.GitFor(path, ownProgram(isRemote(c)), reader)
+	typed, err := planfile.Builder{Policy: policy, Syntax: reader.Syntax, Git: git}.Rows(p, p.Entries)
+	if err != nil {
+		return nil, err
+	}
+	var rows []plan.Row
+	for i, entry := range p.Entries {
+		rows = append(rows, plan.Row{Typed: typed[i], File: entry.File, Line: entry.Line})
+	}
+	switch checks := policy.Checks(git); {
+	case when == checkFirst:
+		return rows, checkNow(checks, reader.AgentDir)
+	case len(checks) > 0:
+		return slices.Insert(rows, 0, plan.Row{Typed: planfile.CheckRow(checks), File: rows[0].File, Line: rows[0].Line}), nil
+	}
+	return rows, nil
+}
+
+// checkRows refuses rows that a queue with these options would not take.
+func checkRows(o queue.Options, rows []row.Row) error {
+	_, err := queue.Add{Rows: rows}.Check(o)
+	return err
 }
 
 func printSummary(path string, p plan.Plan) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"crypto/rand"
+	"errors"
 	"os"
 	"strings"
 
@@ -9,7 +10,6 @@ import (
 
 	"lineup/internal/config"
 	"lineup/queue"
-	"lineup/queue/row"
 	"lineup/shellhooks"
 	"lineup/wrap/agent/profile"
 	"lineup/wrap/engine"
@@ -29,7 +29,8 @@ func engineOptions(c *cli.Context, settings config.Config, command *profile.Comm
 		Login:   on(c, "login") || startedAsLoginShell,
 		Nonce:   rand.Text(),
 		Queue: queue.Options{
-			Syntax:         row.Syntax{QueueWord: settings.QueueWord},
+			Syntax:         settings.Syntax(),
+			WaitOnLimit:    settings.WaitOnLimit,
 			CommandsAtOnce: !settings.QueueCommands,
 			Manual:         !settings.AutoQueue || on(c, "no-auto-queue"),
 			NoAgent:        command == nil,
@@ -44,8 +45,11 @@ func engineOptions(c *cli.Context, settings config.Config, command *profile.Comm
 
 	// The plan is read before the change of directory, as its path may be relative.
 	planPath := text(c, "load")
+	if planPath == "" && c.Command.Name != "run" && hasPolicyFlag(c) {
+		return o, errors.New("flags such as --gate and --commit are for the tasks of a plan: add --load FILE, or use lineup run")
+	}
 	if planPath != "" {
-		o.Plan, err = checkPlan(c, planPath, o.Queue)
+		o.Plan, err = checkPlan(c, planPath, o)
 		if err != nil {
 			return o, err
 		}
@@ -86,6 +90,9 @@ func chooseShell(c *cli.Context, o *engine.Options) error {
 		return checkRemoteShell(named)
 	}
 	o.Shell, o.Queue.NoShell = findShell(named)
+	if o.Queue.NoShell != nil && named == "" && c.Command.Name == "run" { // cron sets SHELL to sh
+		o.Shell, o.Queue.NoShell = findShell(shellhooks.Default)
+	}
 	isRequired := o.Agent == nil || named != ""
 	if isRequired {
 		return o.Queue.NoShell

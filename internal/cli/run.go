@@ -20,13 +20,13 @@ import (
 	"lineup/wrap/session"
 )
 
-var errNeedsTerminal = errors.New("this needs a terminal and an interactive agent: run it in a terminal, or in a detached tmux")
+var errNeedsTerminal = errors.New("this needs a terminal and an interactive agent: run it in a terminal, or use `lineup run`")
 
 // runProgram is lineup without a subcommand.
 func runProgram(c *cli.Context) error {
 	// A mistake in the configuration does not stop a program that runs without lineup.
 	settings, configErr := config.Load(text(c, "config"))
-	command, err := recognise(c, settings.Catalog())
+	command, err := recognise(c, settings.Catalog(), c.Args().Slice())
 	if err != nil {
 		return err
 	}
@@ -43,12 +43,12 @@ func runProgram(c *cli.Context) error {
 	case configErr != nil:
 		return exit{misused, configErr}
 	}
-	return runSession(c, settings, command)
+	return runSession(c, settings, command, nil)
 }
 
 // recognise returns the agent that the arguments run, or nil if there are none.
-func recognise(c *cli.Context, catalog profile.Catalog) (*profile.Command, error) {
-	args := slices.Clone(c.Args().Slice())
+func recognise(c *cli.Context, catalog profile.Catalog, args []string) (*profile.Command, error) {
+	args = slices.Clone(args)
 	if len(args) == 0 {
 		return nil, nil
 	}
@@ -80,18 +80,32 @@ func execProgram(c *cli.Context, path string) error {
 	return fmt.Errorf("cannot run %s: %w", c.Args().First(), err)
 }
 
-// runSession runs a session on the terminal. With no command, it wraps the shell.
-func runSession(c *cli.Context, settings config.Config, command *profile.Command) error {
+// runSession runs a session on the terminal. With no command, it wraps the shell. run
+// is nil except for `lineup run`.
+func runSession(c *cli.Context, settings config.Config, command *profile.Command, run *planRun) error {
+	sequences, err := planReader(c, settings.Syntax())
+	if err != nil {
+		return exit{misused, err}
+	}
 	options, err := engineOptions(c, settings, command)
 	if err != nil {
 		return exit{misused, err}
 	}
 	o := wrap.Options{
-		Terminal: terminal(),
-		Session:  session.Options{Engine: options, UI: uiOptions(settings)},
-		Store:    store.DefaultDir().Open(),
-		Editor:   editor(),
-		Notifier: settings.NotifyCommand,
+		Terminal:  terminal(),
+		Session:   session.Options{Engine: options, UI: uiOptions(settings)},
+		Store:     store.DefaultDir().Open(),
+		Editor:    editor(),
+		Notifier:  settings.NotifyCommand,
+		Sequences: sequences,
+	}
+	if run != nil {
+		run.configure(&o.Session.Engine)
+		o.Session.Unattended = !o.Terminal.Interactive()
+		o.Ledger = run
+		if err := checkRows(options.Queue, run.rows); err != nil {
+			return exit{misused, err}
+		}
 	}
 
 	logPath := text(c, "debug-log")
@@ -125,7 +139,7 @@ func runSession(c *cli.Context, settings config.Config, command *profile.Command
 	if err != nil {
 		return err
 	}
-	summary := exitSummary(result)
+	summary := exitSummary(result, run != nil)
 	if summary != "" { // even an empty write blocks on a stuck terminal
 		fmt.Fprint(os.Stderr, summary)
 	}

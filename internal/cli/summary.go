@@ -6,13 +6,14 @@ import (
 
 	"lineup/internal/lib/glyph"
 	"lineup/prompt"
+	"lineup/queue/outcome"
 	"lineup/queue/row"
 	"lineup/wrap"
 )
 
 // exitSummary returns what lineup prints after a session: what failed, why it stopped, and
 // what was not sent.
-func exitSummary(result wrap.Result) string {
+func exitSummary(result wrap.Result, isRun bool) string {
 	const maxFailureWidth = 200
 	var out strings.Builder
 	if result.Fault != nil {
@@ -20,6 +21,9 @@ func exitSummary(result wrap.Result) string {
 	}
 	for _, line := range prompt.DescribeFailures(result.Failures) {
 		fmt.Fprintf(&out, "lineup: %s\n", glyph.Cut(glyph.Inert(line), maxFailureWidth, "..."))
+	}
+	if len(result.Tasks) > 0 {
+		listTasks(&out, result.Tasks, isRun)
 	}
 	if result.Cause != "" {
 		fmt.Fprintf(&out, "lineup: %s\n", glyph.Inert(result.Cause))
@@ -35,6 +39,16 @@ func exitSummary(result wrap.Result) string {
 		listSaved(&out, result.Unsent)
 	}
 	return out.String()
+}
+
+func listTasks(out *strings.Builder, tasks []outcome.Task, isRun bool) {
+	again := ""
+	if isRun {
+		again = "Run the same command again to do the rest."
+	}
+	for _, line := range prompt.DescribeTasks(tasks, again) {
+		fmt.Fprintln(out, glyph.Inert(line))
+	}
 }
 
 // listUnsaved prints the rows in full, because this is the only copy.

@@ -27,6 +27,8 @@ type Config struct {
 	Panel         bool
 	PanelHeight   int
 	Log           bool
+	// WaitOnLimit waits out usage limits and outages, and then retries.
+	WaitOnLimit   bool
 	Notify        ui.Notifier
 	NotifyCommand []string
 	// SafeScrollback never relies on the terminal's scroll regions.
@@ -50,6 +52,9 @@ func Default() Config {
 		Agents:        map[string]*profile.Patterns{},
 	}
 }
+
+// Syntax returns how the user writes rows.
+func (c Config) Syntax() row.Syntax { return row.Syntax{QueueWord: c.QueueWord, Sequences: true} }
 
 // Catalog returns the agents that lineup knows with these settings.
 func (c Config) Catalog() profile.Catalog {

@@ -28,6 +28,7 @@ var hints = map[string]string{
 	"panel":           booleanHint,
 	"panel_height":    fmt.Sprintf("write a whole number from %d to %d, without quotes", minPanelHeight, maxPanelHeight),
 	"log":             booleanHint,
+	"wait_on_limit":   booleanHint,
 	"notify":          `write "auto", "osc9", "osc777", "bell" or "off"`,
 	"notify_command":  `write one command in quotes, as in "notify-send --urgency=low"`,
 	"safe_scrollback": booleanHint,

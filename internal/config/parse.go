@@ -18,6 +18,7 @@ type file struct {
 	Log            bool                  `toml:"log"`
 	Notify         any                   `toml:"notify"` // a string or a boolean
 	NotifyCommand  string                `toml:"notify_command"`
+	WaitOnLimit    bool                  `toml:"wait_on_limit"`
 	SafeScrollback bool                  `toml:"safe_scrollback"`
 	Keys           map[string]any        `toml:"keys"` // each a string or a list
 	Agents         map[string]agentTable `toml:"agents"`

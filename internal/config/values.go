@@ -29,6 +29,7 @@ func (f file) config() (Config, *mistake) {
 		Panel:          f.Panel,
 		PanelHeight:    f.PanelHeight,
 		Log:            f.Log,
+		WaitOnLimit:    f.WaitOnLimit,
 		SafeScrollback: f.SafeScrollback,
 	}
 	if c.PanelHeight < minPanelHeight || c.PanelHeight > maxPanelHeight {

@@ -130,6 +130,8 @@ type Status struct {
 	// Offered is the head while it is in the input; Running is the command.
 	Offered *row.Row `json:"offered"`
 	Running *row.Row `json:"running"`
+	// Task is the task that is under way, without its steps.
+	Task *row.Task `json:"task,omitempty"`
 	// Approvals counts the agent's requests that wait for the user.
 	Approvals int       `json:"approvals"`
 	ResumeAt  time.Time `json:"resume_at,omitzero"`

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"lineup/queue"
+	"lineup/queue/limit"
 	"lineup/queue/reason"
 	"lineup/queue/row"
 )
@@ -48,6 +49,9 @@ type Overview struct {
 	// OfferedAt is when the head was offered, CountdownEnds when the countdown after a
 	// Ctrl-C ends, and ResumeAt when the queue is to go on.
 	OfferedAt, CountdownEnds, ResumeAt time.Time
+
+	// Limit is what the queue waits out until ResumeAt, if that was not the user's choice.
+	Limit limit.Cause
 
 	// Approvals counts the requests of agents, and Unconfirmed the lines that may be
 	// passwords, that wait for the user.

@@ -22,15 +22,16 @@ func _() {
 	_ = x[Suspended-11]
 	_ = x[ShellExited-12]
 	_ = x[NeverRan-13]
-	_ = x[CutShort-14]
+	_ = x[TimedOut-14]
+	_ = x[CutShort-15]
 }
 
-const _Kind_name = "cleanlocalsentfailedcancelledunclearnot deliveredtaken backfinishednot parsedinterruptedsuspendedshell exitednever rancut short"
+const _Kind_name = "cleanlocalsentfailedcancelledunclearnot deliveredtaken backfinishednot parsedinterruptedsuspendedshell exitednever rantimed outcut short"
 
-var _Kind_index = [...]uint8{0, 5, 10, 14, 20, 29, 36, 49, 59, 67, 77, 88, 97, 109, 118, 127}
+var _Kind_index = [...]uint8{0, 5, 10, 14, 20, 29, 36, 49, 59, 67, 77, 88, 97, 109, 118, 127, 136}
 
 func (i Kind) String() string {
-	if i < 0 || i > 14 {
+	if i < 0 || i > 15 {
 		return "Kind(" + strconv.FormatInt(int64(i), 10) + ")"
 	}
 	idx := uint64(i) - 0

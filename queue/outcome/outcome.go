@@ -44,6 +44,8 @@ const (
 	// NeverRan is a command that the shell did not take.
 	NeverRan // never ran
 
+	// TimedOut is a turn or a command that was interrupted at its task's timeout.
+	TimedOut // timed out
 	// CutShort is a row that was under way when its conversation or its link ended.
 	CutShort // cut short
 )
@@ -61,6 +63,8 @@ type Result struct {
 	Status int
 	// Message is what the agent said of an error.
 	Message string
+	// Output is the end of what a command printed. A Record does not keep it.
+	Output string
 	// FailedCD marks a command in which a change of directory failed.
 	FailedCD bool
 	// Private marks a command that the shell keeps out of its history.

@@ -47,7 +47,11 @@ func (r *Record) Add(result Result) {
 		return
 	}
 	result.Row = Excerpt(result.Row)
+	result.Output = ""
 	r.last = result
+	if result.Row.Role() == row.SettingAside && !result.IsFailure() {
+		return // the task has failed all the same
+	}
 	r.Forgive(result.Row.ID)
 	if !result.IsFailure() {
 		return
@@ -66,6 +70,11 @@ func (r *Record) Add(result Result) {
 // Forgive drops a row's failure, because something has dealt with it.
 func (r *Record) Forgive(id row.ID) {
 	r.failures = slices.DeleteFunc(r.failures, func(f failure) bool { return f.Row.ID == id })
+}
+
+// HasFailed reports whether a row has a failure on record.
+func (r *Record) HasFailed(id row.ID) bool {
+	return slices.ContainsFunc(r.failures, func(f failure) bool { return f.Row.ID == id })
 }
 
 // MarkReported notes that a script has been told of the failures so far.
@@ -126,5 +135,5 @@ func Excerpt(r row.Row) row.Row {
 	if len(r.Text) > maxText {
 		r.Text = strings.ToValidUTF8(r.Text[:maxText], "") + "…"
 	}
-	return r
+	return r.Brief()
 }

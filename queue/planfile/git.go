@@ -27,6 +27,7 @@ import (
 type Git struct {
 	progress *Progress
 	program  string
+	id       string // keeps the marks of different plans apart
 	// planPaths are the plan's paths from the top of the agent's repository, if it is
 	// in that. A change to the plan is not a dirty tree, and is never set aside.
 	planPaths []string
@@ -47,17 +48,28 @@ const trailer = "Lineup-Task: "
 // Git returns the run's git steps. program is the path of lineup where the agent
 // works. Only MarkStart and SetAside use it: the other steps are plain git.
 func (p *Progress) Git(program string) *Git {
-	g := &Git{progress: p, program: program}
+	g := &Git{progress: p, program: program, id: p.record.id}
 	if p.reader.AgentDir != "" {
-		g.locatePlan(repository{dir: p.reader.AgentDir})
+		g.locatePlan(repository{dir: p.reader.AgentDir}, p.path, p.record.Plan)
 	}
 	return g
 }
 
-func (g *Git) locatePlan(agents repository) {
-	paths := []string{g.progress.path, g.progress.record.Plan} // they differ for a symbolic link
-	if isFolder(g.progress.path) && isTop(g.progress.path) {
-		paths, _ = taskFiles(g.progress.path) // Open has read them
+// GitFor returns the git steps of a plan that is only loaded. It has no Progress, so
+// Recovery, Stage and Commit are not for it.
+func GitFor(path, program string, reader Reader) *Git {
+	g := &Git{program: program, id: newToken()}
+	absolute, err := filepath.Abs(path)
+	if err == nil && path != Stdin && reader.AgentDir != "" {
+		g.locatePlan(repository{dir: reader.AgentDir}, absolute)
+	}
+	return g
+}
+
+// locatePlan takes the plan's path and, for a symbolic link, also that of its target.
+func (g *Git) locatePlan(agents repository, paths ...string) {
+	if isFolder(paths[0]) && isTop(paths[0]) {
+		paths, _ = taskFiles(paths[0]) // they have been read already
 	}
 	for _, path := range paths {
 		plans := repository{dir: filepath.Dir(path)}
@@ -103,13 +115,13 @@ func (g *Git) CleanTree() []Check {
 }
 
 // Recovery returns a command that exits with 0 if a commit that an earlier run started
-// was made. If it does, call Recovered before Unfinished.
+// was made, in any work tree of the repository. If it does, call Recovered before Unfinished.
 func (g *Git) Recovery() (command string, needed bool) {
 	commit := g.progress.record.Commit
 	if commit == nil {
 		return "", false
 	}
-	return "git rev-parse --quiet --verify " + plan.Quote("HEAD^{/"+trailer+commit.Token+"}"), true
+	return "git rev-parse --quiet --verify " + plan.Quote(":/"+trailer+commit.Token), true
 }
 
 // Recovered passes the task whose commit Recovery has found.
@@ -160,7 +172,19 @@ func (g *Git) Stage() (command string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return "git add --all" + allExcept(g.untracked), nil
+	return g.stageCommand(), nil
+}
+
+func (g *Git) stageCommand() string { return "git add --all" + allExcept(g.untracked) }
+
+// commitCommand commits what is staged, with a paragraph of the message for each text. If
+// nothing has changed, it makes no commit and exits with 0.
+func commitCommand(paragraphs ...string) string {
+	command := "git diff --quiet --ignore-submodules && git diff --quiet --cached || git commit --all"
+	for _, text := range paragraphs {
+		command += " -m " + plan.Quote(text)
+	}
+	return command
 }
 
 // Commit ticks a task's boxes, and returns the command that commits them with what is
@@ -184,8 +208,7 @@ func (g *Git) Commit(key plan.Key) (command string, err error) {
 	if err != nil {
 		return "", err
 	}
-	const unchanged = "git diff --quiet --ignore-submodules && git diff --quiet --cached"
-	return fmt.Sprintf("%s || git commit --all -m %s -m %s", unchanged, plan.Quote(entry.Title), plan.Quote(trailer+commit.Token)), nil
+	return commitCommand(entry.Title, trailer+commit.Token), nil
 }
 
 // MarkStart returns the command that records the state of the tree before a task.
@@ -202,7 +225,7 @@ func (g *Git) SetAside(entry plan.Entry) (command, advice string) {
 }
 
 func (g *Git) subcommand(action string, args ...string) string {
-	words := []string{word(g.program), Subcommand, action, g.progress.record.id}
+	words := []string{word(g.program), Subcommand, action, g.id}
 	for _, arg := range args {
 		words = append(words, word(arg))
 	}

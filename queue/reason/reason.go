@@ -22,6 +22,7 @@ const (
 	Command                      // command
 	ShellBusy                    // shell-busy
 	FindingDirectory             // finding-directory
+	ReadingPlan                  // reading-plan
 	Countdown                    // countdown
 	Scheduled                    // scheduled
 
@@ -43,6 +44,7 @@ const (
 	TurnFailed    // turn-failed
 	TurnCancelled // turn-cancelled
 	TurnUnclear   // turn-unclear
+	TimedOut      // timed-out
 
 	// These hold the queue until the user resumes.
 
@@ -62,9 +64,10 @@ const (
 
 	// These hold it for as long as their cause lasts, whatever the user resumes.
 
-	MaybeSent // maybe-sent
-	NoOutput  // no-output
-	LinkLost  // link-lost
+	MaybeSent  // maybe-sent
+	NoOutput   // no-output
+	NoSequence // no-sequence
+	LinkLost   // link-lost
 
 	count
 )
@@ -72,7 +75,7 @@ const (
 // Stops reports whether the code is that of a paused or held queue.
 func (c Code) Stops() bool {
 	switch c {
-	case TurnFailed, TurnCancelled, TurnUnclear,
+	case TurnFailed, TurnCancelled, TurnUnclear, TimedOut,
 		HeldByUser, NotDelivered, CommandStopped, CommandNotRun, ShellExited, Restored,
 		DirectoryMoved, DirectoryGone, DirectoryUnknown:
 		return true
@@ -93,7 +96,12 @@ func (c Code) BlamesHead() bool {
 }
 
 // OutlastsResume reports whether the queue holds until the cause itself has gone.
-func (c Code) OutlastsResume() bool { return c == MaybeSent || c == NoOutput || c == LinkLost }
+func (c Code) OutlastsResume() bool {
+	return c == MaybeSent || c == NoOutput || c == NoSequence || c == LinkLost
+}
+
+// IsFailure reports whether the queue has paused at a prompt that must be retried or skipped.
+func (c Code) IsFailure() bool { return c == TurnFailed || c == TimedOut }
 
 // ByUser reports whether the user stopped the queue themselves.
 func (c Code) ByUser() bool { return c == HeldByUser || c == TurnCancelled }
@@ -124,7 +132,7 @@ func All() []Code {
 // Passes reports whether the code is that of ordinary work, which ends by itself.
 func (c Code) Passes() bool {
 	switch c {
-	case Starting, Working, Compacting, Background, Sending, Redrawing, Command, FindingDirectory:
+	case Starting, Working, Compacting, Background, Sending, Redrawing, Command, FindingDirectory, ReadingPlan:
 		return true
 	default:
 		return false

@@ -36,7 +36,12 @@ func (r Row) Warning() string {
 }
 
 // Label returns the row as lists show it.
-func (r Row) Label() string { return r.Warning() + r.Line() }
+func (r Row) Label() string {
+	if r.IsTask() && r.Task.Number > 0 {
+		return r.Warning() + r.Task.Label() + ": " + r.Task.Title
+	}
+	return r.Warning() + r.Line()
+}
 
 // WantsOutput reports whether the row is a prompt that reads the last command's result.
 func (r Row) WantsOutput() bool {

@@ -65,6 +65,10 @@ type Row struct {
 	Literal bool `json:"literal,omitempty"`
 	// Planned marks a row from a plan. If such a command fails, the queue holds.
 	Planned bool `json:"planned,omitempty"`
+	// Call marks a /run, which waits to be replaced by its sequence.
+	Call bool `json:"call,omitempty"`
+	// Task is set if the row takes several steps.
+	Task *Task `json:"task,omitempty"`
 	// MaybeSent marks a row that may have been sent already. It never fires by itself.
 	MaybeSent bool `json:"unknown,omitempty"`
 	// Withheld marks a row that is saved without its text, because that may yet turn

@@ -39,8 +39,7 @@ var fixFlag = regexp.MustCompile(`^--fix(?:(?:=| +)(\d{1,9}))?(?:\s+|$)`)
 type Syntax struct {
 	// QueueWord queues the rest of a line. If it is empty, no word does.
 	QueueWord string
-	// Sequences makes RunWord one of lineup's words. Whoever sets it must look for a
-	// Call in each typed row before parsing it.
+	// Sequences makes RunWord one of lineup's words.
 	Sequences bool
 }
 
@@ -158,6 +157,7 @@ func (s Syntax) Parse(typed Row) (Parsed, error) {
 	}
 	r.Text = Tidy(r.Kind, r.Text)
 	r.Planned = typed.Planned
+	r.Task = typed.Task
 	switch {
 	case r.Text == "" && r.Gate:
 		return Parsed{}, ErrGate
@@ -185,6 +185,7 @@ func (s Syntax) Edit(old Row, kind Kind, text string) (Row, error) {
 	edited.Kind = parsed.Row.Kind
 	edited.Text = parsed.Row.Text
 	edited.Literal = parsed.Row.Literal
+	edited.Call = parsed.Row.Call
 	if typed.Kind == Prompt {
 		edited.Gate = parsed.Row.Gate
 		edited.Fixes = parsed.Row.Fixes
@@ -212,7 +213,8 @@ func (s Syntax) parseWords(text string) (Row, error) {
 	if rest, found := cutWord(text, GateWord); found {
 		return parseGate(rest)
 	}
-	return Row{Text: text}, nil
+	_, isCall := s.Call(Row{Text: text})
+	return Row{Text: text, Call: isCall}, nil
 }
 
 // parseGate reads what follows the gate's word.

@@ -16,3 +16,6 @@ func (a *Agent) AroundEditor() (above, below []string) {
 	}
 	return above, below
 }
+
+// Holds reports whether the editor's draft is this prompt, as far as the screen shows.
+func (a *Agent) Holds(prompt string) bool { return a.sight.editor.ShowsPartOf(prompt) }

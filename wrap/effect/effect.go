@@ -90,6 +90,43 @@ type Store struct {
 // SavingStalled says that rows will now be sent before the store has them marked as sent.
 type SavingStalled struct{}
 
+// Record has the plan of `lineup run` note a task's progress. Recorded must follow. These are
+// done one at a time, in order.
+type Record struct {
+	Row   row.ID
+	Key   string
+	Stage Stage
+}
+
+// A Stage is how far a task has got.
+type Stage uint8
+
+const (
+	// AboutToStage is answered with the command that stages the task's changes.
+	AboutToStage Stage = iota
+	// AboutToCommit is answered with the command that commits them.
+	AboutToCommit
+	// Passed ticks its boxes.
+	Passed
+	// Failed leaves them open.
+	Failed
+)
+
+// Expand reads a named sequence. Expanded must follow.
+type Expand struct {
+	Conversation int
+	// Dir is where to look for the project's sequences. It is empty on another machine.
+	Dir  string
+	Row  row.Row
+	Call row.Call
+}
+
+// ListSequences asks for the names of the sequences. SequencesListed must follow.
+type ListSequences struct {
+	Conversation int
+	Dir          string
+}
+
 // Reply answers a request. Last is set if no more answers to it will follow.
 type Reply struct {
 	Ticket   Ticket
@@ -115,6 +152,9 @@ func (StartEditor) action()   {}
 func (ListDir) action()       {}
 func (Store) action()         {}
 func (SavingStalled) action() {}
+func (Record) action()        {}
+func (Expand) action()        {}
+func (ListSequences) action() {}
 func (Reply) action()         {}
 func (Notify) action()        {}
 func (Suspend) action()       {}

@@ -71,6 +71,7 @@ func (t *agentTarget) follow(news []queue.Event, event queue.Event) []queue.Even
 	case queue.TurnEnded:
 		c.noteActivity()
 		c.commands.place.turnEnded()
+		c.schedule.turnEnded(event)
 		if event == queue.Failed {
 			return append(news, queue.TurnFailed{Message: t.ErrorMessage()})
 		}
@@ -89,7 +90,10 @@ func (t *agentTarget) probeSubagents() {
 }
 
 func (t *agentTarget) send(prompt row.Row) {
-	if prompt.Pace == row.AtOnce && agent.StartsAfresh(prompt.Text) {
+	if prompt.Role() == row.StartingNew {
+		prompt.Text = t.command.Profile.NewCommand()
+	}
+	if prompt.Pace == row.AtOnce && !prompt.IsTask() && agent.StartsAfresh(prompt.Text) {
 		t.conversation.tell(queue.Clear{})
 	}
 	t.Deliver(prompt)

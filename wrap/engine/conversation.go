@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"lineup/queue"
 	"lineup/queue/api"
@@ -44,6 +43,9 @@ type Conversation struct {
 	record    record
 	secrets   secrets
 	schedule  schedule
+	overtime  overtime
+	tasks     tasks
+	sequences []string // the names that /run knows
 	proposals []*api.Review
 	progress  api.Progress
 	snapshot  api.Snapshot
@@ -129,7 +131,7 @@ func (c *Conversation) do(command queue.Command) (queue.Work, error) {
 	case queue.Resume:
 		return c.resume(command)
 	case queue.Hold:
-		c.schedule.resumeAt = time.Time{}
+		c.schedule.cancel()
 	}
 	return c.step(command)
 }
@@ -138,6 +140,9 @@ func (c *Conversation) do(command queue.Command) (queue.Work, error) {
 func (c *Conversation) SetInputFree(free bool) {
 	if free != c.queue.View().InputFree {
 		c.tell(queue.InputFree(free))
+		if !free { // a line has begun, which may call a sequence that is new
+			c.listSequences()
+		}
 		c.refresh()
 	}
 }
@@ -153,7 +158,10 @@ func (c *Conversation) advance() bool {
 	if len(news) > 0 {
 		c.tell(queue.Together(news))
 	}
+	c.followFailure()
 	c.followSchedule()
+	c.followTimeout()
+	c.prepareStep()
 	c.sendOnceSaved()
 	return c.queue.View().Revision != revision
 }
@@ -180,6 +188,10 @@ func (c *Conversation) step(event queue.Event) (queue.Work, error) {
 	}
 	c.debugStep(event)
 	c.recordWork(work)
+	c.followTasks(work)
+	for _, call := range work.Expand {
+		c.expand(call)
+	}
 	for _, r := range work.Send {
 		c.send(r)
 	}
@@ -228,6 +240,8 @@ func (c *Conversation) followProgress() {
 	view := c.queue.View()
 	was := c.progress
 	switch waiting := c.queue.Waiting(); {
+	case c.schedule.waitsOutLimit():
+		c.progress = api.Draining
 	case view.Stopped() && !view.Busy:
 		c.progress = api.Halted
 	case view.Stopped():

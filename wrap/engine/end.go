@@ -17,7 +17,9 @@ type Ending struct {
 type Summary struct {
 	// Cause is that of the engine's Ending.
 	Cause string
-	// Failures are the rows that failed and were not made good, oldest first.
+	// Tasks says what became of each task of a plan.
+	Tasks []outcome.Task
+	// Failures are the other rows that failed and were not made good, oldest first.
 	Failures []outcome.Result
 	// Unsent is every row that is not known to have gone out, and any draft.
 	Unsent []row.Row
@@ -94,6 +96,7 @@ func (e *Engine) Summary() Summary {
 	}
 	for _, c := range e.conversations {
 		one := c.summary()
+		all.Tasks = append(all.Tasks, one.Tasks...)
 		all.Failures = append(all.Failures, one.Failures...)
 		all.Unsent = append(all.Unsent, one.Unsent...)
 		all.Unconfirmed += one.Unconfirmed
@@ -102,8 +105,17 @@ func (e *Engine) Summary() Summary {
 }
 
 func (c *Conversation) summary() Summary {
-	s := Summary{Failures: c.queue.Failures(), Unconfirmed: len(c.secrets.unconfirmed)}
-	s.Unsent = append(s.Unsent, c.queue.Waiting()...)
+	s := Summary{Tasks: c.taskSummary(), Unconfirmed: len(c.secrets.unconfirmed)}
+	for _, failure := range c.queue.Failures() {
+		if !isNumberedTask(failure.Row) {
+			s.Failures = append(s.Failures, failure)
+		}
+	}
+	for _, r := range c.queue.Waiting() {
+		if !r.InRun() {
+			s.Unsent = append(s.Unsent, r)
+		}
+	}
 	if draft := c.record.draft; draft.Text != "" {
 		s.Unsent = append(s.Unsent, draft)
 	}

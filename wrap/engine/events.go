@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"lineup/queue/api"
+	"lineup/queue/outcome"
 	"lineup/queue/row"
 )
 
@@ -27,6 +28,12 @@ type Closed struct{ Summary Summary }
 
 // Sent says that a row has gone out.
 type Sent struct{ Row row.Row }
+
+// Ended says how a row, or a step of a task, has ended.
+type Ended struct {
+	Result outcome.Result
+	Took   time.Duration
+}
 
 // Entered is a prompt that the user has sent from the agent's own editor.
 type Entered struct{ Text string }
@@ -56,6 +63,7 @@ func (Opened) news()        {}
 func (Connected) news()     {}
 func (Closed) news()        {}
 func (Sent) news()          {}
+func (Ended) news()         {}
 func (Entered) news()       {}
 func (KeysReturned) news()  {}
 func (DraftRestored) news() {}

@@ -53,6 +53,7 @@ func (c *Conversation) updateWatcher(watcher *client) {
 	news := status
 	news.Offered = nil
 	news.Running = nil
+	news.Task = nil
 	if news == watcher.told {
 		return
 	}

@@ -134,6 +134,9 @@ func commandOf(r api.Request) (queue.Command, error) {
 	}
 	switch r.Op {
 	case api.Add:
+		if slices.ContainsFunc(r.Rows, row.Row.InRun) {
+			return nil, errors.New("only lineup run can queue the rows of a run")
+		}
 		return queue.Add{Rows: r.Rows, Front: r.Front}, nil
 	case api.Remove:
 		return queue.Delete(r.IDs), nil

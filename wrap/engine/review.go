@@ -6,6 +6,7 @@ import (
 
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/row"
 )
 
 // What an agent's tool asks for waits until the user has read it. Otherwise the agent
@@ -18,9 +19,13 @@ const (
 
 // propose keeps a request of an agent's for the user to review.
 func (c *Conversation) propose(request api.Request) error {
-	rows, err := queue.Add{Rows: request.Rows}.Check(c.queue.Options())
+	added, err := queue.Add{Rows: request.Rows}.Check(c.queue.Options())
 	if err != nil {
 		return err
+	}
+	var rows []row.Row
+	for _, r := range added {
+		rows = append(rows, r.Steps()...)
 	}
 	for _, r := range c.queue.Waiting() {
 		if slices.Contains(request.IDs, r.ID) {

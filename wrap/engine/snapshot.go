@@ -54,6 +54,7 @@ func (c *Conversation) refresh() {
 
 	s.CountdownEnds = c.schedule.commandEndedAt.Add(countdown)
 	s.ResumeAt = c.schedule.resumeAt
+	s.Limit = c.schedule.cause
 	s.Approvals = len(c.proposals)
 	s.Unconfirmed = len(c.secrets.unconfirmed)
 	s.Unsaved = c.engine.storage.health != healthy
@@ -64,7 +65,7 @@ func (c *Conversation) asking() bool { return c.OwnsJob() && c.shell.Question().
 // reason adds what the engine knows to what the queue waits for.
 func (c *Conversation) reason() reason.Code {
 	view := c.queue.View()
-	passing := view.Wait == reason.Redrawing || view.Wait == reason.FindingDirectory
+	passing := view.Wait == reason.Redrawing || view.Wait == reason.FindingDirectory || view.Wait == reason.ReadingPlan
 	switch {
 	case c.shell.State() == shell.Connecting:
 		return reason.Connecting
@@ -166,6 +167,7 @@ func (c *Conversation) status() api.Status {
 		Approvals: s.Approvals,
 		ResumeAt:  s.ResumeAt,
 	}
+	status.Task = s.Task().Brief().Task
 	if head := s.Head; s.Offered {
 		status.Offered = &head
 	}

@@ -51,6 +51,7 @@ func (c *Conversation) recordWork(work queue.Work) {
 	}
 	for _, result := range work.Ended {
 		c.logEnded(result)
+		c.emit(Ended{Result: result, Took: c.engine.clock.Now().Sub(result.SentAt)})
 	}
 }
 

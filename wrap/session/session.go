@@ -20,9 +20,11 @@ import (
 	"lineup/internal/lib/program"
 	"lineup/prompt"
 	"lineup/queue/api"
+	"lineup/queue/row"
 	"lineup/wrap/effect"
 	"lineup/wrap/engine"
 	"lineup/wrap/pane"
+	"lineup/wrap/report"
 	"lineup/wrap/ui"
 )
 
@@ -35,6 +37,8 @@ type Options struct {
 	UI     ui.Options
 	// Link, if set, is the way to the machine that the agents and shells run on.
 	Link *pane.Link
+	// Unattended prints lines of text in place of the UI, for where there is no terminal.
+	Unattended bool
 	// Debug, if set, gets lineup's decisions.
 	Debug *slog.Logger
 }
@@ -45,7 +49,9 @@ type Session struct {
 	out    effect.List
 	panes  *pane.Set
 	engine *engine.Engine
-	ui     *ui.UI
+	front  front
+	// ui is the front, unless the session is unattended. No event of a terminal comes then.
+	ui *ui.UI
 
 	exitWhenDone bool
 	closedAt     time.Time // when the terminal was given back for good
@@ -63,24 +69,32 @@ func New(o Options, cols, rows int, now time.Time) *Session {
 
 	s := &Session{exitWhenDone: o.Engine.ExitWhenDone}
 	s.clock.Set(now)
-	childRows := o.UI.ChildRows(rows, o.Engine.Agent == nil)
-	s.panes = pane.NewSet(pane.Options{Link: o.Link, Nonce: o.Engine.Nonce, Cols: cols, Rows: childRows}, &s.clock, &s.out)
-	s.engine = engine.New(o.Engine, s.panes, &s.clock, &s.out)
+	if o.Unattended {
+		s.startEngine(o, report.Cols, report.Rows)
+		s.front = report.New(s.engine, o.UI.Notifier == ui.ByCommand, &s.clock, &s.out)
+		return s
+	}
+	s.startEngine(o, cols, o.UI.ChildRows(rows, o.Engine.Agent == nil))
 	s.ui = ui.New(o.UI, s.engine, s.panes, cols, rows, &s.clock, &s.out)
+	s.front = s.ui
 	return s
 }
+
+func (s *Session) startEngine(o Options, cols, rows int) {
+	s.panes = pane.NewSet(pane.Options{Link: o.Link, Nonce: o.Engine.Nonce, Cols: cols, Rows: rows}, &s.clock, &s.out)
+	s.engine = engine.New(o.Engine, s.panes, &s.clock, &s.out)
+}
+
+func (s *Session) attended() bool { return s.ui != nil }
 
 // At sets the time of the event that follows.
 func (s *Session) At(now time.Time) { s.clock.Set(now) }
 
 // Effects acts on the last event. The result is valid until the next.
 func (s *Session) Effects() effect.Batch {
-	s.ui.ExpireInput()
-	if s.running() {
-		s.advance()
-	}
-	for s.running() && s.ui.RouteKey() {
-		s.advance()
+	s.advance()
+	if s.attended() {
+		s.routeKeys()
 	}
 	for s.running() && s.settle() {
 		s.advance()
@@ -88,17 +102,27 @@ func (s *Session) Effects() effect.Batch {
 	if s.engine.Ended() {
 		s.finish()
 	}
-	return effect.Batch{Terminal: s.ui.Output(), Actions: s.out.Take(), Wake: s.clock.Wake()}
+	return effect.Batch{Terminal: s.front.Output(), Actions: s.out.Take(), Wake: s.clock.Wake()}
 }
 
-func (s *Session) running() bool { return !s.engine.Ended() && !s.ui.Suspended() }
+func (s *Session) running() bool {
+	suspended := s.attended() && s.ui.Suspended()
+	return !s.engine.Ended() && !suspended
+}
+
+func (s *Session) routeKeys() {
+	s.ui.ExpireInput()
+	for s.running() && s.ui.RouteKey() {
+		s.advance()
+	}
+}
 
 // advance lets the engine and the UI catch up with each other.
 func (s *Session) advance() {
 	for again := true; again && s.running(); {
-		s.ui.Inform()
+		s.front.Inform()
 		s.engine.Advance()
-		again = s.running() && s.ui.Advance()
+		again = s.running() && s.front.Advance()
 	}
 }
 
@@ -108,8 +132,8 @@ func (s *Session) settle() bool {
 	if saved := s.engine.Settle(); !saved {
 		return false
 	}
-	s.ui.Present()
-	if s.exitWhenDone && !s.ui.UserBusy() {
+	s.front.Present()
+	if s.exitWhenDone && !s.engine.Ended() && !s.front.UserBusy() {
 		s.engine.EndIfDone()
 	}
 	return !s.engine.Ended() && s.engine.Serve()
@@ -119,9 +143,10 @@ func (s *Session) settle() bool {
 func (s *Session) finish() {
 	if s.closedAt.IsZero() {
 		s.closedAt = s.clock.Now()
-		s.ui.Close()
+		s.front.Close()
 	}
-	if !s.ui.AwaitsReply() || s.clock.Over(s.closedAt, replyWait) {
+	awaitsReply := s.attended() && s.ui.AwaitsReply()
+	if !awaitsReply || s.clock.Over(s.closedAt, replyWait) {
 		s.out.Add(effect.Exit{Status: s.engine.Ending().Status})
 	}
 }
@@ -169,10 +194,13 @@ func (s *Session) Inspected(id effect.ChildID, state program.TerminalState) {
 
 // Exited says that a child has ended, after the last of its output.
 func (s *Session) Exited(id effect.ChildID, status int) {
-	if !s.engine.Ended() {
-		s.ui.BeforeExit(id)
-		s.panes.Exited(id, status)
+	if s.engine.Ended() {
+		return
 	}
+	if s.attended() {
+		s.ui.BeforeExit(id)
+	}
+	s.panes.Exited(id, status)
 }
 
 // Edited takes the text that the user's editor left, or why there is none.
@@ -182,7 +210,7 @@ func (s *Session) Edited(text string, err error) { s.ui.Edited(text, err) }
 func (s *Session) Listed(names []string) { s.ui.Listed(names) }
 
 // Failed shows why something that the session asked for went wrong.
-func (s *Session) Failed(err error) { s.ui.Warn(err) }
+func (s *Session) Failed(err error) { s.front.Warn(err) }
 
 // Saved says that the store has done its jobs up to serial, or why it could not.
 func (s *Session) Saved(serial int, err error) { s.engine.Saved(serial, err) }
@@ -190,6 +218,21 @@ func (s *Session) Saved(serial int, err error) { s.engine.Saved(serial, err) }
 // Recalled takes the answer to a job's Recall.
 func (s *Session) Recalled(job api.Job, left api.Leftover, err error) {
 	s.engine.Recalled(job, left, err)
+}
+
+// Recorded takes the answer to an effect.Record.
+func (s *Session) Recorded(record effect.Record, command string, err error) {
+	s.engine.Recorded(record, command, err)
+}
+
+// Expanded takes the rows of a named sequence, or why it has none.
+func (s *Session) Expanded(request effect.Expand, rows []row.Row, err error) {
+	s.engine.Expanded(request, rows, err)
+}
+
+// SequencesListed takes the names of the sequences.
+func (s *Session) SequencesListed(request effect.ListSequences, names []string) {
+	s.engine.SequencesListed(request, names)
 }
 
 // Request takes a subcommand's request. A Reply will follow.
@@ -202,7 +245,9 @@ func (s *Session) Gone(ticket effect.Ticket) { s.engine.Gone(ticket) }
 
 // Quit ends the session with a status, whatever its children are doing.
 func (s *Session) Quit(status int) {
-	s.ui.BeforeQuit()
+	if s.attended() {
+		s.ui.BeforeQuit()
+	}
 	s.engine.End(engine.Ending{Status: status})
 }
 
@@ -210,7 +255,12 @@ func (s *Session) Quit(status int) {
 func (s *Session) Summary() engine.Summary { return s.engine.Summary() }
 
 // Foreground returns the child that matters most, if lineup can no longer serve all.
-func (s *Session) Foreground() effect.ChildID { return s.ui.Foreground() }
+func (s *Session) Foreground() effect.ChildID {
+	if !s.attended() {
+		return 0 // nobody could use a relay
+	}
+	return s.ui.Foreground()
+}
 
 // Salvage returns the actions that a panic has cut off, with the saving of whatever has
 // changed since.
