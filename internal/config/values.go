@@ -11,6 +11,7 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
+	"lineup/internal/lib/lazyregexp"
 	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
 	"lineup/wrap/ui"
@@ -168,7 +169,7 @@ func (t agentTable) compile(name string) (*profile.Patterns, *mistake) {
 	for _, field := range []struct {
 		key     string
 		text    *string
-		pattern **regexp.Regexp
+		pattern *profile.Pattern
 	}{
 		{"ready", t.Ready, &p.Ready},
 		{"busy", t.Busy, &p.Busy},
@@ -181,7 +182,7 @@ func (t agentTable) compile(name string) (*profile.Patterns, *mistake) {
 		if *field.text == "" {
 			return nil, badValue("agents", name, field.key)
 		}
-		pattern, err := regexp.Compile(*field.text)
+		pattern, err := lazyregexp.Parse(*field.text)
 		if err != nil {
 			return nil, mistakeAt(err.Error(), "agents", name, field.key)
 		}

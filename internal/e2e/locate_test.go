@@ -11,6 +11,7 @@ import (
 	"lineup/internal/e2e/mock"
 	"lineup/internal/testing/testenv"
 	"lineup/wrap/agent/locate"
+	"lineup/wrap/agent/profile"
 )
 
 // A locator runs an agent without lineup, and asks package locate where it works.
@@ -76,7 +77,7 @@ func (l *locator) aroundCursor() (above, below []string) {
 func (l *locator) ask(args ...string) (string, time.Duration) {
 	pid, err := strconv.Atoi(l.show("#{pane_pid}"))
 	must(l.t, err)
-	q := locate.Query{Rules: locate.For(l.agent.name), PID: pid, Args: args, Env: l.env, Age: time.Since(l.started)}
+	q := locate.Query{Rules: profile.NewCatalog().Recognise([]string{l.agent.name}).Profile.Locate, PID: pid, Args: args, Env: l.env, Age: time.Since(l.started)}
 	q.Above, q.Below = l.aroundCursor()
 	line, env := locate.Program(q).Resolve("", l.env)
 	cmd := exec.Command(line[0], line[1:]...)

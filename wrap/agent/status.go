@@ -3,12 +3,12 @@ package agent
 import (
 	"encoding/base64"
 	"maps"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"lineup/internal/lib/glyph"
+	"lineup/internal/lib/lazyregexp"
 	"lineup/wrap/agent/profile"
 )
 
@@ -80,7 +80,7 @@ func (r report) endsATurnAfter(last report) bool {
 }
 
 // harmlessPair matches the parts of a report that hold none of the agent's own words.
-var harmlessPair = regexp.MustCompile(`^(state|kind|id)=[\w/-]{1,40}$`)
+var harmlessPair = lazyregexp.New(`^(state|kind|id)=[\w/-]{1,40}$`)
 
 // Redact returns a report without the agent's own words, for the debug log.
 func Redact(body []byte) string {

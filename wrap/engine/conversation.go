@@ -71,7 +71,7 @@ func (e *Engine) newConversation(sh *shell.Shell, dir string, command *profile.C
 func (c *Conversation) launch(dir string, env []string) {
 	c.agent.launch(dir, env)
 	c.dir = c.agent.command.Dir(dir)
-	c.commands.place.begin(c.agentName(), c.dir)
+	c.commands.place.begin(c.agent.command.Profile.Locate, c.dir)
 	c.record.job.Recall = &api.Recall{Peek: true}
 }
 

@@ -62,8 +62,8 @@ type footer struct {
 // A searchResult has no directory if the search failed.
 type searchResult struct{ dir string }
 
-func (p *place) begin(agentName, dir string) {
-	p.rules = locate.For(agentName)
+func (p *place) begin(rules locate.Rules, dir string) {
+	p.rules = rules
 	p.AgentDir = dir
 	p.ShellDir = dir
 	p.worthSaving = true

@@ -1,9 +1,10 @@
 package locate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 )
 
 // A Footer describes where an agent shows its directory, next to its editor.
@@ -13,7 +14,7 @@ type Footer struct {
 	Above bool
 	// Path matches those rows, joined by newlines. Its groups, one for each row or one
 	// for all, are the path, which may have one of the Suffixes.
-	Path *regexp.Regexp
+	Path *lazyregexp.Regexp
 	// Suffixes start what can follow the path, such as the name of the branch.
 	Suffixes []string
 }
@@ -40,11 +41,11 @@ type reading struct {
 }
 
 var (
-	ellipsis = regexp.MustCompile(`…|\.\.\.`)
+	ellipsis = lazyregexp.New(`…|\.\.\.`)
 	// rowBreak matches where a path wraps, and the character before it.
-	rowBreak = regexp.MustCompile(`(\S) *\n *`)
+	rowBreak = lazyregexp.New(`(\S) *\n *`)
 	// spaceBreak matches the wraps that can have replaced a space.
-	spaceBreak = regexp.MustCompile(`([^\s/-]) *\n *`)
+	spaceBreak = lazyregexp.New(`([^\s/-]) *\n *`)
 )
 
 // Shows reports whether the rows around an editor name a directory, if only in part.
@@ -69,12 +70,12 @@ func (f Footer) read(above, below []string) reading {
 	var r reading
 	field := strings.TrimSpace(strings.Join(match[1:], "\n"))
 	for _, text := range f.withoutSuffixes(field) {
-		parts := ellipsis.Split(text, 2)
+		parts := ellipsis.Compiled().Split(text, 2)
 		if len(parts) == 1 {
 			r.paths = append(r.paths, unwrap(text)...)
 			continue
 		}
-		r.start = rowBreak.ReplaceAllString(parts[0], "$1")
+		r.start = rowBreak.Compiled().ReplaceAllString(parts[0], "$1")
 		r.end, _, _ = strings.Cut(parts[1], "\n")
 	}
 	return r
@@ -104,8 +105,8 @@ func unwrap(text string) []string {
 		if continues {
 			break
 		}
-		withSpaces := spaceBreak.ReplaceAllString(wrapped, "$1 ")
-		paths = append(paths, rowBreak.ReplaceAllString(withSpaces, "$1"), rowBreak.ReplaceAllString(wrapped, "$1"))
+		withSpaces := spaceBreak.Compiled().ReplaceAllString(wrapped, "$1 ")
+		paths = append(paths, rowBreak.Compiled().ReplaceAllString(withSpaces, "$1"), rowBreak.Compiled().ReplaceAllString(wrapped, "$1"))
 	}
 	return slices.Compact(paths)
 }

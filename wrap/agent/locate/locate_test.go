@@ -1,4 +1,4 @@
-package locate
+package locate_test
 
 import (
 	"bufio"
@@ -15,6 +15,8 @@ import (
 
 	"lineup/internal/lib/program"
 	"lineup/internal/testing/testenv"
+	"lineup/wrap/agent/locate"
+	"lineup/wrap/agent/profile"
 )
 
 // none is what ask returns if there is no answer.
@@ -97,15 +99,15 @@ func (m *machine) start(script string) int {
 }
 
 // startAgent runs an agent that stays in the home directory.
-func (m *machine) startAgent(name string) Query {
+func (m *machine) startAgent(name string) locate.Query {
 	m.t.Helper()
-	return Query{Rules: For(name), PID: m.start("exec " + name + " -c 'echo; read -r _'")}
+	return locate.Query{Rules: rulesOf(name), PID: m.start("exec " + name + " -c 'echo; read -r _'")}
 }
 
 // expect checks the answer, in which ~ stands for the home directory.
-func (m *machine) expect(q Query, want string) {
+func (m *machine) expect(q locate.Query, want string) {
 	m.t.Helper()
-	args, env := Program(q).Resolve("", m.env)
+	args, env := locate.Program(q).Resolve("", m.env)
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Env = env
 	out, err := cmd.CombinedOutput()
@@ -134,7 +136,7 @@ func TestTheAgentIsFoundAmongTheTerminalsProcesses(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			eachSystem(t, func(m *machine) {
-				m.expect(Query{Rules: For(c.agent), PID: m.start(c.script)}, c.want)
+				m.expect(locate.Query{Rules: rulesOf(c.agent), PID: m.start(c.script)}, c.want)
 			})
 		})
 	}
@@ -236,11 +238,16 @@ func TestBothCanBeStartedAsOnAnotherMachine(t *testing.T) {
 		pid, output := m.boot(program.Program{Args: []string{"claude", "-c", "cd tree; echo; read -r _"}})
 		_, err := output.ReadString('\n')
 		m.must(err)
-		_, output = m.boot(Program(Query{Rules: For("claude"), PID: pid}))
+		_, output = m.boot(locate.Program(locate.Query{Rules: rulesOf("claude"), PID: pid}))
 		got, err := output.ReadString('\r')
 		m.must(err)
 		if got != m.home+"/tree\r" {
 			m.t.Errorf("got %q", got)
 		}
 	})
+}
+
+// rulesOf returns a built-in agent's rules, or else the zero Rules.
+func rulesOf(name string) locate.Rules {
+	return profile.NewCatalog().Recognise([]string{name}).Profile.Locate
 }

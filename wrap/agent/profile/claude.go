@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lineup/internal/lib/program"
+	"lineup/wrap/agent/locate"
 )
 
 func claude() Profile {
@@ -20,7 +21,9 @@ func claude() Profile {
 			"accept-program", "auth", "auto-mode", "doctor", "gateway", "import", "install", "kill", "logs", "mcp",
 			"plugin", "plugins", "purge", "respawn", "rm", "setup-token", "stop", "ultrareview", "update", "upgrade",
 		},
-		Prepare: prepareClaude,
+		Prepare:  prepareClaude,
+		Locate:   claudeRules(),
+		Controls: Controls{Cancel: esc},
 
 		Editor: claudeLayout(),
 		// Claude Code tells the model that a paste may not be the user's own words if it
@@ -68,4 +71,15 @@ func prepareClaude(l *Launch) {
 	}
 	l.Set = []string{noTitle + "=0"}
 	l.HideTitle = slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(value))
+}
+
+// claudeRules find its directory.
+// It changes directory for --worktree, EnterWorktree and /cd, but not for a cd
+// in a tool. The installed program is a file named for its version.
+func claudeRules() locate.Rules {
+	return locate.Rules{
+		Processes:     append(locate.ProcessesOf("claude"), "[0-9]*.[0-9]*.[0-9]*"),
+		Records:       locate.ClaudeRecords,
+		HomeVariables: []string{"CLAUDE_CONFIG_DIR"},
+	}
 }

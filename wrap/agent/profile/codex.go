@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"lineup/wrap/agent/locate"
 	"lineup/wrap/screen"
 )
 
@@ -31,6 +32,8 @@ func codex() Profile {
 		DirFlags:     []string{"-C", "--cd"},
 		Daemon:       "app-server",
 		ToolVariable: "CODEX_THREAD_ID",
+		Locate:       codexRules(),
+		Controls:     Controls{Cancel: esc},
 
 		Editor: Layout{
 			Markers:     []string{"›"},
@@ -95,4 +98,18 @@ func codexFooterGap(s *screen.Screen) int {
 		}
 	}
 	return last + 1
+}
+
+// codexRules find its directory.
+// It never changes directory, and on the shared daemon no file says which
+// session a terminal shows. The user can take the path out of the footer.
+func codexRules() locate.Rules {
+	return locate.Rules{
+		Processes:     locate.ProcessesOf("codex"),
+		Records:       locate.CodexRecords,
+		HomeVariables: []string{"CODEX_HOME"},
+		DirFlags:      []string{"-C", "--cd"},
+		ElsewhereArgs: []string{"--worktree", "--remote", "resume", "fork", "agents"},
+		Footer:        locate.Footer{Role: locate.First, Path: re(`(?m)(?:^ +|· )([/~][^·]*)`)},
+	}
 }

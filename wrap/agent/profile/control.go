@@ -1,24 +1,28 @@
 package profile
 
+import "cmp"
+
+// Controls are what lineup sends to an agent besides prompts.
+type Controls struct {
+	// New is the slash command that starts a new conversation. The default is /clear.
+	New string
+	// Cancel is the keys that interrupt a turn. The default is Ctrl-C.
+	Cancel string
+}
+
+const (
+	ctrlC = "\x03"
+	esc   = "\x1b"
+	// escTwice spells out the first key, or the two would be read as Alt-Esc.
+	escTwice = "\x1b[27u" + esc
+)
+
 // NewCommand returns the slash command that starts a new conversation.
 func (p Profile) NewCommand() string {
-	switch p.Name {
-	case "opencode", "pi", "copilot":
-		return "/new"
-	default:
-		return "/clear"
-	}
+	return cmp.Or(p.Controls.New, "/clear")
 }
 
 // CancelKeys returns what to send to interrupt a turn.
 func (p Profile) CancelKeys() string {
-	const esc, unambiguousEsc = "\x1b", "\x1b[27u"
-	switch {
-	case p.Patterns != nil || !p.Known():
-		return "\x03"
-	case p.Name == "opencode", p.Name == "copilot": // they want it twice
-		return unambiguousEsc + esc
-	default:
-		return esc
-	}
+	return cmp.Or(p.Controls.Cancel, ctrlC)
 }

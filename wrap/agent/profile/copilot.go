@@ -4,6 +4,7 @@ import (
 	_ "embed" // for the hooks
 
 	"lineup/internal/lib/program"
+	"lineup/wrap/agent/locate"
 )
 
 // copilotHooks report the task lineup-turn as done when the main agent stops cleanly.
@@ -26,6 +27,8 @@ func copilot() Profile {
 		},
 		DirFlags: []string{"-C"},
 		Prepare:  prepareCopilot,
+		Locate:   copilotRules(),
+		Controls: Controls{New: "/new", Cancel: escTwice},
 
 		Editor: Layout{
 			Markers:         []string{"❯", "  "}, // the marker scrolls away with the first line
@@ -73,4 +76,20 @@ func prepareCopilot(l *Launch) {
 		"hooks.json":  copilotHooks,
 	}
 	l.Args = append(l.Args, "--plugin-dir", program.Private)
+}
+
+// copilotRules find its directory.
+// It changes directory for -C only, and can have several sessions open.
+func copilotRules() locate.Rules {
+	return locate.Rules{
+		Processes:     locate.ProcessesOf("copilot"),
+		Records:       locate.CopilotRecords,
+		HomeVariables: []string{"COPILOT_HOME"},
+		Footer: locate.Footer{
+			Role:     locate.First,
+			Above:    true,
+			Path:     re(`(?m)^ ([/~]\S*(?: \S+)*).*\n.*\z`),
+			Suffixes: []string{" ["},
+		},
+	}
 }

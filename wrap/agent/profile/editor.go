@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,7 +29,7 @@ type Editor struct {
 
 // label matches what an editor shows in place of a long paste or an image, such as
 // "[Pasted text #1]".
-var label = regexp.MustCompile(`\[([Pp]aste|Image|Saved pasted|📷)[^\]]*(\]|$)`)
+var label = re(`\[([Pp]aste|Image|Saved pasted|📷)[^\]]*(\]|$)`)
 
 // Empty reports whether the editor is showing and ready for a new prompt.
 func (e Editor) Empty() bool {
@@ -59,7 +58,7 @@ func (e Editor) Complete() bool {
 
 // parts returns the text around the labels.
 func (e Editor) parts() []string {
-	return label.Split(strings.Join(e.Lines, " "), -1)
+	return label.Compiled().Split(strings.Join(e.Lines, " "), -1)
 }
 
 // ShowsPartOf reports whether the editor holds a draft with nothing foreign to text.

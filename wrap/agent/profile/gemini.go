@@ -1,6 +1,10 @@
 package profile
 
-import "time"
+import (
+	"time"
+
+	"lineup/wrap/agent/locate"
+)
 
 // Gemini CLI takes hooks only from settings files, so its title and screen are read.
 func gemini() Profile {
@@ -15,6 +19,8 @@ func gemini() Profile {
 			"--acp", "--experimental-acp",
 		},
 		BatchCommands: []string{"mcp", "extensions", "skills", "hooks", "gemma", "models"},
+		Locate:        geminiRules(),
+		Controls:      Controls{Cancel: esc},
 
 		Editor: Layout{
 			Markers:         []string{" >", " *"},
@@ -55,4 +61,10 @@ func gemini() Profile {
 			{In: AboveEditor, Rows: 4, Pattern: re(`(\d+) Background process`)},
 		},
 	}
+}
+
+// geminiRules find its directory.
+// It changes directory for --worktree, and resumes only this directory's sessions.
+func geminiRules() locate.Rules {
+	return locate.Rules{Processes: locate.ProcessesOf("gemini")}
 }

@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +17,7 @@ type Input struct {
 	Unpadded bool
 	// Guard matches the prompts that the editor would not take as text even after a
 	// space. They get an invisible character before them.
-	Guard *regexp.Regexp
+	Guard Pattern
 	// Slash says what must follow a slash command.
 	Slash SlashEnding
 
@@ -31,7 +30,7 @@ type Input struct {
 	NewlinePasteRows int
 	// Attachment matches a paste that the editor takes some time to insert, such as an
 	// image's path. Whatever is sent in that time would land before it.
-	Attachment *regexp.Regexp
+	Attachment Pattern
 
 	// BurstGap is how long after fast typing the editor takes Enter for a newline.
 	BurstGap time.Duration

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lineup/internal/lib/program"
+	"lineup/wrap/agent/locate"
 	"lineup/wrap/screen"
 )
 
@@ -23,7 +24,9 @@ func opencode() Profile {
 			"acp", "agent", "auth", "completion", "db", "debug", "export", "github", "import", "mcp", "models", "plugin", "providers",
 			"run", "serve", "session", "stats", "uninstall", "upgrade", "web",
 		},
-		Prepare: prepareOpencode,
+		Prepare:  prepareOpencode,
+		Locate:   opencodeRules(),
+		Controls: Controls{New: "/new", Cancel: escTwice},
 
 		Editor: Layout{
 			Indent:       3,
@@ -86,4 +89,19 @@ func findOpencodeEditor(l Layout, s *screen.Screen) Editor {
 	editor := l.read(s, b, cell{x: cursor.X, y: cursor.Y})
 	editor.Shell = strings.HasPrefix(caption, "Shell")
 	return editor
+}
+
+// opencodeRules find its directory.
+// It changes directory for its path argument, but not for a resumed or moved session.
+// The path wraps in a column, with other text two or more spaces to its right.
+func opencodeRules() locate.Rules {
+	const nextRow = `(?:.*\n +(\S+(?: \S+)*))?`
+	return locate.Rules{
+		Processes: locate.ProcessesOf("opencode"),
+		Footer: locate.Footer{
+			Role:     locate.Only,
+			Path:     re(`(?m)^ +([/~]\S*(?: \S+)*)` + nextRow + nextRow),
+			Suffixes: []string{":"},
+		},
+	}
 }

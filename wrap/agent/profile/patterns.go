@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"regexp"
 	"slices"
 
 	"lineup/internal/lib/glyph"
@@ -12,14 +11,14 @@ import (
 // one row of the screen at a time, and all but Ready may be nil.
 type Patterns struct {
 	// Ready matches the program's prompt, at the start of the cursor's row.
-	Ready *regexp.Regexp
+	Ready Pattern
 	// Busy matches any row while it works. Without it, the program is working
 	// whenever its prompt is not showing.
-	Busy *regexp.Regexp
+	Busy Pattern
 	// Dialog matches the cursor's row, or one near it, when it asks something.
-	Dialog *regexp.Regexp
+	Dialog Pattern
 	// Error matches a row of the last answer if that was a failure.
-	Error *regexp.Regexp
+	Error Pattern
 }
 
 // dialogReach is how far above the cursor a dialog is looked for.

@@ -1,6 +1,9 @@
 package profile
 
-import "lineup/wrap/screen"
+import (
+	"lineup/wrap/agent/locate"
+	"lineup/wrap/screen"
+)
 
 func pi() Profile {
 	return Profile{
@@ -12,6 +15,8 @@ func pi() Profile {
 
 		BatchFlags:    []string{"-p", "--print", "-h", "-v", "--mode", "--export", "--list-models"},
 		BatchCommands: []string{"auth", "config", "install", "list", "mcp", "remove", "uninstall", "update"},
+		Locate:        piRules(),
+		Controls:      Controls{New: "/new", Cancel: esc},
 
 		Editor: Layout{
 			ShellMarker:  "!",
@@ -47,4 +52,17 @@ func findPiEditor(l Layout, s *screen.Screen) Editor {
 	editor := l.read(s, b, cell{x: cursor.X, y: cursor.Y})
 	editor.Shell = editor.Shell && !editor.Scrolled // only the first line's ! counts
 	return editor
+}
+
+// piRules find its directory.
+// It runs a resumed session in that session's directory, without changing its own.
+func piRules() locate.Rules {
+	return locate.Rules{
+		Processes: locate.ProcessesOf("pi"),
+		Footer: locate.Footer{
+			Role:     locate.Only,
+			Path:     re(`(?m)^([/~].*)`),
+			Suffixes: []string{" (", " •"},
+		},
+	}
 }

@@ -8,13 +8,13 @@
 package profile
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"lineup/internal/lib/program"
+	"lineup/wrap/agent/locate"
 )
 
 // A Profile describes one agent. Only Name is required.
@@ -41,11 +41,15 @@ type Profile struct {
 	ToolVariable string
 	// Prepare adds to a launch what the agent needs to report its state.
 	Prepare func(*Launch)
+	// Locate says how to find the directory that it works in.
+	Locate locate.Rules
 
 	// Editor says how its editor is drawn.
 	Editor Layout
 	// Input says how a prompt must be typed into that editor.
 	Input Input
+	// Controls start a new conversation, and interrupt a turn.
+	Controls Controls
 	// LeavesRegions is set for an agent that ends a scroll region by setting one of its
 	// whole height. If a resize overtakes that frame, the region is too short, and stays.
 	LeavesRegions bool
@@ -85,7 +89,7 @@ type Launch struct {
 // A Revision says that a report of one state, with a certain message, means another.
 type Revision struct {
 	Reported State
-	Message  *regexp.Regexp
+	Message  Pattern
 	Means    State
 }
 

@@ -1,6 +1,10 @@
 package profile
 
-import "time"
+import (
+	"time"
+
+	"lineup/wrap/agent/locate"
+)
 
 // Qwen Code takes hooks for one launch only in place of the system's defaults
 // file, so its title and screen are read.
@@ -13,6 +17,8 @@ func qwen() Profile {
 
 		BatchFlags:    []string{"-p", "--prompt", "-h", "-v", "-l", "--list-extensions", "--acp", "--input-format"},
 		BatchCommands: []string{"auth", "board", "channel", "extensions", "hooks", "mcp", "review", "sandbox", "serve", "sessions", "update"},
+		Locate:        qwenRules(),
+		Controls:      Controls{Cancel: esc},
 
 		Editor: Layout{
 			Markers:         []string{">", "*"},
@@ -57,5 +63,15 @@ func qwen() Profile {
 			{In: BelowEditor, Pattern: re(`(\d+) local agent`)},
 		},
 		WakeWait: time.Second,
+	}
+}
+
+// qwenRules find its directory.
+// It changes directory for --worktree and /cd, but not for enter_worktree.
+func qwenRules() locate.Rules {
+	return locate.Rules{
+		Processes:     locate.ProcessesOf("qwen"),
+		Records:       locate.QwenRecords,
+		HomeVariables: []string{"QWEN_HOME", "QWEN_RUNTIME_DIR"},
 	}
 }

@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,30 +13,30 @@ type Transcript struct {
 	// Gap is how many rows lie between the transcript and the editor's text.
 	Gap int
 	// Ignore matches the items that say nothing about how a turn ended.
-	Ignore *regexp.Regexp
+	Ignore Pattern
 	// Outcomes say how a turn ended, by its last item. The first that matches counts.
 	Outcomes []Outcome
 	// ErrorEnd matches the last rows of an error. If it is set, any other item that is
 	// too long for its marker to be on the screen is taken for a reply.
-	ErrorEnd *regexp.Regexp
+	ErrorEnd Pattern
 	// Finished matches a last item that proves that a turn has come and gone.
-	Finished *regexp.Regexp
+	Finished Pattern
 
 	// The rest are matched against whole rows.
 
 	// Prompt matches the first row of one of the user's prompts.
-	Prompt *regexp.Regexp
+	Prompt Pattern
 	// Error matches the marker before an error's message, which runs to a blank row.
-	Error *regexp.Regexp
+	Error Pattern
 	// UnknownCommand matches the row that rejects a slash command. Its first group is
 	// the message, and its second the command.
-	UnknownCommand *regexp.Regexp
+	UnknownCommand Pattern
 }
 
 // An Outcome says that a turn whose last item matches has ended in a state. Idle means
 // that it was cancelled.
 type Outcome struct {
-	Item  *regexp.Regexp
+	Item  Pattern
 	State State
 }
 

@@ -1,9 +1,9 @@
 package profile
 
 import (
-	"regexp"
 	"slices"
 
+	"lineup/internal/lib/lazyregexp"
 	"lineup/wrap/screen"
 )
 
@@ -31,7 +31,7 @@ type Sign struct {
 	In Area
 	// Rows limits an area above the editor to that many rows. Zero is no limit.
 	Rows    int
-	Pattern *regexp.Regexp
+	Pattern Pattern
 	// Missing turns the sign round: it shows if no row matches.
 	Missing bool
 }
@@ -74,15 +74,18 @@ func (s Sign) shows(v View) bool {
 }
 
 // matches is MatchString for a pattern that may be nil, which matches nothing.
-func matches(pattern *regexp.Regexp, text string) bool {
+func matches(pattern Pattern, text string) bool {
 	return pattern != nil && pattern.MatchString(text)
 }
 
-func anyMatch(pattern *regexp.Regexp, rows []string) bool {
+func anyMatch(pattern Pattern, rows []string) bool {
 	return pattern != nil && slices.ContainsFunc(rows, pattern.MatchString)
 }
 
+// A Pattern is a regular expression. Only those of the agent in use are ever compiled.
+type Pattern = *lazyregexp.Regexp
+
 // re keeps the built-in profiles short.
-func re(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(pattern)
+func re(source string) Pattern {
+	return lazyregexp.New(source)
 }
