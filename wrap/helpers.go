@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"lineup/internal/lib/home"
 	"lineup/internal/lib/program"
 	"lineup/internal/lib/textfile"
 	"lineup/queue/row"
@@ -66,11 +67,7 @@ func (r *runner) list(dir string) {
 // A directory that cannot be read has none.
 func namesIn(dir string) []string {
 	if underHome, found := strings.CutPrefix(dir, "~/"); found {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return nil
-		}
-		dir = filepath.Join(home, underHome)
+		dir = filepath.Join(home.Dir(), underHome)
 	}
 	entries, _ := os.ReadDir(dir)
 	names := make([]string, len(entries))

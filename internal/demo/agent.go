@@ -61,6 +61,8 @@ type Agent struct {
 	Prompts []string
 	// DialogKeys holds what dialogs have read.
 	DialogKeys string
+	// Outage, while it is set, is the error that ends every turn.
+	Outage string
 
 	clock  *deadline.Clock
 	reader keys.Reader
@@ -193,6 +195,8 @@ func turnLength(prompt string) time.Duration {
 
 func (a *Agent) finishTurn() {
 	switch {
+	case a.Outage != "":
+		a.fail(a.Outage)
 	case strings.Contains(a.turn.prompt, "[fail]"):
 		a.fail(FailureMessage)
 	case strings.Contains(a.turn.prompt, "[ask]"):

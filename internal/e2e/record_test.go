@@ -82,7 +82,8 @@ func startRecorder(t *testing.T, a agent) *recorder {
 	w := a.install(newWorld(t, "bash"))
 	// Without this setting, Qwen Code's first screen names the directory that it is installed in.
 	w.write(w.home+"/.qwen/settings.json", strings.Replace(qwenSettings, `"tools": {`, `"tools": {"useRipgrep": false, `, 1))
-	w.script("recorded", fmt.Sprintf(`exec script --quiet --flush --command "%s $*" ../output`, a.line()))
+	t.Cleanup(func() { w.shell(`kill "$(cat ../script.pid)"`) }) // it ignores a hang-up
+	w.script("recorded", fmt.Sprintf(`echo $$ >../script.pid; exec script --quiet --flush --command "%s $*" ../output`, a.line()))
 	w.open().launch("lineup --agent " + a.name + " recorded")
 	return &recorder{world: w, name: a.name, shadow: screen.New(100, 29)}
 }

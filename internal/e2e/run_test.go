@@ -90,7 +90,7 @@ func TestARunCommitsWhatPassesAndSetsAsideWhatFails(t *testing.T) {
 
 		w.write("../mended", "")
 		w.write("../journal", "")
-		w.runs(0, args, "2  passed", "1 of 1 task passed")
+		w.runs(0, args, "passed", "Add two", "1 of 1 task passed")
 		w.expect(turn("Add two [tool await two]"))
 		w.prints("git rev-list --count HEAD; git status --short; grep -c '^- .x' plan.md", "4\n3\n")
 	})
@@ -213,6 +213,9 @@ func TestARunThatIsKilledNeverTicksOrCommitsWrongly(t *testing.T) {
 		}
 		w.discardUncommitted()
 	}
+	if kills < 2 {
+		t.Errorf("the plan was finished after %d kills", kills)
+	}
 	w.runs(0, args[1:])
 	w.prints("git log --format=%s | sort | uniq -d; git rev-list --count HEAD; cat file* | wc -l", fmt.Sprintf("%d\n%d\n", tasks+1, tasks))
 }
@@ -232,7 +235,7 @@ func TestThePanelShowsATaskAsOneLineThatMovesWithItsSteps(t *testing.T) {
 	w := newWorld(t, "bash").repository("- one [slow 0]\n  - !touch a\n- two [slow 0]\n  - !touch b\n- three [slow 0]\n  - !touch c\n- four [slow 0]\n  - !touch d\n")
 	w.open().launch("lineup demo")
 	w.lineup("load", "--commit", "--gate", "await ../go", "plan.md")
-	w.see("3 queued", "task 1 of 4, checking", "task 2 of 4  two", "task 3 of 4  three", "task 4 of 4  four")
+	w.see("3 queued", "task 1 of 4, checking", "3 ", "task 2 of 4  two", "task 3 of 4  three", "task 4 of 4  four")
 	w.lineup("rm", "3")
 	w.lineup("mv", "5", "1")
 	w.write("../go", "")

@@ -15,6 +15,8 @@ import (
 const (
 	// searchLimit is how long the search for the agent's directory may take.
 	searchLimit = 10 * time.Second
+	// One that takes longer may only have met a busy machine, so it is tried this often.
+	searchTries = 3
 	// An agent goes to its directory as it starts, so the search waits this long for that.
 	// One that takes longer is asking the user something.
 	startLimit = 10 * time.Second
@@ -39,6 +41,7 @@ type place struct {
 	worthSaving bool
 	search      *pane.Pane
 	searchedAt  time.Time
+	timeouts    int // in a row
 	result      *searchResult
 	unfindable  bool // the last search failed, and the user has been told
 }
@@ -118,6 +121,7 @@ func (p *place) commandEnded(dir string, hasAgent bool) {
 // the queue must hold, or Idle.
 func (p *place) take(found searchResult, awaited bool) reason.Code {
 	p.result = nil
+	p.timeouts = 0
 	turnEndedSince := p.worthSaving
 	wouldHold := found.dir == "" || p.diverges(found.dir)
 	if turnEndedSince || (wouldHold && !awaited) { // the hold comes when a command is next
@@ -134,6 +138,17 @@ func (p *place) take(found searchResult, awaited bool) reason.Code {
 		return reason.Idle
 	}
 	return reason.DirectoryUnknown
+}
+
+// timedOut gives up on a search. It returns why the queue must hold, or Idle.
+func (p *place) timedOut(awaited bool) reason.Code {
+	p.search.Close()
+	p.timeouts++
+	if p.timeouts < searchTries {
+		p.knowledge = stale
+		return reason.Idle
+	}
+	return p.take(searchResult{}, awaited)
 }
 
 func (p *place) shellFollows() bool { return p.ShellDir == p.AgentDir && p.restoredFrom == "" }
@@ -169,8 +184,7 @@ func (c *Conversation) locateAgent() reason.Code {
 	case p.result != nil:
 		why = p.take(*p.result, awaited)
 	case p.knowledge == searching && clock.Over(p.searchedAt, searchLimit):
-		p.search.Close()
-		why = p.take(searchResult{}, awaited)
+		why = p.timedOut(awaited)
 	}
 	if p.knowledge == stale && c.wantsSearch() {
 		c.startSearch()

@@ -40,10 +40,16 @@ func (e *Engine) reply() {
 		e.out.Add(r)
 	}
 	e.clients.replies = nil
-	for i := range e.clients.lasting {
-		watcher := &e.clients.lasting[i]
-		if c := e.numbered(watcher.request.To); c != nil && watcher.request.Op == api.Watch {
-			c.updateWatcher(watcher)
+	for _, c := range e.conversations {
+		c.updateWatchers()
+	}
+}
+
+func (c *Conversation) updateWatchers() {
+	lasting := c.engine.clients.lasting
+	for i := range lasting {
+		if request := lasting[i].request; request.To == c.number && request.Op == api.Watch {
+			c.updateWatcher(&lasting[i])
 		}
 	}
 }

@@ -70,7 +70,7 @@ func (t *shellTarget) poll(news []queue.Event) []queue.Event {
 func (t *shellTarget) state() queue.ShellState {
 	c := t.conversation
 	switch {
-	case !c.shell.Free() || c.engine.shellPromised(c.shell):
+	case !c.shell.Free() || c.shellPromised():
 		return queue.ShellTaken
 	case c.HasAgent() && !t.place.known():
 		return queue.ShellUnplaced
@@ -109,10 +109,14 @@ func (t *shellTarget) finish(news []queue.Event, ending shell.Ending) []queue.Ev
 	return news
 }
 
-// shellPromised reports whether some conversation has fired a command for sh.
-func (e *Engine) shellPromised(sh *shell.Shell) bool {
-	for _, c := range e.conversations {
-		if c.shell == sh && c.queue.View().Command.Phase != queue.Landed {
+// shellPromised reports whether some conversation has fired a command for c's shell, or
+// another will as soon as it has found its agent's directory.
+func (c *Conversation) shellPromised() bool {
+	for _, other := range c.engine.conversations {
+		view := other.queue.View()
+		fired := view.Command.Phase != queue.Landed
+		aboutToFire := other != c && view.Wait == reason.FindingDirectory
+		if other.shell == c.shell && (fired || aboutToFire) {
 			return true
 		}
 	}

@@ -108,6 +108,7 @@ func (e *Engine) agentExited(c *Conversation, status int) {
 		e.End(Ending{Status: status})
 		return
 	}
+	c.updateWatchers()
 	c.close()
 	if p := c.shell.Pane(); p != nil && !e.isWrapped(c.shell) {
 		c.shell.Stop()

@@ -78,17 +78,13 @@ func TestAnAgentsNameStartsAConversation(t *testing.T) {
 
 func TestTwoConversationsTakeTurnsInOneShell(t *testing.T) {
 	r := withAgents(t, 2)
-	for _, conversation := range []int{1, 2} { // so that neither has yet to look for its agent's directory
-		r.addTo(conversation, "!ls")
-		r.finish()
-	}
-	r.Journal = nil
 	r.addTo(1, "!sleep a1", "!sleep a2", "!sleep a3")
 	r.addTo(2, "!sleep b1", "!sleep b2")
 	r.finish()
 	r.conversationWaitsFor(1, reason.Command)
 	r.conversationWaitsFor(2, reason.ShellBusy)
 	for range 4 {
+		r.writes(r.Agent.ID, "\x1b[m") // an agent that draws has to be looked for again
 		r.Shell.End(0)
 		r.finish()
 	}

@@ -57,13 +57,18 @@ type Shell struct {
 	job      *Job // nil unless a command of lineup's is on its way or running
 	question question
 	lapsedAt time.Time
+	name     string
 	user     user
 	events   []Event
 }
 
 // New returns a shell that has not been started.
 func New(o Options, panes *pane.Set, clock *deadline.Clock) *Shell {
-	return &Shell{options: o, panes: panes, clock: clock}
+	s := &Shell{options: o, name: "the shell", panes: panes, clock: clock}
+	if known, err := shellhooks.For(o.Path); err == nil {
+		s.name = known.Name
+	}
+	return s
 }
 
 // An Event is news of the shell itself: one of the types below.
@@ -123,12 +128,7 @@ func (s *Shell) State() State {
 func (s *Shell) Pane() *pane.Pane { return s.pane }
 
 // Name returns what to call the shell.
-func (s *Shell) Name() string {
-	if known, err := shellhooks.For(s.options.Path); err == nil {
-		return known.Name
-	}
-	return "the shell"
-}
+func (s *Shell) Name() string { return s.name }
 
 // Dir returns where the shell is, or where it will start.
 func (s *Shell) Dir() string {
@@ -160,6 +160,7 @@ func (s *Shell) program(loginShell string) program.Program {
 	if err != nil {
 		return program.Program{Args: []string{"sh", "-c", `echo "lineup: $0"; exit 2`, err.Error()}}
 	}
+	s.name = known.Name
 	p := known.Program(s.options.Hooks)
 	p.Dir = s.options.Dir
 	p.Env = s.options.Env

@@ -46,6 +46,8 @@ type World struct {
 	Shell *Shell
 	// AgentDir is where agents are found to work. If it is empty, the search fails.
 	AgentDir string
+	// HungSearches is how many of the next searches for it never end.
+	HungSearches int
 	// AgentLag is how long agents take to read each write.
 	AgentLag time.Duration
 	// DiskHangs keeps the store from answering.
@@ -225,6 +227,10 @@ func (w *World) start(start effect.Start) {
 
 // findAgent plays the helper that looks for an agent's directory.
 func (w *World) findAgent(id effect.ChildID, lastWords string) {
+	if w.HungSearches > 0 {
+		w.HungSearches--
+		return
+	}
 	status := 0
 	if w.AgentDir == "" {
 		status = 1
