@@ -316,3 +316,34 @@ func (r *rig) agentScreen() string {
 	}
 	return all.String()
 }
+
+func TestLinesCanBeTypedAheadToAREPLOverALink(t *testing.T) {
+	r := start(t, overLink)
+	r.enter("!sleep")
+	r.Pass(time.Second)
+	r.Shell.Answered = func(line string) {
+		prompt := ">>> "
+		if strings.HasSuffix(line, ":") {
+			prompt = "... "
+		}
+		r.Shell.After(300*time.Millisecond, func() { r.Shell.Ask(prompt) })
+	}
+	r.Shell.Ask(">>> ")
+	r.Pass(time.Second)
+	const text = "if token:\r  ping()\rlast\r"
+	r.press(text)
+	r.Pass(5 * time.Second)
+	r.commandRead(text)
+}
+
+func TestAnAnsweredQuestionOverALinkDoesNotAskAgain(t *testing.T) {
+	r := start(t, overLink)
+	r.enter("!sleep")
+	r.Pass(time.Second)
+	r.Shell.Print("Password: ") // and no newline after the answer
+	r.Pass(time.Second)
+	r.enter(rightPassword)
+	r.Pass(time.Second)
+	r.enter(sentence)
+	r.queued(sentence)
+}

@@ -72,8 +72,8 @@ func (s *Shell) showsNewQuestion() bool {
 		return false
 	}
 	line := s.cursorLine()
-	isContinuation := strings.TrimSpace(line) == "..." && q.keyKind == Line // as in Python
-	return endsAsQuestion(line) || isContinuation
+	replGoesOn := replPrompt.MatchString(q.prompt) && replPrompt.MatchString(line)
+	return endsAsQuestion(line) || replGoesOn
 }
 
 // ShowsPasswordPrompt reports whether a command's last line reads as one, however briefly it has.

@@ -163,10 +163,16 @@ func (s *Shell) mayReadOn() bool {
 	return q.phase == silent && !s.clock.Over(q.keyAt, readOnWait)
 }
 
-// aboutToAsk reports whether a line that was on screen at t will count as a question if it stays.
+// aboutToAsk reports whether the screen's last line, if it stays, will count as a question that
+// a key typed at t could answer.
 func (s *Shell) aboutToAsk(t time.Time) bool {
+	q := &s.question
+	if q.phase != silent || !s.cannotTell() || s.quiet() {
+		return false
+	}
 	wasOnScreen := !t.Before(s.pane.OutputAt())
-	return s.question.phase == silent && wasOnScreen && s.cannotTell() && s.showsNewQuestion() && !s.quiet()
+	inDialogue := !s.clock.Over(q.keyAt, dialoguePause)
+	return (wasOnScreen || inDialogue) && s.showsNewQuestion()
 }
 
 func (s *Shell) watchForQuestion() {
@@ -276,11 +282,13 @@ func (s *Shell) inDialogue() bool {
 func (s *Shell) readsOn() bool {
 	q := &s.question
 	prompt := s.cursorLine()
-	sameReader := prompt == "" || (prompt == q.prompt && q.kind != Secret && !offersChoice(prompt))
-	if q.kind == Keys {
-		sameReader = !offersChoice(prompt)
+	switch {
+	case !s.inDialogue() || q.kind != q.keyKind:
+		return false
+	case q.kind == Keys:
+		return !offersChoice(prompt)
 	}
-	return s.inDialogue() && q.kind == q.keyKind && sameReader
+	return prompt == "" || replPrompt.MatchString(prompt)
 }
 
 // couldTakeSentence reports whether the start of a sentence could be taken for an answer.
