@@ -56,8 +56,12 @@ func (p *Panel) wordAtCaret() word {
 	return w
 }
 
-// beginCompletion completes one of lineup's words, or else asks for a directory's names.
+// beginCompletion unfolds a paste, completes one of lineup's words, or else asks for a
+// directory's names.
 func (p *Panel) beginCompletion(f *field) Request {
+	if unfolded := f.unfoldPaste(); unfolded {
+		return Nothing
+	}
 	typed := f.String()[:f.Caret()]
 	if f.kind != row.Prompt || typed == "" {
 		return ListDir
@@ -87,6 +91,7 @@ func (p *Panel) Completion() string {
 
 // Complete takes the names in that directory. Those of directories end in a slash.
 func (p *Panel) Complete(names []string) {
+	defer p.followMention()
 	p.changed()
 	w := p.wordAtCaret()
 	f := p.field()

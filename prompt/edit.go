@@ -40,7 +40,7 @@ func (p *Panel) editKey(k keys.Key) Request {
 
 func (p *Panel) saveEdit(how queue.How) Request {
 	offered := p.snapshot().Offered
-	if saved := p.do(queue.EndEdit{Kind: p.edit.kind, Text: p.edit.String()}); !saved {
+	if saved := p.do(queue.EndEdit{Kind: p.edit.kind, Text: p.edit.Expanded()}); !saved {
 		return Nothing
 	}
 	p.edit.clear()

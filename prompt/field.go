@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"slices"
 	"strings"
 
 	"lineup/intercept/keymap"
@@ -9,6 +10,10 @@ import (
 	"lineup/prompt/editor"
 	"lineup/queue/row"
 )
+
+// agentsChords edit text here, but mean more to an agent: they move a tool to the
+// background, or show its tasks or its transcript. With no text to edit, they are the agent's.
+var agentsChords = []keys.Chord{"ctrl+b", "ctrl+t"}
 
 // A field is text being edited, and the kind of row that it will be.
 type field struct {
@@ -33,7 +38,17 @@ func (f *field) clear() {
 
 func (f *field) empty() bool { return f.kind == row.Prompt && f.Len() == 0 }
 
-func (f *field) row() row.Row { return row.Row{Kind: f.kind, Text: f.String()} }
+// row returns what the field stands for, with its pastes whole.
+func (f *field) row() row.Row { return row.Row{Kind: f.kind, Text: f.Expanded()} }
+
+// size returns about how many bytes that is, without putting it together.
+func (f *field) size() int {
+	total := f.Len()
+	for _, a := range f.Attachments() {
+		total += len(a.Text)
+	}
+	return total
+}
 
 // insert adds text. A ! at the very start makes the field a command.
 func (f *field) insert(text string) {
@@ -64,12 +79,16 @@ func (f *field) continueLine() bool {
 func (p *Panel) fieldKey(f *field, k keys.Key) Request {
 	f.touched = true
 	switch {
+	case k.Kind == keys.Paste:
+		p.paste(f, k)
 	case k.IsText():
 		f.insert(k.Text)
 	case p.keymap.Action(keymap.InInput, k.Chord) == keymap.External:
 		return ExternalEditor
 	case k.Chord == "tab":
 		return p.beginCompletion(f)
+	case f.Len() == 0 && slices.Contains(agentsChords, k.Chord):
+		return PassKey
 	case k.Chord == "up":
 		f.MoveRow(-1, p.inputWidth())
 	case k.Chord == "down":
@@ -107,5 +126,6 @@ func (p *Panel) Text() row.Row { return p.field().row() }
 func (p *Panel) SetText(text string) {
 	f := p.field()
 	f.Replace(0, f.Len(), glyph.Plain(text))
+	p.followMention()
 	p.changed()
 }

@@ -105,8 +105,8 @@ func (p *Panel) Draft() row.Row {
 	return p.input.row()
 }
 
-// DraftLen returns the length of the input's text, at no cost.
-func (p *Panel) DraftLen() int { return p.input.Len() }
+// DraftLen returns the length of the input's text, without copying it.
+func (p *Panel) DraftLen() int { return p.input.size() }
 
 // SetDraft puts a line in the input.
 func (p *Panel) SetDraft(typed row.Row) {

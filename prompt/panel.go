@@ -92,6 +92,7 @@ type Panel struct {
 	input      field
 	edit       field // the row under edit
 	history    history
+	picker     picker
 	list       list
 	pointer    pointer
 	helpScroll int
@@ -186,6 +187,7 @@ func (p *Panel) Close() {
 	p.userFocus = closed
 	p.deliberate = false
 	p.pointer = pointer{}
+	p.followMention()
 	p.changed()
 }
 
@@ -207,11 +209,17 @@ func (p *Panel) Key(k keys.Key) Request {
 	p.notices.current = notice{}
 	p.changed()
 	request := p.dispatch(k)
+	p.followMention()
 	p.scrollToSelection()
 	return request
 }
 
 func (p *Panel) dispatch(k keys.Key) Request {
+	if p.pickerShows() {
+		if used := p.pickerKey(k); used {
+			return Nothing
+		}
+	}
 	switch p.focus() {
 	case onInput:
 		return p.inputKey(k)

@@ -66,8 +66,12 @@ func (p *Panel) WantedHeight() int {
 		return height + len(p.reviewLines())
 	case p.focus() == onHelp:
 		return height + len(p.helpLines())
+	case p.picksInInput():
+		return height + max(rows, pickerRows) // so that it stays the same as the matches change
 	case p.list.collapsed:
 		return height
+	case p.pickerShows():
+		height += pickerRows
 	}
 	return height + rows + p.extraEditRows(maxFieldRows)
 }
@@ -117,7 +121,7 @@ func (p *Panel) compose() part {
 	a := p.arrange()
 	top := len(a.header.lines)
 	below := len(a.news) + len(a.footer.lines)
-	body := p.body(a.room, p.height-below)
+	body := p.bodyOrPicker(a.room, p.height-below)
 
 	var whole part
 	if spare := p.height - top - len(body.lines) - below; spare > 0 {
@@ -130,6 +134,23 @@ func (p *Panel) compose() part {
 	whole.add(a.footer)
 	return whole
 }
+
+// bodyOrPicker draws the body, or the files that match an @word. Those take the place of
+// the rows or, if the word is in one of the rows, go below them.
+func (p *Panel) bodyOrPicker(room, bottom int) part {
+	switch {
+	case !p.pickerShows():
+		return p.body(room, bottom)
+	case p.picksInInput():
+		return part{lines: p.pickerLines(room)}
+	}
+	matches := p.pickerLines(max(0, room-1-p.extraEditRows(room)))
+	body := p.body(room-len(matches), bottom-len(matches))
+	body.add(part{lines: matches})
+	return body
+}
+
+func (p *Panel) picksInInput() bool { return p.pickerShows() && !p.editingInPlace() }
 
 // View draws the panel, at the size that Resize gave it.
 func (p *Panel) View() Frame {

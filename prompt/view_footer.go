@@ -32,6 +32,9 @@ func (p *Panel) footer(height, page int) part {
 		if s.Offered {
 			return p.inputPart(&p.edit, p.edit.kind, height, "Enter send", "Esc put back")
 		}
+		if p.pickerShows() {
+			return p.hintsPart(pickerHints()...)
+		}
 		return p.hintsPart("Enter save", "Esc cancel", p.sendHint(keymap.SendNow, "save and send"))
 	default:
 	}
@@ -44,6 +47,7 @@ func (p *Panel) footer(height, page int) part {
 
 func (p *Panel) inputPart(f *field, kind row.Kind, height int, hints ...string) part {
 	input := fieldPart(line{ours(" ", plain), inputMarker(kind)}, f.View(p.inputWidth(), height), plain)
+	markLabels(input.lines, f.Attachments())
 	width := p.cols - 1
 	last := &input.lines[len(input.lines)-1]
 	*last = last.with(p.hints(width-last.width()-2, hints...), width)
@@ -112,7 +116,11 @@ func (p *Panel) sendHint(action keymap.Action, does string) string {
 func (p *Panel) inputHints() []string {
 	s := p.snapshot()
 	commandOnScreen := p.scene.Showing != TheAgent && s.Job.Running
+	_, afterPaste := p.input.pasteBeforeCaret()
+	unfold := only(afterPaste, "Tab unfold")
 	switch {
+	case p.pickerShows():
+		return pickerHints()
 	case p.input.empty():
 		return []string{
 			only(commandOnScreen, "Ctrl-C interrupt"),
@@ -123,12 +131,14 @@ func (p *Panel) inputHints() []string {
 	case p.input.maybeSecret:
 		return []string{"may hold a password", "Ctrl-C clear"}
 	case s.Captures, p.deliberate && s.Busy:
-		return []string{"Enter queue", p.sendHint(keymap.SendNow, "now"), "Esc back"}
+		return []string{"Enter queue", unfold, p.sendHint(keymap.SendNow, "now"), "Esc back"}
 	case p.input.kind == row.Command:
 		return []string{"Enter run", "Esc back"}
 	}
-	return []string{"Enter send", "Esc back"}
+	return []string{"Enter send", unfold, "Esc back"}
 }
+
+func pickerHints() []string { return []string{"Tab take", "↑↓ select", "Esc close"} }
 
 func (p *Panel) reviewHints(page int) []string {
 	yes := "y approve"

@@ -22,6 +22,8 @@ type Buffer struct {
 	killed string
 	undo   []change
 	last   action
+
+	attachments []Attachment
 }
 
 // A change is enough to undo one edit.
@@ -52,9 +54,14 @@ func (b *Buffer) Len() int { return len(b.text) }
 // Caret returns how many bytes precede the caret.
 func (b *Buffer) Caret() int { return b.caret }
 
+// BeforeCaret returns the text before the caret, or about limit bytes at its end.
+func (b *Buffer) BeforeCaret(limit int) string {
+	return string(b.text[b.runeStart(b.caret-limit):b.caret])
+}
+
 // Reset starts afresh with text, keeping only what was last killed.
 func (b *Buffer) Reset(text string) {
-	*b = Buffer{text: []byte(text), caret: len(text), killed: b.killed}
+	*b = Buffer{text: []byte(text), caret: len(text), killed: b.killed, attachments: b.killedAttachments()}
 }
 
 // Insert adds text at the caret, without its control characters.
@@ -143,13 +150,15 @@ func (b *Buffer) before(i int) int {
 		}
 		start += len(c)
 	}
+	start, _ = b.labelAround(start)
 	return start
 }
 
 // after returns the end of the character that starts at i.
 func (b *Buffer) after(i int) int {
 	for c := range glyph.Clusters(string(b.text[i:b.runeStart(i+maxCharacter)])) {
-		return i + len(c)
+		_, end := b.labelAround(i + len(c))
+		return end
 	}
 	return i
 }

@@ -5,12 +5,12 @@ import "lineup/intercept/keys"
 // Press carries out an editing key, and reports whether chord is one.
 func (b *Buffer) Press(chord keys.Chord) bool {
 	if to, ok := b.motion(chord); ok {
-		b.caret = to
+		b.caret = b.pastLabel(to)
 		b.last = other
 		return true
 	}
 	if to, ok := b.killTo(chord); ok {
-		b.kill(to)
+		b.kill(b.pastLabel(to))
 		b.last = killing
 		return true
 	}

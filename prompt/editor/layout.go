@@ -63,6 +63,11 @@ func (b *Buffer) MoveRow(step, width int) bool {
 		}
 		b.caret += len(c)
 	}
+	labelStart, labelEnd := b.labelAround(b.caret)
+	b.caret = labelEnd
+	if step < 0 {
+		b.caret = labelStart
+	}
 	return true
 }
 

@@ -17,6 +17,7 @@ const helperWait = 2 * time.Second
 type helpers struct {
 	editor   *pane.Pane // the user's own, while it edits the input
 	listedAt time.Time  // when a directory was asked for that has not been listed yet
+	files    projectFiles
 }
 
 func (u *UI) startEditor() {

@@ -107,7 +107,7 @@ func (u *UI) RouteKey() bool {
 
 // keysMustWait reports whether something is under way that the next key has to follow.
 func (u *UI) keysMustWait() bool {
-	if u.Suspended() || u.listing() {
+	if u.Suspended() || u.listing() || u.tabAwaitsFiles() {
 		return true
 	}
 	earlierKeysOnTheirWay := u.tabs[0].Shell().HoldsKeys()

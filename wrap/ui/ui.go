@@ -119,6 +119,7 @@ func (u *UI) Advance() bool {
 		t.panel.Advance()
 		u.keepDraft(t)
 	}
+	u.serveFiles()
 	u.chooseView()
 	return events
 }
