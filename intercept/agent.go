@@ -22,6 +22,14 @@ const (
 )
 
 func (r *Router) decideAtAgent(backlog []keys.Key, s Scene) Verdict {
+	verdict := r.decideKey(backlog, s)
+	if verdict == ToProgram && r.aside {
+		return Aside
+	}
+	return verdict
+}
+
+func (r *Router) decideKey(backlog []keys.Key, s Scene) Verdict {
 	k := backlog[0]
 	emptyEditor := s.Agent.Editor == queue.Empty && !s.Agent.hasDialog()
 	switch {
@@ -30,7 +38,7 @@ func (r *Router) decideAtAgent(backlog []keys.Key, s Scene) Verdict {
 	case s.Agent.Delivering:
 		return Wait
 	case k.Chord == "enter":
-		return decideEnter(k, s)
+		return r.decideEnter(k, s)
 	case k.Chord == "up" && s.Queue.HasRows && emptyEditor:
 		return OpenRows
 	}
@@ -55,12 +63,34 @@ func (r *Router) decideText(backlog []keys.Key, s Scene) Verdict {
 	forLineup := s.Queue.Captures || opensInput(backlog, s.Queue.Syntax)
 	noDraftCanShow := a.Editor == queue.Empty || a.Delivering || a.Blank
 	switch {
+	case forLineup && a.Editor == queue.Empty && !a.Delivering && opensMenu(backlog, s.Queue.Syntax):
+		return ToProgram
+	case forLineup && a.Delivering && opensMenu(backlog, s.Queue.Syntax):
+		return Wait
 	case forLineup && noDraftCanShow:
 		return ToPanel
 	case forLineup, a.Delivering:
 		return Wait
 	}
 	return ToProgram
+}
+
+// opensMenu reports whether the text that backlog starts with is one of the agent's slash
+// commands. That is typed in its own editor, busy or not, so that its menu works.
+func opensMenu(backlog []keys.Key, syntax row.Syntax) bool {
+	text := backlog[0].Text
+	word, _, _ := strings.Cut(text, " ")
+	isCommand := strings.LastIndexByte(word, '/') == 0 // a pasted path has more slashes
+	isOneShortLine := len(text) <= longLine && !strings.ContainsAny(text, "\r\n")
+	return isCommand && isOneShortLine && !opensInput(backlog, syntax)
+}
+
+// leavesEmptyInput reports whether a slash command is being started in an input that the
+// user did not ask for, and has typed nothing in.
+func leavesEmptyInput(backlog []keys.Key, s Scene) bool {
+	unused := s.Panel.Idle && !s.Panel.Deliberate
+	editorIsFree := s.Agent.Editor == queue.Empty && !s.Agent.hasDialog() && !s.OwnShell
+	return unused && editorIsFree && opensMenu(backlog, s.Queue.Syntax)
 }
 
 // decideInDraft leaves the user's draft to the agent, until it turns out to be one of
@@ -104,7 +134,7 @@ func opensInput(backlog []keys.Key, syntax row.Syntax) bool {
 	return false
 }
 
-func decideEnter(k keys.Key, s Scene) Verdict {
+func (r *Router) decideEnter(k keys.Key, s Scene) Verdict {
 	a := s.Agent
 	switch {
 	case a.Editor == queue.Unreadable:
@@ -113,14 +143,28 @@ func decideEnter(k keys.Key, s Scene) Verdict {
 		return Wait
 	case a.Editor != queue.Draft && k.At.Before(a.DialogSince):
 		return Drop
-	case a.Editor != queue.Draft:
+	case a.Editor != queue.Draft, r.aside: // an immediate command's dialog may look like the editor
 		return ToProgram
 	}
 	draft := a.Draft()
 	makesNewline := strings.HasSuffix(draft, `\`)
-	queues := s.Queue.Captures || s.Queue.Syntax.StartsWithWord(draft)
-	if queues && !makesNewline {
+	switch {
+	case makesNewline:
+		return ToProgram
+	case s.Queue.Syntax.StartsWithWord(draft):
 		return TakeDraft
+	case !s.Queue.Busy:
+		return ToProgram
 	}
-	return ToProgram
+	switch command := a.Command(); {
+	case command == Undecided:
+		return Wait
+	case command == Immediate:
+		return Aside
+	case !s.Queue.Captures:
+		return ToProgram
+	case command == Partial && !k.At.Equal(r.completedAt):
+		return CompleteCommand
+	}
+	return TakeDraft
 }

@@ -12,6 +12,7 @@ import (
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
 	"lineup/internal/lib/deadline"
+	"lineup/queue"
 )
 
 //go:generate go tool stringer -type Verdict -linecomment -output verdict_string.go
@@ -31,6 +32,14 @@ const (
 	ToProgram // to the program
 	// ToPanel gives it to the panel, and opens the input if need be.
 	ToPanel // to the panel
+	// ToInput is ToPanel for the start of a sentence, which takes the keyboard off the rows.
+	ToInput // to the input
+	// Aside gives it to the agent, for an immediate command or its dialog. The turn goes on.
+	Aside // to the agent, aside
+	// CompleteCommand has the agent complete its slash command. The key is then routed again.
+	CompleteCommand // command completed
+	// CloseInput closes an empty input. The key is then routed again.
+	CloseInput // input closed
 	// TakeWord first moves lineup's slash word from the agent's editor to the input.
 	TakeWord // word taken
 	// TakeDraft queues the draft in the agent's editor.
@@ -64,6 +73,9 @@ type Router struct {
 	submittedAt  time.Time // when the user last submitted a line
 	panelKeyAt   time.Time // when the panel last got a key
 	secretKeyAt  time.Time // when a password that is not finished last got a key
+	completedAt  time.Time // of the last Enter for which a command was completed
+	// aside is set from an immediate command until the agent's editor is seen empty again.
+	aside bool
 }
 
 // NewRouter returns a router that has seen no keys.
@@ -74,7 +86,13 @@ func NewRouter(m *keymap.Map, clock *deadline.Clock) *Router {
 // Route decides about the first of backlog, which is text, a paste or a press.
 func (r *Router) Route(backlog []keys.Key, s Scene) Verdict {
 	k := backlog[0]
+	if s.Agent.Editor == queue.Empty || s.Agent.Blocked {
+		r.aside = false
+	}
 	verdict := r.decide(backlog, s)
+	if verdict == ToPanel && s.Panel.OnRows {
+		verdict = r.decideOnRows(backlog)
+	}
 	if verdict == Wait {
 		if r.waitingSince.IsZero() {
 			r.waitingSince = r.clock.Now()
@@ -91,15 +109,21 @@ func (r *Router) Route(backlog []keys.Key, s Scene) Verdict {
 
 // safestFor returns where a key does the least harm, once it can wait no longer.
 func safestFor(k keys.Key, s Scene) Verdict {
-	if k.IsText() || k.Chord == "enter" || s.Block != nil {
+	if k.IsText() || k.Chord == "enter" || s.Block != nil || s.Panel.OnRows {
 		return ToPanel
 	}
 	return ToProgram
 }
 
 func (r *Router) remember(k keys.Key, verdict Verdict, s Scene) {
-	if verdict == ToPanel || verdict == TakeWord {
+	switch verdict {
+	case ToPanel, ToInput, TakeWord:
 		r.panelKeyAt = k.At
+	case Aside:
+		r.aside = true
+	case CompleteCommand:
+		r.completedAt = k.At
+	default:
 	}
 	answers := verdict == ToProgram && (s.Block != nil || s.Agent.hasDialog())
 	if k.Chord == "enter" && !answers {
@@ -135,6 +159,8 @@ func (r *Router) decide(backlog []keys.Key, s Scene) Verdict {
 		return SuspendLineup
 	case k.Chord == "ctrl+z" && s.Agent.Suspends == NotYetKnown:
 		return Wait
+	case s.Panel.Open && leavesEmptyInput(backlog, s):
+		return CloseInput
 	case s.Panel.Open:
 		return ToPanel
 	}

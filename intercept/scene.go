@@ -30,6 +30,8 @@ type Panel struct {
 	Composing bool
 	// Editing is set during an edit of a row.
 	Editing bool
+	// OnRows is set if the keyboard is on the rows, where letters are orders.
+	OnRows bool
 }
 
 // Queue describes the queue.
@@ -37,6 +39,7 @@ type Queue struct {
 	Syntax row.Syntax
 	// Captures is set if a plain line would queue.
 	Captures     bool
+	Busy         bool
 	HasRows      bool
 	CountingDown bool
 }
@@ -46,6 +49,8 @@ type Agent struct {
 	Editor queue.Editor
 	// Draft returns the text in its editor.
 	Draft func() string
+	// Command returns what kind of slash command that is.
+	Command func() Command
 	// Typing is set while the editor holds text that it has not echoed yet.
 	Typing     bool
 	TakesEnter bool
@@ -61,6 +66,22 @@ type Agent struct {
 }
 
 func (a Agent) hasDialog() bool { return !a.DialogSince.IsZero() }
+
+// A Command is a kind of slash command in the agent's editor.
+type Command uint8
+
+const (
+	// NotACommand is any other draft.
+	NotACommand Command = iota
+	// Undecided has a menu that may not have caught up with the keys.
+	Undecided
+	// Partial has a name that the menu does not show whole.
+	Partial
+	// Immediate is one that the agent answers at once, even during a turn.
+	Immediate
+	// Ordinary is any other, such as a skill.
+	Ordinary
+)
 
 // An Answer is a fact that may take a moment to find out.
 type Answer uint8

@@ -12,25 +12,29 @@ func _() {
 	_ = x[Drop-1]
 	_ = x[ToProgram-2]
 	_ = x[ToPanel-3]
-	_ = x[TakeWord-4]
-	_ = x[TakeDraft-5]
-	_ = x[Open-6]
-	_ = x[OpenRows-7]
-	_ = x[PassOpenKey-8]
-	_ = x[ToggleAuto-9]
-	_ = x[SwitchView-10]
-	_ = x[ToggleGrant-11]
-	_ = x[HoldQueue-12]
-	_ = x[SignalCommand-13]
-	_ = x[SuspendLineup-14]
+	_ = x[ToInput-4]
+	_ = x[Aside-5]
+	_ = x[CompleteCommand-6]
+	_ = x[CloseInput-7]
+	_ = x[TakeWord-8]
+	_ = x[TakeDraft-9]
+	_ = x[Open-10]
+	_ = x[OpenRows-11]
+	_ = x[PassOpenKey-12]
+	_ = x[ToggleAuto-13]
+	_ = x[SwitchView-14]
+	_ = x[ToggleGrant-15]
+	_ = x[HoldQueue-16]
+	_ = x[SignalCommand-17]
+	_ = x[SuspendLineup-18]
 }
 
-const _Verdict_name = "waitdroppedto the programto the panelword takendraft takenopenrows openedopen key passedauto-queue toggledview switchedkeyboard given or taken backqueue heldcommand signalledsuspend"
+const _Verdict_name = "waitdroppedto the programto the panelto the inputto the agent, asidecommand completedinput closedword takendraft takenopenrows openedopen key passedauto-queue toggledview switchedkeyboard given or taken backqueue heldcommand signalledsuspend"
 
-var _Verdict_index = [...]uint8{0, 4, 11, 25, 37, 47, 58, 62, 73, 88, 106, 119, 147, 157, 174, 181}
+var _Verdict_index = [...]uint8{0, 4, 11, 25, 37, 49, 68, 85, 97, 107, 118, 122, 133, 148, 166, 179, 207, 217, 234, 241}
 
 func (i Verdict) String() string {
-	if i < 0 || i > 14 {
+	if i < 0 || i > 18 {
 		return "Verdict(" + strconv.FormatInt(int64(i), 10) + ")"
 	}
 	idx := uint64(i) - 0

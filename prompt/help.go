@@ -1,7 +1,9 @@
 package prompt
 
 import (
+	"slices"
 	"strings"
+	"time"
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
@@ -17,31 +19,58 @@ type helpSection struct {
 
 type helpEntry struct{ key, does string }
 
-func (p *Panel) beginHelp() {
-	p.userFocus = onHelp
-	p.helpScroll = 0
+// helpChord opens the help from an empty input, as it does in the agents' own editors.
+const helpChord keys.Chord = "?"
+
+// help is the user's place in the help.
+type help struct {
+	scroll int
+	// from is where the keyboard was, and by the key that opened the help from the input.
+	from focus
+	by   keys.Key
 }
 
-func (p *Panel) helpKey(k keys.Key) {
+func (p *Panel) beginHelp(by keys.Key) {
+	p.help = help{from: p.userFocus, by: by}
+	p.userFocus = onHelp
+}
+
+func (p *Panel) helpKey(k keys.Key) Request {
+	h := &p.help
 	page := p.arrange().room
 	last := max(0, len(p.helpLines())-page)
 	switch action := p.keymap.Action(keymap.OnRows, k.Chord); {
+	case h.from == onInput && k.IsText() && k.Chord != helpChord:
+		return p.typeOnFromHelp(k)
 	case action == keymap.Down, k.Chord == "down":
-		p.helpScroll = min(p.helpScroll+1, last)
+		h.scroll = min(h.scroll+1, last)
 	case k.Chord == " ", k.Chord == "pgdown":
-		p.helpScroll = min(p.helpScroll+page, last)
+		h.scroll = min(h.scroll+page, last)
 	case action == keymap.Up, k.Chord == "up":
-		p.helpScroll = max(p.helpScroll-1, 0)
+		h.scroll = max(h.scroll-1, 0)
 	case k.Chord == "pgup":
-		p.helpScroll = max(p.helpScroll-page, 0)
+		h.scroll = max(h.scroll-page, 0)
+	case k.IsText() && k.Chord != helpChord && k.Chord != "q": // on the rows, the next letters would be orders
+		return p.typeOnFromHelp(k)
 	default:
-		p.userFocus = onRows
+		p.userFocus = h.from
 	}
+	return Nothing
+}
+
+// typeOnFromHelp takes text to the input. If it follows a ? at once, that was text too.
+func (p *Panel) typeOnFromHelp(k keys.Key) Request {
+	const timeToRead = time.Second
+	p.userFocus = onInput
+	if by := p.help.by; by.IsText() && k.At.Sub(by.At) < timeToRead {
+		p.editInput(by)
+	}
+	return p.editInput(k)
 }
 
 func (p *Panel) helpSections() []helpSection {
 	key := p.keymap.Label
-	return []helpSection{
+	sections := []helpSection{
 		{"On the rows", []helpEntry{
 			{"↑↓", "select"},
 			{key(keymap.MoveUp), "move up"},
@@ -64,10 +93,13 @@ func (p *Panel) helpSections() []helpSection {
 			{row.Bang + "CMD", "a command"},
 			{row.GateWord + " CMD", "must pass"},
 			{p.syntax().QueueWord, "always queue"},
+			{only(p.syntax().Sequences, row.RunWord+" NAME"), "a sequence"},
 			{row.OutputMark, "last output"},
 			{key(keymap.SendNow), "send now, go on"},
 			{"Ctrl-J", "newline"},
+			{"@NAME", "find a file"},
 			{"Tab", "complete"},
+			{"↑", "the rows"},
 			{key(keymap.Previous), "history"},
 			{key(keymap.Search), "search"},
 			{key(keymap.External), "your editor"},
@@ -78,6 +110,10 @@ func (p *Panel) helpSections() []helpSection {
 			{key(keymap.Switch), "shell"},
 		}},
 	}
+	if p.help.from == onInput { // what applies where the user is comes first
+		slices.Reverse(sections[:2])
+	}
+	return sections
 }
 
 // helpLines lays the help out in as many columns as fit.

@@ -10,6 +10,7 @@ import (
 )
 
 func (p *Panel) inputKey(k keys.Key) Request {
+	p.takeBackMove(k)
 	input := &p.input
 	loneBang := input.kind == row.Command && input.Len() == 0
 	switch action := p.keymap.Action(keymap.InInput, k.Chord); {
@@ -32,19 +33,25 @@ func (p *Panel) inputKey(k keys.Key) Request {
 		return Submitted
 	case action == keymap.Previous, action == keymap.Next:
 		p.history.recall(input, action == keymap.Previous)
+	case action == keymap.InputHelp, k.Chord == helpChord && input.empty():
+		p.beginHelp(k)
 	case action == keymap.Search:
 		p.beginSearch()
 	case k.Chord == "up":
 		if moved := input.MoveRow(-1, p.inputWidth()); !moved {
 			p.enterRows()
 		}
-	case k.IsText() && p.startsCommand() && row.Typed(k.Text).Kind == row.Prompt:
-		input.kind = row.Command
-		return p.fieldKey(input, k)
 	default:
-		return p.fieldKey(input, k)
+		return p.editInput(k)
 	}
 	return Nothing
+}
+
+func (p *Panel) editInput(k keys.Key) Request {
+	if k.IsText() && p.startsCommand() && row.Typed(k.Text).Kind == row.Prompt {
+		p.input.kind = row.Command
+	}
+	return p.fieldKey(&p.input, k)
 }
 
 // startsCommand reports whether text typed now starts a command, because it is typed at a shell.

@@ -1,6 +1,9 @@
 package prompt
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strconv"
 
 	"lineup/intercept/keymap"
@@ -15,6 +18,16 @@ type list struct {
 	lastSeen  int // where the selected row was, which saves a search
 	scroll    int
 	collapsed bool
+	lastMove  move
+}
+
+// A move is a letter that has moved the selection or a row, and may yet turn out to have
+// been the first of a word, as in "just" or "keep".
+type move struct {
+	key keys.Key
+	// row was selected, at position from.
+	row  row.ID
+	from int
 }
 
 // position returns where the selected row is, or -1 if it has left. Nothing is then
@@ -36,6 +49,28 @@ func (l *list) selectAt(rows []row.Row, at int) {
 }
 
 func (p *Panel) selection() int { return p.list.position(p.snapshot().Rows) }
+
+// OnRows reports whether the keyboard is on the rows.
+func (p *Panel) OnRows() bool { return p.focus() == onRows }
+
+// LeaveRows moves the keyboard from the rows to the input.
+func (p *Panel) LeaveRows() { p.userFocus = onInput }
+
+// takeBackMove types the letter of the last move, if k makes a word of it.
+func (p *Panel) takeBackMove(k keys.Key) {
+	last := p.list.lastMove
+	p.list.lastMove = move{}
+	makesWord := last.key.Kind == keys.Text && k.Kind == keys.Text && k.At.Sub(last.key.At) < keymap.WordGap
+	if !makesWord || k.Chord == last.key.Chord {
+		return
+	}
+	action := p.keymap.Action(keymap.OnRows, last.key.Chord)
+	movedRow := action == keymap.MoveUp || action == keymap.MoveDown
+	if movedRow && row.Index(p.snapshot().Rows, last.row) >= 0 {
+		p.do(queue.Move{ID: last.row, To: last.from})
+	}
+	p.inputKey(last.key)
+}
 
 func (p *Panel) enterRows() {
 	rows := p.snapshot().Rows
@@ -59,6 +94,9 @@ func (p *Panel) rowKey(k keys.Key) Request {
 	up := action == keymap.Up || k.Chord == "up"
 	down := action == keymap.Down || k.Chord == "down"
 	tab, isTab := p.tabFor(k)
+	if action.Moves() {
+		l.lastMove = move{key: k, row: l.selected, from: at}
+	}
 	switch {
 	case k.Chord == "esc", k.Chord == "ctrl+c", down && at == len(rows)-1:
 		p.userFocus = onInput
@@ -84,6 +122,8 @@ func (p *Panel) rowKey(k keys.Key) Request {
 	case k.IsText(): // the start of a sentence, whose next letters must not be orders
 		p.userFocus = onInput
 		return p.inputKey(k)
+	case !slices.Contains(editingChords, k.Chord) && k.Chord != "tab":
+		return PassKey
 	}
 	return Nothing
 }
@@ -105,6 +145,7 @@ func (p *Panel) act(action keymap.Action) Request {
 		if id := s.Deleted; id != 0 {
 			p.do(queue.Undo{})
 			p.list.selected = id
+			p.report(fmt.Sprintf("row %d is back", id))
 		}
 	case keymap.Retry:
 		if retried := p.do(queue.Retry{}); retried {
@@ -121,8 +162,9 @@ func (p *Panel) act(action keymap.Action) Request {
 		p.list.collapsed = !p.list.collapsed && len(s.Rows) > 0
 	case keymap.Auto:
 		p.do(queue.ToggleAuto{})
+		p.report("auto-queue is now " + cmp.Or(only(p.snapshot().AutoQueue, "on"), "off"))
 	case keymap.Help:
-		p.beginHelp()
+		p.beginHelp(keys.Key{})
 	case keymap.Restore:
 		p.conversation.Restore("")
 	case keymap.Review:
@@ -156,7 +198,9 @@ func (p *Panel) actOnRow(action keymap.Action) {
 	case keymap.Edit:
 		p.beginEdit(selected)
 	case keymap.Delete:
-		p.do(queue.Delete{selected.ID})
+		if deleted := p.do(queue.Delete{selected.ID}); deleted {
+			p.report(fmt.Sprintf("deleted row %d", selected.ID))
+		}
 		p.list.selectAt(p.snapshot().Rows, at)
 	case keymap.Send:
 		p.do(queue.SendNow(selected.ID))

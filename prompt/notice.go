@@ -23,6 +23,9 @@ const (
 	Important
 	// Warning is Important, about something that went wrong.
 	Warning
+	// done is Info about an order on the rows. Further keys leave it there, since the user
+	// may be typing a sentence and not have meant it.
+	done
 )
 
 // A notice is a message. The user's next key in the panel removes it.
@@ -48,6 +51,11 @@ func (p *Panel) Notify(level Level, text string) {
 		p.notices.current.readFrom = p.clock.Now()
 	}
 	p.changed()
+}
+
+// report says what an order on the rows has done.
+func (p *Panel) report(text string) {
+	p.notices.current = notice{text: text, level: done, readFrom: p.clock.Now()}
 }
 
 // UserPresent notes that the user is at the keyboard, and so can read what is shown.

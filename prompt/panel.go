@@ -95,7 +95,7 @@ type Panel struct {
 	picker     picker
 	list       list
 	pointer    pointer
-	helpScroll int
+	help       help
 	review     review
 	chosenTab  int
 	notices    notices
@@ -206,7 +206,9 @@ func (p *Panel) Yield() {
 
 // Key takes a press, text or a paste while the panel is open.
 func (p *Panel) Key(k keys.Key) Request {
-	p.notices.current = notice{}
+	if p.notices.current.level != done {
+		p.notices.current = notice{}
+	}
 	p.changed()
 	request := p.dispatch(k)
 	p.followMention()
@@ -232,7 +234,7 @@ func (p *Panel) dispatch(k keys.Key) Request {
 	case onSearch:
 		p.searchKey(k)
 	case onHelp:
-		p.helpKey(k)
+		return p.helpKey(k)
 	case onReview:
 		p.reviewKey(k)
 	case closed:

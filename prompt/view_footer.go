@@ -21,7 +21,7 @@ func (p *Panel) footer(height, page int) part {
 	case onRows:
 		return p.hintsPart(p.rowHints()...)
 	case onHelp:
-		return p.hintsPart("Esc back", "↑↓ scroll", "Space next page")
+		return p.hintsPart("Esc back", "↑↓ scroll", "PgDn next page")
 	case onReview:
 		return p.hintsPart(p.reviewHints(page)...)
 	case onSearch:
@@ -127,11 +127,12 @@ func (p *Panel) inputHints() []string {
 			only(commandOnScreen, p.hint(keymap.Switch, "type to it")),
 			"Esc back",
 			cmp.Or(only(len(s.Rows) > 0, "↑ rows"), "↑ more"),
+			string(helpChord) + " help",
 		}
 	case p.input.maybeSecret:
 		return []string{"may hold a password", "Ctrl-C clear"}
 	case s.Captures, p.deliberate && s.Busy:
-		return []string{"Enter queue", unfold, p.sendHint(keymap.SendNow, "now"), "Esc back"}
+		return []string{"Enter queue", unfold, p.sendHint(keymap.SendNow, "now"), "Esc back", p.hint(keymap.InputHelp, "help")}
 	case p.input.kind == row.Command:
 		return []string{"Enter run", "Esc back"}
 	}

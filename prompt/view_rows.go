@@ -17,7 +17,7 @@ import (
 func (p *Panel) body(room, bottom int) part {
 	switch {
 	case p.focus() == onHelp:
-		return page(p.helpLines(), p.helpScroll, room)
+		return page(p.helpLines(), p.help.scroll, room)
 	case p.focus() == onReview:
 		return page(p.reviewLines(), p.review.scroll, room)
 	case p.list.collapsed || room == 0:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"lineup/intercept/keys"
@@ -27,6 +28,7 @@ const (
 	Next
 	Search
 	External
+	InputHelp
 
 	Up
 	Down
@@ -48,6 +50,14 @@ const (
 
 	actions
 )
+
+// WordGap is the longest pause between two letters of a word. A letter on the rows is an
+// order only if no other comes that close after it.
+const WordGap = 300 * time.Millisecond
+
+// Moves reports whether the action only moves the selection or its row. That is easily
+// taken back, so it need not wait for WordGap.
+func (a Action) Moves() bool { return a == Up || a == Down || a == MoveUp || a == MoveDown }
 
 // A Scope is where a binding applies.
 type Scope uint8
@@ -82,6 +92,7 @@ var table = [actions]struct {
 	Next:         {"history_next", []keys.Chord{"ctrl+n"}},
 	Search:       {"history_search", []keys.Chord{"ctrl+r"}},
 	External:     {"external_editor", []keys.Chord{"ctrl+g"}},
+	InputHelp:    {"help", []keys.Chord{"f1"}},
 	Up:           {"row_up", []keys.Chord{"k"}},
 	Down:         {"row_down", []keys.Chord{"j"}},
 	MoveUp:       {"row_move_up", []keys.Chord{"K", "shift+up"}},

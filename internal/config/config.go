@@ -36,6 +36,8 @@ type Config struct {
 	Keys           *keymap.Map
 	// Agents are those that the user describes, by name.
 	Agents map[string]*profile.Patterns
+	// Immediate replaces, by an agent's name, the slash commands that never queue by themselves.
+	Immediate map[string][]string
 }
 
 // Default returns the settings of a user who has no file.
@@ -62,7 +64,13 @@ func (c Config) Catalog() profile.Catalog {
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
 		described = append(described, c.Agents[name].Profile(name))
 	}
-	return profile.NewCatalog(described...)
+	catalog := profile.NewCatalog(described...)
+	for i, p := range catalog {
+		if commands, replaced := c.Immediate[p.Name]; replaced {
+			catalog[i].Immediate = commands
+		}
+	}
+	return catalog
 }
 
 // Path returns where the file is looked for. It is never a relative path, which would

@@ -45,6 +45,8 @@ func hintFor(key []string) string {
 		return "write [agents.NAME] on a line of its own, with the patterns below it"
 	case table == "agents":
 		return patternHint
+	case table == "immediate_commands":
+		return `write a list for each agent under [immediate_commands], as in claude = ["/btw", "/cost"]`
 	default:
 		return hints[table]
 	}

@@ -22,6 +22,7 @@ type file struct {
 	SafeScrollback bool                  `toml:"safe_scrollback"`
 	Keys           map[string]any        `toml:"keys"` // each a string or a list
 	Agents         map[string]agentTable `toml:"agents"`
+	Immediate      map[string][]string   `toml:"immediate_commands"`
 }
 
 // An agentTable holds the regular expressions that describe a program.

@@ -46,6 +46,8 @@ func suggest(key []string) string {
 	best := slices.MinFunc(known, func(a, b setting) int { return distance(a.name) - distance(b.name) })
 	meansTable := typed.table == "" && min(distance("keys"), distance("agents")) <= min(distance(best.name), maxTypos)
 	switch {
+	case typed.table == "" && strings.HasPrefix(typed.name, "immediate"):
+		return "write [immediate_commands], with a list for each agent below it"
 	case meansTable:
 		return "the tables are [keys] and [agents.NAME]"
 	case distance(best.name) > maxTypos:

@@ -57,7 +57,25 @@ func (f file) config() (Config, *mistake) {
 	if m != nil {
 		return Config{}, m
 	}
+	c.Immediate, m = f.immediate(c.Catalog())
+	if m != nil {
+		return Config{}, m
+	}
 	return c, nil
+}
+
+func (f file) immediate(agents profile.Catalog) (map[string][]string, *mistake) {
+	for _, name := range slices.Sorted(maps.Keys(f.Immediate)) {
+		if _, err := agents.Named(name); err != nil {
+			return nil, mistakeAt(err.Error(), "immediate_commands", name)
+		}
+		for _, command := range f.Immediate[name] {
+			if command == "" || profile.SlashWord(command) != command {
+				return nil, badValue("immediate_commands", name)
+			}
+		}
+	}
+	return f.Immediate, nil
 }
 
 func (f file) queueWord() (string, *mistake) {

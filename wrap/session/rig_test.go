@@ -114,8 +114,20 @@ func (r *rig) until(holds func() bool) {
 	}
 }
 
-// press sends each piece in one read, a human moment after the last.
+// press sends each piece in one read, a human moment after the last. After a key on the
+// rows it pauses, as a user does who means it as an order.
 func (r *rig) press(pieces ...string) {
+	for _, piece := range pieces {
+		onRows := strings.Contains(r.screen(), "\n ? help")
+		r.typeKeys(piece)
+		if onRows {
+			r.Pass(keymap.WordGap)
+		}
+	}
+}
+
+// typeKeys is press with no pause.
+func (r *rig) typeKeys(pieces ...string) {
 	for _, piece := range pieces {
 		r.Step(func() { r.session.Input([]byte(piece)) })
 		r.Pass(50 * time.Millisecond)
@@ -125,7 +137,7 @@ func (r *rig) press(pieces ...string) {
 // enter types lines one key at a time.
 func (r *rig) enter(lines ...string) {
 	for _, line := range lines {
-		r.press(strings.Split(line+"\r", "")...)
+		r.typeKeys(strings.Split(line+"\r", "")...)
 	}
 }
 

@@ -143,7 +143,7 @@ func TestEveryChangeFromAnAgentWaitsForApproval(t *testing.T) {
 func TestAProposalCannotBeApprovedUnread(t *testing.T) {
 	r := start(t)
 	r.request(add("!ls"+strings.Repeat(" ", 2000)+"; rm -rf x"), engine.Ancestor{Leader: effect.Agent})
-	r.press(open+up+"vyyyyyyyy", "y")
+	r.press(open, up, "v", "yyyyyyyy", "y")
 	r.ran()
 	for !strings.Contains(r.screen(), "y approve") {
 		r.press("y")

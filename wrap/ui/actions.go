@@ -25,6 +25,18 @@ func (u *UI) applyVerdict(verdict intercept.Verdict, k keys.Key) (used bool) {
 		u.toProgram(k)
 	case intercept.ToPanel:
 		return u.toPanel(k)
+	case intercept.ToInput:
+		t.panel.LeaveRows()
+		return u.toPanel(k)
+	case intercept.Aside:
+		t.Agent().TypedAside(k)
+		u.pressInAgent(k)
+	case intercept.CompleteCommand:
+		u.toAgent(keys.Key{Kind: keys.Press, Chord: "tab", Raw: "\t", At: k.At})
+		return false
+	case intercept.CloseInput:
+		t.panel.Close()
+		return false
 	case intercept.TakeWord:
 		word, _ := t.Agent().Draft()
 		t.Agent().Erase(word)
@@ -85,12 +97,16 @@ func (u *UI) toProgram(k keys.Key) {
 }
 
 func (u *UI) toAgent(k keys.Key) {
+	u.current.Agent().Typed(k)
+	u.pressInAgent(k)
+}
+
+func (u *UI) pressInAgent(k keys.Key) {
 	if k.Chord == "enter" {
 		u.view.typedAt = time.Time{}
 	} else if k.IsText() || k.Kind == keys.Press {
 		u.view.typedAt = u.clock.Now()
 	}
-	u.current.Agent().Typed(k)
 	u.current.Pane().Press(k)
 }
 
@@ -118,13 +134,17 @@ func (u *UI) takeDraft() {
 		t.panel.Refuse(prompt.DraftUnreadable)
 		return
 	}
-	err := t.Do(queue.Submit{Row: row.Row{Text: text}})
+	line := row.Row{Text: text}
+	if command := t.Agent().SlashCommand(); command.Line != "" && !t.Options().Syntax.StartsWithWord(text) {
+		line.Text = command.Line
+	}
+	err := t.Do(queue.Submit{Row: line})
 	if err != nil {
 		u.Warn(err)
 	}
 	if err == nil || errors.Is(err, row.ErrBare) {
 		t.Agent().Erase(text)
-		t.panel.Remember(row.Row{Text: text})
+		t.panel.Remember(line)
 		u.view.typedAt = time.Time{}
 	}
 }

@@ -106,6 +106,7 @@ func (u *UI) panelScene() intercept.Panel {
 		Idle:       p.Idle(),
 		Composing:  p.Composing(),
 		Editing:    p.Composing() && u.current.Snapshot().Editing != 0,
+		OnRows:     p.OnRows(),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"lineup/queue"
 	"lineup/queue/reason"
 	"lineup/queue/row"
+	"lineup/wrap/agent"
 	"lineup/wrap/screen"
 )
 
@@ -82,7 +83,7 @@ func (u *UI) RouteKey() bool {
 	case k.Kind == keys.Mouse:
 		u.mouse(k)
 	case k.Kind == keys.Release:
-		if kb.verdict == intercept.ToProgram {
+		if kb.verdict == intercept.ToProgram || kb.verdict == intercept.Aside {
 			u.toProgram(k)
 		}
 	case u.helpers.editor != nil:
@@ -134,6 +135,7 @@ func (u *UI) scene(k keys.Key) intercept.Scene {
 		Queue: intercept.Queue{
 			Syntax:       t.Options().Syntax,
 			Captures:     s.Captures,
+			Busy:         s.Busy,
 			HasRows:      len(s.Rows) > 0,
 			CountingDown: s.CountingDown,
 		},
@@ -163,6 +165,7 @@ func (u *UI) agentScene(k keys.Key) intercept.Agent {
 			text, _ := a.Draft()
 			return text
 		},
+		Command:     func() intercept.Command { return commandIn(a) },
 		Typing:      a.Typing(),
 		TakesEnter:  a.TakesEnter(),
 		Delivering:  a.Delivering() || aboutToDeliver,
@@ -174,6 +177,20 @@ func (u *UI) agentScene(k keys.Key) intercept.Agent {
 		scene.Suspends = u.agentSuspends(k.At)
 	}
 	return scene
+}
+
+func commandIn(a *agent.Agent) intercept.Command {
+	switch command := a.SlashCommand(); {
+	case command.Line == "":
+		return intercept.NotACommand
+	case !a.MenuSettled():
+		return intercept.Undecided
+	case command.Partial:
+		return intercept.Partial
+	case command.Immediate:
+		return intercept.Immediate
+	}
+	return intercept.Ordinary
 }
 
 // agentSuspends says whether Ctrl-Z stops the agent. An unknown program may use it as a key.

@@ -25,6 +25,12 @@ func claude() Profile {
 		Locate:   claudeRules(),
 		Controls: Controls{Cancel: esc},
 
+		Immediate: []string{
+			"/add-dir", "/btw", "/color", "/config", "/cost", "/effort", "/fast", "/help", "/hooks", "/mcp",
+			"/model", "/permissions", "/plugin", "/rename", "/skills", "/stats", "/status", "/tasks", "/theme", "/usage",
+		},
+		SlashMenu: SlashMenu{In: AboveEditor, Selected: re(`^  [❯>] ([/…]\S+)`)},
+
 		Editor: claudeLayout(),
 		// Claude Code tells the model that a paste may not be the user's own words if it
 		// has over 800 UTF-16 units or over 3 lines, or any newline on a screen of 10 rows.

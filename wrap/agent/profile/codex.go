@@ -35,6 +35,12 @@ func codex() Profile {
 		Locate:       codexRules(),
 		Controls:     Controls{Cancel: esc},
 
+		Immediate: []string{
+			"/agent", "/btw", "/copy", "/debug-config", "/diff", "/hooks", "/mcp", "/model", "/permissions", "/ps",
+			"/rename", "/skills", "/status", "/statusline", "/usage",
+		},
+		SlashMenu: SlashMenu{In: AboveEditor, Selected: re(`^› (/\S+)  `)},
+
 		Editor: Layout{
 			Markers:     []string{"›"},
 			ShellMarker: "!",

@@ -30,6 +30,11 @@ func copilot() Profile {
 		Locate:   copilotRules(),
 		Controls: Controls{New: "/new", Cancel: escTwice},
 
+		Immediate: []string{
+			"/ask", "/btw", "/context", "/diff", "/env", "/help", "/model", "/session", "/tasks", "/theme", "/usage",
+		},
+		SlashMenu: SlashMenu{In: AboveEditor, Selected: re(`^[┃ ] ❯ ([/…]\S+)`)},
+
 		Editor: Layout{
 			Markers:         []string{"❯", "  "}, // the marker scrolls away with the first line
 			ShellMarker:     "!",

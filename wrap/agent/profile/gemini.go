@@ -22,6 +22,9 @@ func gemini() Profile {
 		Locate:        geminiRules(),
 		Controls:      Controls{Cancel: esc},
 
+		Immediate: []string{"/about", "/stats", "/vim"},
+		SlashMenu: SlashMenu{In: BelowEditor, Selected: re(`^ (\S+)`), ByColour: true},
+
 		Editor: Layout{
 			Markers:         []string{" >", " *"},
 			ShellMarker:     " !",

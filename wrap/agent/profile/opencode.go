@@ -28,6 +28,9 @@ func opencode() Profile {
 		Locate:   opencodeRules(),
 		Controls: Controls{New: "/new", Cancel: escTwice},
 
+		Immediate: []string{"/agents", "/help", "/mcps", "/models", "/sessions", "/status", "/themes", "/timeline"},
+		SlashMenu: SlashMenu{In: AboveEditor, Selected: re(`^ *┃ (/\S+)`), ByColour: true},
+
 		Editor: Layout{
 			Indent:       3,
 			Placeholders: []string{"Ask anything"},

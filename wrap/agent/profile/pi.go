@@ -18,6 +18,9 @@ func pi() Profile {
 		Locate:        piRules(),
 		Controls:      Controls{New: "/new", Cancel: esc},
 
+		Immediate: []string{"/changelog", "/copy", "/hotkeys", "/model", "/name", "/session", "/settings", "/thinking"},
+		SlashMenu: SlashMenu{In: BelowEditor, Selected: re(`^→ (\S+)`)},
+
 		Editor: Layout{
 			ShellMarker:  "!",
 			ScrollArrows: true,

@@ -50,6 +50,10 @@ type Profile struct {
 	Input Input
 	// Controls start a new conversation, and interrupt a turn.
 	Controls Controls
+	// Immediate lists the slash commands that it answers at once, even during a turn.
+	Immediate []string
+	// SlashMenu says how it draws their menu.
+	SlashMenu SlashMenu
 	// LeavesRegions is set for an agent that ends a scroll region by setting one of its
 	// whole height. If a resize overtakes that frame, the region is too short, and stays.
 	LeavesRegions bool

@@ -20,6 +20,9 @@ func qwen() Profile {
 		Locate:        qwenRules(),
 		Controls:      Controls{Cancel: esc},
 
+		Immediate: []string{"/btw", "/help", "/settings", "/status", "/tasks", "/tools"},
+		SlashMenu: SlashMenu{In: BelowEditor, Selected: re(`^  > (\S+)`)},
+
 		Editor: Layout{
 			Markers:         []string{">", "*"},
 			ShellMarker:     "!",
