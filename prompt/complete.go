@@ -56,8 +56,8 @@ func (p *Panel) wordAtCaret() word {
 	return w
 }
 
-// beginCompletion unfolds a paste, completes one of lineup's words, or else asks for a
-// directory's names.
+// beginCompletion unfolds a paste, completes one of lineup's words or a sequence's name, or
+// else asks for a directory's names.
 func (p *Panel) beginCompletion(f *field) Request {
 	if unfolded := f.unfoldPaste(); unfolded {
 		return Nothing
@@ -66,6 +66,11 @@ func (p *Panel) beginCompletion(f *field) Request {
 	if f.kind != row.Prompt || typed == "" {
 		return ListDir
 	}
+	call, isCall := p.syntax().Call(row.Row{Text: typed})
+	if isCall && strings.HasSuffix(typed, " "+call.Name) && call.Text == "" {
+		p.completeSequence(f, call.Name)
+		return Nothing
+	}
 	for _, word := range p.syntax().Words() {
 		if rest, found := strings.CutPrefix(word, typed); found {
 			f.Insert(rest + " ")
@@ -73,6 +78,27 @@ func (p *Panel) beginCompletion(f *field) Request {
 		}
 	}
 	return ListDir
+}
+
+// completeSequence completes the name of a sequence, of which start is before the caret.
+func (p *Panel) completeSequence(f *field, start string) {
+	names := slices.DeleteFunc(slices.Clone(p.conversation.Sequences()), func(name string) bool {
+		return !strings.HasPrefix(name, start)
+	})
+	if len(names) == 0 {
+		p.Notify(Info, "there is no such sequence: "+row.RunWord+" NAME reads .lineup/NAME.md")
+		return
+	}
+	f.Insert(strings.TrimPrefix(commonPrefix(names), start))
+	if len(names) == 1 {
+		f.Insert(" ")
+		return
+	}
+	p.listCandidates(names)
+}
+
+func (p *Panel) listCandidates(names []string) {
+	p.Notify(Info, strings.Join(names[:min(len(names), maxListed)], "  "))
 }
 
 // Completion returns the directory that Tab wants listed. In a command, a relative path
@@ -113,7 +139,7 @@ func (p *Panel) Complete(names []string) {
 	if whole {
 		f.Insert(" ")
 	} else if len(names) > 1 {
-		p.Notify(Info, strings.Join(names[:min(len(names), maxListed)], "  "))
+		p.listCandidates(names)
 	}
 }
 

@@ -24,6 +24,8 @@ type Conversation interface {
 	// Decide answers the snapshot's Review.
 	Decide(yes bool) error
 	Restore(name string)
+	// Sequences returns the names that can follow row.RunWord.
+	Sequences() []string
 }
 
 // Options are what the user has configured.

@@ -32,6 +32,8 @@ func (c *bareQueue) Snapshot() *api.Snapshot { return &c.snapshot }
 func (c *bareQueue) Decide(bool) error       { return nil }
 func (c *bareQueue) Restore(string)          {}
 
+func (c *bareQueue) Sequences() []string { return []string{"release", "review", "ship"} }
+
 func (c *bareQueue) Do(command queue.Command) error {
 	_, err := c.Step(command)
 	c.snapshot.View = *c.View()
@@ -40,7 +42,7 @@ func (c *bareQueue) Do(command queue.Command) error {
 }
 
 func newPanel(theme Theme, lines ...string) *Panel {
-	c := &bareQueue{Queue: queue.New(queue.Options{Syntax: row.Default()})}
+	c := &bareQueue{Queue: queue.New(queue.Options{Syntax: row.Syntax{QueueWord: row.QueueWord, Sequences: true}})}
 	c.snapshot.Agent = "claude"
 	c.snapshot.Reason = reason.Working
 	p := New(c, Options{Keymap: keymap.Default(), Theme: theme}, &deadline.Clock{})

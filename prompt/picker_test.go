@@ -65,3 +65,19 @@ func TestThePickerShowsInTheInputAndInAnEdit(t *testing.T) {
 		}
 	}
 }
+
+func TestTabCompletesTheNameOfASequence(t *testing.T) {
+	for typed, want := range map[string]string{
+		"/ru\ts\t":        "/run ship ",
+		"/queue /run r\t": "/queue /run re",
+		"/run \t":         "/run ",
+		"/run x\t":        "/run x",
+		"/run ship s\t":   "/run ship s",
+	} {
+		p := newPanel(Theme{})
+		p.typed(typed)
+		if got := p.Draft().Line(); got != want {
+			t.Errorf("%q became %q", typed, got)
+		}
+	}
+}
