@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"regexp"
 	"strings"
 
 	"lineup/internal/lib/glyph"
@@ -12,7 +11,7 @@ type SlashMenu struct {
 	// In is AboveEditor or BelowEditor.
 	In Area
 	// Selected matches the selected row. Its first group is the command's name.
-	Selected *regexp.Regexp
+	Selected Pattern
 	// ByColour is set if Selected matches every row, and only the background tells them apart.
 	ByColour bool
 }
@@ -40,12 +39,13 @@ func (p Profile) ReadMenu(v View) MenuEntry {
 	}
 	for _, y := range menu.rows(v) {
 		row := v.Screen.Text(y)
-		match := menu.Selected.FindStringSubmatchIndex(row)
+		match := menu.Selected.FindStringSubmatch(row)
 		if match == nil {
 			continue
 		}
-		name := row[match[2]:match[3]]
-		if !menu.ByColour || standsOut(v, y, glyph.Width(row[:match[2]])) {
+		name := match[1]
+		before, _, _ := strings.Cut(row, name)
+		if !menu.ByColour || standsOut(v, y, glyph.Width(before)) {
 			return MenuEntry{
 				Command:  "/" + strings.TrimPrefix(name, "/"),
 				MayBeCut: strings.Contains(name, "…") || len(name) > longName,
