@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -59,6 +58,8 @@ func TestCommandsFollowEachAgent(t *testing.T) {
 		case "gemini":
 			settings := w.home + "/.gemini/settings.json"
 			w.write(settings, strings.Replace(w.read(settings), "{", `{"experimental": {"worktrees": true},`, 1))
+		case "qwen":
+			a.dialog = "" // with --yolo, it asks nothing
 		case "pi":
 			w.shell("cd sub && pi -p hello </dev/null")
 		}
@@ -81,8 +82,7 @@ func (w *world) isFoundThroughATurn(a agent, dir string) {
 	w.model.Release()
 	w.idle()
 	w.commandRunsIn(dir, "after a turn")
-	asksNothing := a.dialog == "" || slices.Contains(strings.Fields(w.scrollback()), "YOLO")
-	if asksNothing {
+	if a.dialog == "" {
 		return
 	}
 	w.add("two [ask touch approved]")

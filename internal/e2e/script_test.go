@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -18,8 +19,11 @@ import (
 // fails runs a subcommand that must fail with a status and a message.
 func (w *world) fails(status int, message string, args ...string) {
 	w.t.Helper()
-	cmd := w.cli(args...)
-	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != status || !strings.Contains(string(out), message) {
+	ctx, cancel := context.WithTimeout(w.t.Context(), patience)
+	defer cancel()
+	cmd := w.cliUntil(ctx, args...)
+	out, _ := cmd.CombinedOutput() // the status says how it went
+	if cmd.ProcessState.ExitCode() != status || !strings.Contains(string(out), message) {
 		w.t.Fatalf("lineup %.100q: status %d and %q; want %d and %q", args, cmd.ProcessState.ExitCode(), out, status, message)
 	}
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http/httptest"
@@ -196,8 +197,10 @@ func (w *world) hold(prompt string) {
 }
 
 // cli prepares a subcommand, as run from another terminal.
-func (w *world) cli(args ...string) *exec.Cmd {
-	cmd := exec.Command(binary(), args...)
+func (w *world) cli(args ...string) *exec.Cmd { return w.cliUntil(context.Background(), args...) }
+
+func (w *world) cliUntil(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, binary(), args...)
 	cmd.Env = w.env
 	cmd.Dir = w.work
 	return cmd

@@ -65,6 +65,7 @@ func (t *agentTarget) follow(news []queue.Event, event queue.Event) []queue.Even
 	switch event := event.(type) {
 	case queue.Entered:
 		c.emit(Entered{Text: string(event)})
+		c.noteInput(string(event))
 		if agent.StartsAfresh(string(event)) { // the rows were written for the old conversation
 			news = append(news, queue.Clear{})
 		}
@@ -96,6 +97,7 @@ func (t *agentTarget) send(prompt row.Row) {
 	if prompt.Pace == row.AtOnce && !prompt.IsTask() && agent.StartsAfresh(prompt.Text) {
 		t.conversation.tell(queue.Clear{})
 	}
+	t.conversation.noteInput(prompt.Text)
 	t.Deliver(prompt)
 }
 

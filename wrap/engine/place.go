@@ -17,9 +17,6 @@ const (
 	searchLimit = 10 * time.Second
 	// One that takes longer may only have met a busy machine, so it is tried this often.
 	searchTries = 3
-	// An agent goes to its directory as it starts, so the search waits this long for that.
-	// One that takes longer is asking the user something.
-	startLimit = 10 * time.Second
 )
 
 // A place decides where a conversation's commands run. That is where the agent works,
@@ -32,8 +29,8 @@ type place struct {
 	restoredFrom string
 	shellDirGone bool
 
-	rules  locate.Rules
-	footer footer
+	rules locate.Rules
+	clues clues
 
 	knowledge knowledge
 	// worthSaving asks for a search although no command is about to run, so that the saved
@@ -55,13 +52,6 @@ const (
 	current
 )
 
-// A footer is the rows around the agent's editor, as they were when they last named a
-// directory. A dialog covers them, and some agents show other things there during a turn.
-type footer struct {
-	above, below []string
-	redrawn      bool // since they were last looked at
-}
-
 // A searchResult has no directory if the search failed.
 type searchResult struct{ dir string }
 
@@ -75,7 +65,7 @@ func (p *place) begin(rules locate.Rules, dir string) {
 func (p *place) known() bool { return p.knowledge == current }
 
 func (p *place) agentActed() {
-	p.footer.redrawn = true
+	p.clues.redrawn = true
 	if p.knowledge == current {
 		p.knowledge = stale
 	}
@@ -179,7 +169,7 @@ func (c *Conversation) locateAgent() reason.Code {
 	clock := c.engine.clock
 	awaited := c.queue.View().Wait == reason.FindingDirectory
 	why := reason.Idle
-	c.watchFooter()
+	c.gatherClues()
 	switch {
 	case p.result != nil:
 		why = p.take(*p.result, awaited)
@@ -199,40 +189,11 @@ func (c *Conversation) wantsSearch() bool {
 	}
 	view := c.queue.View()
 	if view.Wait == reason.FindingDirectory {
-		return view.Seen.Agent != queue.Starting || c.engine.clock.Over(c.agent.launchedAt, startLimit)
+		return !c.agentMayBeMoving()
 	}
 	// A search at the very end of a turn would slow the next prompt down.
-	hasTime := view.Seen.Agent == queue.Working || (view.Stopped() && view.Seen.Agent != queue.Starting)
-	return c.commands.place.worthSaving && view.Commands > 0 && hasTime
-}
-
-// agentAtRest reports whether the agent is between turns, with an empty editor.
-func (c *Conversation) agentAtRest() bool {
-	a := c.Agent()
-	return a != nil && a.State() == queue.Ready && a.Editor() == queue.Empty
-}
-
-func (c *Conversation) watchFooter() {
-	p := &c.commands.place
-	if !p.footer.redrawn || !c.agentAtRest() || p.rules.Footer.Role == locate.Unused {
-		return
-	}
-	p.footer.redrawn = false
-	above, below := c.Agent().AroundEditor()
-	if p.rules.Footer.Shows(above, below) {
-		p.footer = footer{above: above, below: below}
-	}
-}
-
-// aroundEditor returns the rows in which to look for the agent's directory. An agent that
-// has to be found there moves only when it is at rest.
-func (c *Conversation) aroundEditor() (above, below []string) {
-	p := &c.commands.place
-	above, below = c.Agent().AroundEditor()
-	if p.rules.Footer.Shows(above, below) || c.agentAtRest() || p.footer.below == nil {
-		return above, below
-	}
-	return p.footer.above, p.footer.below
+	hasTime := view.Seen.Agent == queue.Working || view.Stopped()
+	return c.commands.place.worthSaving && view.Commands > 0 && hasTime && !c.agentMayBeMoving()
 }
 
 func (c *Conversation) startSearch() {
@@ -240,11 +201,12 @@ func (c *Conversation) startSearch() {
 	a := c.agent
 	now := c.engine.clock.Now()
 	query := locate.Query{
-		Rules: p.rules,
-		PID:   a.pane.Process(),
-		Args:  a.command.OwnArgs(),
-		Env:   a.env,
-		Age:   now.Sub(a.launchedAt),
+		Rules:       p.rules,
+		PID:         a.pane.Process(),
+		Args:        a.command.OwnArgs(),
+		Env:         a.env,
+		Age:         now.Sub(a.launchedAt),
+		Undisturbed: !p.clues.disturbed,
 	}
 	query.Above, query.Below = c.aroundEditor()
 	p.knowledge = searching

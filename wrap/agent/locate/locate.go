@@ -34,6 +34,9 @@ type Query struct {
 	// Above and Below are the screen's rows on either side of the text in the agent's
 	// editor. Both are nil while the editor is not showing.
 	Above, Below []string
+	// Undisturbed is set if the agent has had no slash command and has shown no menu.
+	// Without those, one that is found by its footer cannot leave where it started.
+	Undisturbed bool
 }
 
 // Program returns a program to run on the agent's machine. Its last line of output is
@@ -54,16 +57,21 @@ func Program(q Query) program.Program {
 		"shown=" + strings.Join(shown.paths, "\n"),
 		"shown_start=" + shown.start,
 		"shown_end=" + shown.end,
-	}
-	if q.canUseRecords(shown) {
-		inputs = append(inputs, "use_records=yes")
-	} else {
-		inputs = append(inputs, "use_records=")
+		"use_records=" + yesIf(q.canUseRecords(shown)),
+		"unmoved=" + yesIf(q.unmoved()),
 	}
 	return program.Program{
 		Args: []string{"sh", "-c", script},
 		Set:  append(inputs, q.homeVariables()...),
 	}
+}
+
+// yesIf returns a boolean as the script reads it.
+func yesIf(holds bool) string {
+	if holds {
+		return "yes"
+	}
+	return ""
 }
 
 func (q Query) canAnswer(shown reading) bool {
@@ -73,6 +81,9 @@ func (q Query) canAnswer(shown reading) bool {
 // canUseRecords reports whether the process and the session files may decide, should
 // the footer not name a directory in full.
 func (q Query) canUseRecords(shown reading) bool {
+	if q.unmoved() {
+		return true
+	}
 	switch q.Rules.Footer.Role {
 	case Only:
 		// The start of a path also fits its siblings and its subdirectories.
@@ -84,6 +95,9 @@ func (q Query) canUseRecords(shown reading) bool {
 		return true
 	}
 }
+
+// unmoved reports whether the agent is known to be where its command line has put it.
+func (q Query) unmoved() bool { return q.Undisturbed && !q.startsElsewhere() }
 
 func (q Query) startsElsewhere() bool {
 	return slices.ContainsFunc(q.Args, func(arg string) bool {

@@ -12,8 +12,9 @@
 #   shown_start  the text before the ellipsis, if that path was shortened
 #   shown_end    the text after it
 #   use_records  empty if only the footer may decide
+#   unmoved      set if the user has done nothing that moves an agent
 : "${leader:?}" "${names=}" "${records=}" "${dir_flag=}" "${minutes:=1}"
-: "${shown=}" "${shown_start=}" "${shown_end=}" "${use_records=}"
+: "${shown=}" "${shown_start=}" "${shown_end=}" "${use_records=}" "${unmoved=}"
 
 newline='
 '
@@ -201,6 +202,7 @@ codex_records() {
   enter "$candidates" || exit 1
   fits_footer "$PWD" || exit 1
   candidates=$PWD
+  [ -z "$unmoved" ] || return
   # shellcheck disable=SC2016 # awk's
   candidates=$candidates$newline$(find "${CODEX_HOME:-$HOME/.codex}/sessions" -name 'rollout-*.jsonl' -mmin "-$minutes" -exec awk '
     FNR == 1 && /"thread_spawn":/ { nextfile }
@@ -271,8 +273,9 @@ find_agent "$leader"
 set -f
 for path in $shown; do answer "$path"; done
 set +f
-# A footer that names no existing directory rules out every other answer.
-[ -z "$shown" ] || [ -n "$shown_start$shown_end" ] || exit 1
+# A footer that names no existing directory rules out every other answer. If the agent
+# has not moved, it is only garbled, as OpenCode's is when the path needs many rows.
+[ -z "$shown" ] || [ -n "$shown_start$shown_end$unmoved" ] || exit 1
 [ -n "$use_records" ] || exit 1
 
 cwd=

@@ -166,6 +166,27 @@ func TestTheFooterNamesTheDirectory(t *testing.T) {
 	}
 }
 
+func TestAnUndisturbedAgentIsWhereItStarted(t *testing.T) {
+	for _, c := range []struct{ agent, args, footer, want string }{
+		{"pi", "", "──\n~...", "~"},
+		{"pi", "", "──\n~/tr...", none},
+		{"pi", "--resume", "──\n~...", none},
+		{"opencode", "", "  ╹▀▀\n   ⬝⬝■■  esc interrupt", "~"},
+		{"opencode", "", "  ╹▀▀\n  ~/a-long-      1.19.5\n  masterr-one:et-", "~"},
+		{"opencode", "-s ses_1", "  ╹▀▀\n   ⬝⬝■■  esc interrupt", none},
+		{"codex", "-C tree", "  mock", "~/tree"},
+		{"codex", "--worktree", "  mock", none},
+	} {
+		m := newMachine(t)
+		m.write(".codex/sessions/1/rollout-other.jsonl", `{"type":"session_meta","payload":{"cwd":"~/my"}}`+"\n")
+		q := m.startAgent(c.agent)
+		q.Args = strings.Fields(c.args)
+		q.Below = strings.Split(c.footer, "\n")
+		q.Undisturbed = true
+		m.expect(q, c.want)
+	}
+}
+
 func TestCodexWithoutAPathInItsFooter(t *testing.T) {
 	const session = `{"type":"session_meta","payload":{"cwd":"~/%s","source":%s}}` + "\n"
 	m := newMachine(t)

@@ -94,7 +94,7 @@ func copilotRules() locate.Rules {
 			Role:     locate.First,
 			Above:    true,
 			Path:     re(`(?m)^ ([/~]\S*(?: \S+)*).*\n.*\z`),
-			Suffixes: []string{" ["},
+			Suffixes: []string{" [", "[⎇"},
 		},
 	}
 }

@@ -100,7 +100,8 @@ func findOpencodeEditor(l Layout, s *screen.Screen) Editor {
 func opencodeRules() locate.Rules {
 	const nextRow = `(?:.*\n +(\S+(?: \S+)*))?`
 	return locate.Rules{
-		Processes: locate.ProcessesOf("opencode"),
+		Processes:     locate.ProcessesOf("opencode"),
+		ElsewhereArgs: []string{"-s", "--session", "-c", "--continue", "attach"},
 		Footer: locate.Footer{
 			Role:     locate.Only,
 			Path:     re(`(?m)^ +([/~]\S*(?: \S+)*)` + nextRow + nextRow),

@@ -61,7 +61,8 @@ func findPiEditor(l Layout, s *screen.Screen) Editor {
 // It runs a resumed session in that session's directory, without changing its own.
 func piRules() locate.Rules {
 	return locate.Rules{
-		Processes: locate.ProcessesOf("pi"),
+		Processes:     locate.ProcessesOf("pi"),
+		ElsewhereArgs: []string{"--session", "-r", "--resume", "-c", "--continue", "--fork"},
 		Footer: locate.Footer{
 			Role:     locate.Only,
 			Path:     re(`(?m)^([/~].*)`),
