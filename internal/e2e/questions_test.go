@@ -66,10 +66,10 @@ func TestAPassphraseDoesNotJoinASentenceInProgress(t *testing.T) {
 		return strings.Contains(w.screen(), "Enter passphrase")
 	})
 	w.enter(thePassword)
-	w.see(setAside)
 	w.reply("Enter passphrase", thePassword)
 	w.see("ssh-ed25519")
 	w.keptNoPassword()
+	w.see(setAside)
 }
 
 func TestAPasswordTypedWhileNobodyAsksIsNotKept(t *testing.T) {
@@ -143,8 +143,8 @@ func TestALineThatWasSetAsideRunsOnceItIsConfirmed(t *testing.T) {
 func TestASentenceTypedAtAnUnfinishedLineIsARow(t *testing.T) {
 	w := demo(t)
 	w.write("precious", "")
-	w.enter("!printf 'building...'; await go; echo; rm -i precious")
-	w.see("\nbuilding...", "(2s)")
+	w.enter("!printf 'building...'; sleep 1.5; note quiet; await go; echo; rm -i precious")
+	w.expect("quiet")
 	w.enter("you should update the docs [slow 0]")
 	w.queued("you should update the docs [slow 0]")
 	w.write("go", "")
@@ -168,12 +168,12 @@ func TestARowOfDotsIsNoQuestion(t *testing.T) {
 	w := newWorld(t, "bash")
 	needed := w.countNotices()
 	w.open().launch("lineup demo")
-	w.enter("one [slow 1]", "!for i in 1 2; do printf .; sleep 1.6; done; await go")
-	w.see("\n..", "(4s)")
+	w.enter("one [slow 1]", "!for i in 1 2; do printf .; sleep 1.6; done; note quiet; await go")
+	w.expect("quiet")
 	w.enter("!note typed")
 	w.queued("!note typed")
 	w.write("go", "")
-	w.expect("typed")
+	w.expect("quiet", "typed")
 	if needed() != 0 {
 		t.Fatalf("the dots raised:\n%s", w.read("notices"))
 	}
@@ -228,6 +228,9 @@ func TestALeadingSpaceKeepsACommandOutOfTheHistoryAndTheLog(t *testing.T) {
 			w.expect(fmt.Sprint(len(thePassword)), "listed")
 			if !strings.Contains(w.read("listed"), "public") || !strings.Contains(w.lineup("log"), "public") {
 				t.Error("an ordinary command is missing from the history or the log")
+			}
+			if strings.Contains(w.read("listed")+w.lineup("log"), thePassword) {
+				w.t.Fatal("the private command is in the history or the log")
 			}
 			w.untilSaved("", thePassword)
 			w.keptNoPassword()
@@ -352,6 +355,18 @@ func TestSudoGetsItsPasswordAndNothingElseDoes(t *testing.T) {
 		w.see("\nroot\n", "claude idle")
 		w.press("Up", "v", "n", "Escape")
 		w.see("command ended", "↑ more")
+
+		w.write("precious", "")
+		w.script("build", "printf building...; sleep 1; echo >quiet; until [ -e built ]; do sleep 0.05; done; echo; rm -i precious")
+		w.enter("!sudo ../bin/build")
+		w.reply("../bin/build\n[sudo] password", thePassword)
+		w.until("the build to be quiet", func() bool { return w.exists("quiet") })
+		w.enter("you should wait")
+		w.queued("you should wait")
+		w.write("built", "")
+		w.reply("remove regular", "n")
+		w.expect(turn("you should wait"))
+		w.idle()
 
 		w.interruptSentence("sudo echo done $((1+1))", "password for ann")
 		w.reply("password for ann", thePassword)

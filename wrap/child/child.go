@@ -172,6 +172,9 @@ func (c *Child) Inspect() program.TerminalState {
 	if !state.Hidden && !state.Raw && foreground > 0 {
 		state.Reading = c.readers.probe(foreground)
 	}
+	if state.Raw && !state.Signals && foreground > 0 {
+		state.Relayed = c.readers.relays(foreground)
+	}
 	return state
 }
 

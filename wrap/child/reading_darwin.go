@@ -9,3 +9,5 @@ type readerProbe struct{}
 func newReaderProbe(int, string) readerProbe { return readerProbe{} }
 
 func (readerProbe) probe(int) program.Reading { return program.ReadingUnknown }
+
+func (readerProbe) relays(int) bool { return false }

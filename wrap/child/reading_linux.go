@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,6 +50,17 @@ func (p *readerProbe) probe(group int) program.Reading {
 		}
 	}
 	return answer
+}
+
+// relays reports whether sudo is in the foreground process group. It runs its command on a
+// terminal of its own, and keeps this one raw whatever that command is doing.
+func (p *readerProbe) relays(group int) bool {
+	p.threads.update()
+	ids := p.threads.inGroup(group)
+	return slices.ContainsFunc(ids[:min(len(ids), maxThreads)], func(id int) bool {
+		name, _ := readProcFile(procPath(id, "comm")) // one that has ended has none
+		return name == "sudo\n"
+	})
 }
 
 // combine returns the answer for two threads or descriptors together.

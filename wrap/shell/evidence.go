@@ -10,6 +10,9 @@ import (
 
 // This file says what one inspection of a command's terminal, and its screen, are evidence of.
 
+// applicationCursorKeys is the mode that a pager sets, even one that stays on the main screen.
+const applicationCursorKeys screen.Mode = 1
+
 func (s *Shell) evidence() QuestionKind {
 	terminal := s.pane.Inspection()
 	prompt := s.prompt()
@@ -21,6 +24,8 @@ func (s *Shell) evidence() QuestionKind {
 		return NoQuestion
 	case s.pane.Screen.Alternate():
 		return Keys
+	case terminal.Relayed:
+		return s.evidenceOfScreen(prompt)
 	case terminal.Raw && namesSecret(prompt):
 		return kindByWording(prompt)
 	case terminal.Raw:
@@ -41,26 +46,37 @@ func kindWithEcho(prompt string) QuestionKind {
 	return Line
 }
 
-// evidenceOfScreen is for where the system cannot tell, as on macOS or another machine.
+// evidenceOfScreen is for where the system cannot tell, as on macOS, under sudo or on another machine.
 func (s *Shell) evidenceOfScreen(prompt string) QuestionKind {
 	q := &s.question
-	lineEditor := s.runner.Stage() == shellhooks.Running && s.pane.Screen.Modes().On(screen.BracketedPaste)
 	switch {
-	case lineEditor && !namesSecret(prompt):
+	case s.setUpForKeys() && !namesSecret(prompt):
 		return Keys
 	case q.phase == answering && prompt != "" && prompt == q.prompt:
 		return q.kind
 	case !s.showsNewQuestion() || !s.quiet():
 		return NoQuestion
-	case s.panes.Link() == nil:
+	case s.seesEcho():
 		return kindWithEcho(prompt)
 	}
 	return kindByWording(prompt)
 }
 
+// seesEcho reports whether an inspection would show that the command had turned the echo off.
+func (s *Shell) seesEcho() bool { return s.panes.Link() == nil && !s.pane.Inspection().Relayed }
+
+// setUpForKeys reports whether the command has set a mode that only a line editor or a pager needs.
+func (s *Shell) setUpForKeys() bool {
+	modes := s.pane.Screen.Modes()
+	setCursorKeys := s.job != nil && !s.job.foundCursorKeys && modes.On(applicationCursorKeys)
+	isPager := setCursorKeys && s.cursorLine() != ""
+	return s.runner.Stage() == shellhooks.Running && (modes.On(screen.BracketedPaste) || isPager)
+}
+
 func (s *Shell) cannotTell() bool {
 	terminal := s.pane.Inspection()
-	return terminal.Reading == program.ReadingUnknown && !terminal.Raw && !terminal.Hidden
+	modeSaysNothing := terminal.Relayed || (!terminal.Raw && !terminal.Hidden)
+	return modeSaysNothing && terminal.Reading == program.ReadingUnknown
 }
 
 func (s *Shell) quiet() bool { return s.clock.Over(s.pane.OutputAt(), quietWait) }
@@ -73,7 +89,8 @@ func (s *Shell) showsNewQuestion() bool {
 	}
 	line := s.cursorLine()
 	replGoesOn := replPrompt.MatchString(q.prompt) && replPrompt.MatchString(line)
-	return endsAsQuestion(line) || replGoesOn
+	isSudosShell := s.pane.Inspection().Relayed && shellPrompt.MatchString(line)
+	return endsAsQuestion(line) || replGoesOn || isSudosShell
 }
 
 // ShowsPasswordPrompt reports whether a command's last line reads as one, however briefly it has.

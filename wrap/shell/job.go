@@ -23,6 +23,8 @@ type Job struct {
 	output  tail
 	lastKey keys.Chord
 	echoed  editor.Buffer // what the user has typed to it, and could see
+	// foundCursorKeys is set if applicationCursorKeys was on before it started.
+	foundCursorKeys bool
 }
 
 // An Ending is how a job ended.
@@ -175,7 +177,7 @@ func (s *Shell) Press(k keys.Key) {
 func (s *Shell) noteKey(k keys.Key) {
 	if job := s.job; job != nil {
 		job.lastKey = k.Chord
-		if s.question.kind == Line && s.panes.Link() == nil {
+		if s.question.kind == Line && s.seesEcho() {
 			job.echo(k)
 		}
 	}

@@ -33,6 +33,9 @@ func (r *reader) takeMark(t *vt.Token) bool {
 	if number != shellhooks.MarkCommand {
 		return false
 	}
+	if r.job != nil && r.runner.Stage() != shellhooks.Running { // the last such mark is its start
+		r.job.foundCursorKeys = r.pane.Screen.Modes().On(applicationCursorKeys)
+	}
 	switch r.runner.Mark(body) {
 	case shellhooks.EndOfBlock:
 		(*Shell)(r).EndBlock()

@@ -150,6 +150,7 @@ func TestWhatCountsAsEvidence(t *testing.T) {
 		{"no echo", (*sim.Shell).AskPassword, Secret, Secret},
 		{"raw mode", func(sh *sim.Shell) { sh.AskKey("~/token$ ") }, Keys, Keys},
 		{"a password in raw mode", func(sh *sim.Shell) { sh.AskKey("Password: ") }, Secret, Secret},
+		{"a pager's mode", func(sh *sim.Shell) { sh.Print("\x1b[?1h(END)") }, NoQuestion, Keys},
 		{"the alternate screen", func(sh *sim.Shell) { sh.Print("\x1b[?1049h") }, Keys, Keys},
 	}
 	for _, test := range tests {
@@ -191,4 +192,14 @@ func TestAPasswordLapsesOnlyIfItWasAskedForAndNotGiven(t *testing.T) {
 			t.Errorf("after %q, lapsed is %t", answer, lapsed)
 		}
 	}
+}
+
+func TestAModeThatWasLeftOnIsNoEvidence(t *testing.T) {
+	r := newRig(t)
+	r.core.blind = true
+	r.run("true")
+	r.Shell.Print("\x1b[?1h")
+	r.run("sleep")
+	r.Shell.Print("building...")
+	r.asks(NoQuestion)
 }

@@ -20,6 +20,7 @@ var (
 	questionEnd = regexp.MustCompile(`(?i)([?？:：]|` + yesOrNo + `|` + letters + `|` + anyKey + `|` + withDefault + `|` + arrow + `)\s*$`)
 	choice      = regexp.MustCompile(`(?i)[?？]\s*$|` + yesOrNo + `|` + letters + `|` + anyKey)
 	replPrompt  = regexp.MustCompile(`(>|^\.\.\.)\s*$`)
+	shellPrompt = regexp.MustCompile(`(^|[^#])[#$]\s*$`)
 	colonEnd    = regexp.MustCompile(`[:：]\s*$`)
 	secretWord  = regexp.MustCompile(`(?i)pass(word|phrase|code)|\b(pin|token|secret|otp)\b|verification code`)
 	quoted      = regexp.MustCompile(`(^|\s)['"‘“][^'"’”]*['"’”]`)

@@ -13,6 +13,8 @@ type TerminalState struct {
 	Signals bool
 	// Leader is set if the program itself is in the foreground, not one of its jobs.
 	Leader bool
+	// Relayed is set if it is Raw only because sudo passes its keys on to another terminal.
+	Relayed bool
 	// Reading is not looked up while Hidden or Raw is set.
 	Reading Reading
 }
