@@ -54,6 +54,10 @@ func Describe(s *api.Snapshot) string {
 		return "a draft is in " + name + "'s editor"
 	case reason.NoSignal:
 		return "cannot tell if " + name + " is ready"
+	case reason.Unrecognised:
+		return "cannot read " + name + "'s screen"
+	case reason.Unresponsive:
+		return "waiting for " + name + " to read what was sent"
 	case reason.Question:
 		return "the command is asking"
 	case reason.Approval:
@@ -253,6 +257,10 @@ func (p *Panel) wayOut() string {
 		return "Enter queues it, or clear it"
 	case reason.NoSignal:
 		return p.goOnKeys("sends the next")
+	case reason.Unrecognised:
+		return "return to its editor, or see lineup doctor " + Name(s)
+	case reason.Unresponsive:
+		return "type in its editor if it is awake"
 	case reason.Question:
 		return p.hint(keymap.Switch, "to answer")
 	case reason.Approval:

@@ -19,6 +19,7 @@ const (
 	Background                   // background
 	Sending                      // sending
 	Redrawing                    // redrawing
+	Unresponsive                 // unresponsive
 	Command                      // command
 	ShellBusy                    // shell-busy
 	FindingDirectory             // finding-directory
@@ -33,6 +34,7 @@ const (
 	Menu          // menu
 	Draft         // draft
 	NoSignal      // no-signal
+	Unrecognised  // unrecognised-screen
 	Question      // command-asking
 	Approval      // approval
 	OwnLine       // half-typed-line

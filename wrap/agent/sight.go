@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"lineup/queue"
 	"lineup/wrap/agent/profile"
 	"lineup/wrap/screen"
 	"lineup/wrap/vt"
@@ -28,6 +29,7 @@ type sight struct {
 	since        time.Time
 	emptySince   time.Time
 	firstShownAt time.Time
+	everEmpty    bool
 
 	// lastDraft and lastHint are the last text that the editor showed of the user's,
 	// and of its own.
@@ -131,6 +133,9 @@ func (s *sight) update(editor profile.Editor, now time.Time) {
 	if editor.Showing && !s.everShown() {
 		s.firstShownAt = now
 	}
+	if editor.Empty() {
+		s.everEmpty = true
+	}
 	s.editor = editor
 }
 
@@ -198,4 +203,17 @@ func (a *Agent) redrawing() bool {
 
 func (a *Agent) view() profile.View {
 	return profile.View{Screen: a.screen, Editor: a.sight.editor, Tasks: a.records.tasks}
+}
+
+// Unrecognised reports whether the profile does not fit the screen. Either there is no
+// editor and nothing that looks like a menu, or the editor has a draft that nobody wrote.
+func (a *Agent) Unrecognised() bool {
+	switch a.Editor() {
+	case queue.Absent:
+		return !a.records.blocked() && !a.profile.ShowsMenu(a.view())
+	case queue.Draft:
+		return !a.sight.everEmpty && a.typing.lastKey.at.IsZero()
+	default:
+		return false
+	}
 }

@@ -53,6 +53,11 @@ func (a *Agent) mayStillReadPrompt() bool {
 	return d.respondedAt.IsZero() || !a.clock.Over(d.respondedAt, catchUpWait)
 }
 
+// Unresponsive reports whether the agent has drawn nothing since lineup gave up on a prompt.
+func (a *Agent) Unresponsive() bool {
+	return a.delivery.unresolved() && a.delivery.respondedAt.IsZero()
+}
+
 // holdsUndelivered reports whether such a prompt is in the editor's draft.
 func (a *Agent) holdsUndelivered() bool {
 	editor := a.sight.editor

@@ -83,10 +83,22 @@ func (c *Conversation) reason() reason.Code {
 		return reason.OwnLine
 	case view.Waiting == 0 && (passing || view.Wait == reason.Menu || view.Wait == reason.NoSignal):
 		return reason.Idle
+	case c.screenUnrecognised():
+		return reason.Unrecognised
+	case view.Wait == reason.Redrawing && c.Agent() != nil && c.Agent().Unresponsive():
+		return reason.Unresponsive
 	case passing && c.snapshot.Reason.Passes(): // so short a wait is no news
 		return c.snapshot.Reason
 	}
 	return view.Wait
+}
+
+// screenUnrecognised reports whether rows wait for a menu, a draft or a signal only because
+// the agent's profile does not fit its screen.
+func (c *Conversation) screenUnrecognised() bool {
+	view := c.queue.View()
+	forScreen := view.Wait == reason.Menu || view.Wait == reason.Draft || view.Wait == reason.NoSignal
+	return forScreen && view.Waiting > 0 && c.Agent() != nil && c.Agent().Unrecognised()
 }
 
 func (c *Conversation) needsAnswer() bool {
@@ -94,7 +106,8 @@ func (c *Conversation) needsAnswer() bool {
 		return true
 	}
 	switch c.snapshot.Reason {
-	case reason.Question, reason.ShellStarting, reason.ShellReplaced, reason.Menu, reason.NoSignal, reason.Draft:
+	case reason.Question, reason.ShellStarting, reason.ShellReplaced, reason.Menu, reason.NoSignal, reason.Draft,
+		reason.Unrecognised:
 		return true
 	case reason.Connecting:
 		return c.shell.Question().Open

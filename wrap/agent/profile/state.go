@@ -84,3 +84,11 @@ func (p Profile) ShowsNewConversation(v View) bool {
 	}
 	return true
 }
+
+// menuHint matches the help that menus give on how to choose, or to leave.
+var menuHint = re(`(?i)\b(esc|escape)\b|\benter\b.{0,4}\b(select|confirm|continue)|[❯›●>] +\d+\. `)
+
+// ShowsMenu reports whether a screen without the editor looks like a menu.
+func (Profile) ShowsMenu(v View) bool {
+	return Sign{In: Anywhere, Pattern: menuHint}.shows(v)
+}
