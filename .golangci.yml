@@ -35,11 +35,11 @@ linters:
         pure:
           files:
             - "**/queue/*.go"
-            - "**/queue/{row,api,plan,limit}/*.go"
+            - "**/queue/{row,api,plan,limit,reason,outcome}/*.go"
             - "**/intercept/**"
             - "**/prompt/**"
             - "**/shellhooks/*.go"
-            - "**/wrap/{vt,screen,display,pane,shell,agent,engine,ui,session}/**"
+            - "**/wrap/{vt,screen,display,pane,shell,agent,engine,ui,report,session,effect}/**"
             - "**/internal/lib/{deadline,glyph}/*.go"
             - "!$test"
           deny:

@@ -77,6 +77,9 @@ func DescribeTrouble(n api.Notice, s *api.Snapshot) string {
 // DescribeUnanswered says why a run without a terminal has ended.
 func DescribeUnanswered(s *api.Snapshot) string {
 	text := Describe(s) + ", and there is no terminal to answer from"
+	if s.Reason == reason.Starting {
+		return Name(s) + " has not reached its editor: start it once in a terminal, and answer what it asks"
+	}
 	if s.Reason == reason.Dialog {
 		return text + ": answer it once in a terminal, or allow it in " + Name(s) + "'s settings"
 	}

@@ -69,16 +69,13 @@ type Delivered row.ID
 func (e Delivered) apply(q *Queue) error {
 	id := row.ID(e)
 	sending := q.flights.find(row.Prompt, Sending)
-	switch at := q.waiting.index(id); {
+	at := q.waiting.index(id)
+	cameBack := id == q.undelivered.ID && at >= 0 && q.waiting.rows[at].Text == q.undelivered.Text
+	switch {
 	case sending != nil && sending.Row.ID == id:
 		sending.Phase = Running
-	case q.hold == reason.NotDelivered && at >= 0:
-		late := q.waiting.remove(at)
-		q.waiting.note(Change{Op: Keep, Row: late})
-		q.flights = append(q.flights, Flight{Row: late, Phase: Running, SentAt: q.record.Tally().Last.SentAt})
-		q.record.Forgive(id)
-		q.hold = reason.Idle
-		q.withdrawOffer()
+	case cameBack:
+		q.acceptLateDelivery(at)
 	default:
 		return nil
 	}
@@ -87,6 +84,21 @@ func (e Delivered) apply(q *Queue) error {
 		q.finishPrompts(outcome.Unwatched)
 	}
 	return nil
+}
+
+// acceptLateDelivery puts the waiting row at i back in flight, whether or not the user has
+// resumed the queue meanwhile.
+func (q *Queue) acceptLateDelivery(i int) {
+	late := q.waiting.remove(i)
+	q.waiting.note(Change{Op: Keep, Row: late})
+	q.flights = append(q.flights, Flight{Row: late, Phase: Running, SentAt: q.record.Tally().Last.SentAt})
+	q.record.Forgive(late.ID)
+	q.undelivered = row.Row{}
+	q.dropLostEdit()
+	q.withdrawOffer()
+	if q.hold == reason.NotDelivered {
+		q.hold = reason.Idle
+	}
 }
 
 // Undelivered says that the agent did not acknowledge the prompt in flight.
@@ -104,6 +116,7 @@ func (e Undelivered) apply(q *Queue) error {
 	for _, f := range q.flights.take(row.Prompt, Sending) {
 		q.report(f.result(kind))
 		q.putBack(f.Row)
+		q.undelivered = f.Row
 	}
 	q.seen.Editor = Unsettled
 	if !e.Retracted {

@@ -83,11 +83,12 @@ type Queue struct {
 	editing row.ID   // the row under edit in the panel
 	locked  []row.ID // the rows under edit elsewhere
 
-	seen      Observe
-	shell     ShellState
-	inputFree bool
-	ownPrompt string // what the user last sent from the agent's own editor
-	output    output // of the last command
+	seen        Observe
+	shell       ShellState
+	inputFree   bool
+	undelivered row.Row // the last prompt that the agent did not acknowledge
+	ownPrompt   string  // what the user last sent from the agent's own editor
+	output      output  // of the last command
 
 	pause     reason.Code // Idle if there is none
 	hold      reason.Code // likewise

@@ -124,6 +124,8 @@ func (p *player) events(verb, rest string) []Event {
 		return []Event{Observe{named[Agent](first), named[Editor](cmp.Or(second, "empty"))}}
 	case "delivered":
 		return []Event{Delivered(p.view.Delivery.Row.ID), Observe{Working, Empty}}
+	case "late":
+		return []Event{Delivered(p.view.Head.ID), Observe{Working, Empty}}
 	case "turn":
 		return []Event{named[TurnEnded](first), ready}
 	case "command":

@@ -19,7 +19,7 @@ func resumeCommand() *cli.Command {
 			&cli.StringFlag{Name: "at", Usage: "Retry a failed prompt and resume at `TIME`, such as 15:30 or 3pm"},
 			&cli.StringFlag{Name: "in", Usage: "Retry a failed prompt and resume after `DURATION`, such as 2h30m"},
 			toggle("retry", "Send the failed prompt again first"),
-			toggle("skip", "Drop the rows that may already have been sent"),
+			toggle("skip", "Go on without the row that failed, or those that may already have been sent"),
 			toggle("resend", "Send the rows that may already have been sent"),
 			toFlag(),
 		},

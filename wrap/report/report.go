@@ -29,6 +29,10 @@ const (
 	dialogWait = 2 * time.Second
 	// Anything else gets longer to clear by itself.
 	obstacleWait = 10 * time.Second
+	// An agent that has not got to its editor, and has drawn nothing new for startWait, is
+	// asking something in a way that lineup does not know. None takes longer than startLimit.
+	startWait  = 20 * time.Second
+	startLimit = 3 * time.Minute
 	// outputLines is how much of a failed command's output is printed.
 	outputLines = 20
 )
@@ -91,7 +95,8 @@ func (r *Reporter) Present() {
 func (r *Reporter) stuck(c *engine.Conversation) bool {
 	s := c.Snapshot()
 	onlyApproval := s.Reason == reason.Approval && s.Wait != reason.Dialog // that holds nothing up
-	if !s.NeedsAnswer || onlyApproval || !s.ResumeAt.IsZero() {
+	mayNeedAnswer := s.NeedsAnswer || s.Reason == reason.Starting
+	if !mayNeedAnswer || onlyApproval || !s.ResumeAt.IsZero() {
 		r.stuckSince = time.Time{}
 		return false
 	}
@@ -101,6 +106,9 @@ func (r *Reporter) stuck(c *engine.Conversation) bool {
 	switch s.Reason {
 	case reason.Question:
 		return showsPrompt(c.Shell()) && r.clock.Over(c.Shell().Pane().OutputAt(), obstacleWait)
+	case reason.Starting:
+		gaveUp := !s.AgentBlank && r.clock.Over(c.Pane().OutputAt(), startWait)
+		return gaveUp || r.clock.Over(r.stuckSince, startLimit)
 	case reason.Dialog, reason.Approval:
 		return r.clock.Over(r.stuckSince, dialogWait)
 	default:
