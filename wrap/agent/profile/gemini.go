@@ -30,6 +30,7 @@ func gemini() Profile {
 			ShellMarker:     " !",
 			Indent:          3,
 			Above:           []string{"▄▄", rule},
+			BlankEdges:      true, // on a terminal without true colour
 			Placeholders:    []string{"Type your message", "Press 'i' for INSERT mode", "Press 'Esc' for NORMAL mode"},
 			MaxRows:         10,
 			CaretNeedsFocus: true,

@@ -21,6 +21,8 @@ type Layout struct {
 	// list allows anything.
 	Above []string
 	Below []string
+	// BlankEdges is set if those rows may also both be blank.
+	BlankEdges bool
 	// Placeholders list how the text of an empty editor starts, where it is not dim.
 	Placeholders []string
 
@@ -142,13 +144,17 @@ func (l Layout) boxAround(s *screen.Screen, y int) box {
 	for b.end <= last && continues(b.end) {
 		b.end++
 	}
+	b.padded = l.BlankEdges && b.end > y+1 && s.Text(b.top-1) == "" && s.Text(b.end-1) == ""
+	if b.padded {
+		b.end--
+	}
 	return b
 }
 
 // frames reports whether the box has the editor's marker and edges.
 func (l Layout) frames(s *screen.Screen, b box) bool {
 	above := s.Text(b.top - 1)
-	if len(l.Above) > 0 && !hasAnyPrefix(above, l.Above) {
+	if len(l.Above) > 0 && !b.padded && !hasAnyPrefix(above, l.Above) {
 		return false
 	}
 	if len(l.Below) > 0 && !hasAnyPrefix(s.Text(b.end), l.Below) {
@@ -160,6 +166,7 @@ func (l Layout) frames(s *screen.Screen, b box) bool {
 
 // A box is the cells that hold an editor's text. Row end and column right are outside it.
 type box struct {
+	padded      bool // its edges are blank rows
 	top, end    int
 	left, right int
 }
