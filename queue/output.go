@@ -2,8 +2,9 @@ package queue
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/internal/lib/glyph"
 	"lineup/queue/outcome"
@@ -19,8 +20,8 @@ type output struct {
 var (
 	// A mention is an @ that an agent could take for a file to attach. Some agents do
 	// so in the middle of a word too. The @@ of a diff is none.
-	mention   = regexp.MustCompile(`@([^\s@])`)
-	backticks = regexp.MustCompile("```+")
+	mention   = lazyregexp.New(`@([^\s@])`)
+	backticks = lazyregexp.New("```+")
 )
 
 // quote returns a command and its result as text. Anyone may have written the output, so
@@ -34,10 +35,10 @@ func quote(command Flight, ended CommandEnded) string {
 		body += "[some of the output is cut]\n"
 	}
 	body = strings.TrimRight(body+ended.Output, "\n")
-	body = mention.ReplaceAllString(glyph.Plain(body), "＠$1")
+	body = mention.Compiled().ReplaceAllString(glyph.Plain(body), "＠$1")
 
 	fence := "```"
-	for _, run := range backticks.FindAllString(body, -1) {
+	for _, run := range backticks.Compiled().FindAllString(body, -1) {
 		fence = max(fence, run+"`")
 	}
 	status := "no exit status"

@@ -2,9 +2,10 @@ package shellhooks
 
 import (
 	"encoding/base64"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -86,7 +87,7 @@ func (c Call) Whole(shown string) bool {
 
 func withoutSpaces(s string) string { return strings.Join(strings.Fields(s), "") }
 
-var endOfFunction = regexp.MustCompile(`^\s*(}|end)?\s*$`)
+var endOfFunction = lazyregexp.New(`^\s*(}|end)?\s*$`)
 
 // endsWithShim reports whether the first line of a function that calls the shim does
 // nothing else, and is the function's last.

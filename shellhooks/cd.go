@@ -1,9 +1,10 @@
 package shellhooks
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -11,7 +12,7 @@ import (
 // This file decides whether a command's cd failed. The shell reports each cd and
 // pushd that the command calls, and the command's text says which failures it allows for.
 
-var mentionsCD = regexp.MustCompile(`\b(cd|pushd)\b`)
+var mentionsCD = lazyregexp.New(`\b(cd|pushd)\b`)
 
 // onlyCD reports whether the command is one cd and nothing else, so that its status tells all.
 func (c Command) onlyCD() bool {

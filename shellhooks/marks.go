@@ -2,9 +2,10 @@ package shellhooks
 
 import (
 	"encoding/hex"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 )
 
 // MarkCommand is the private OSC number of the marks. OSC 133 is not used: any
@@ -65,11 +66,11 @@ func (m mark) arg(i int) string {
 	return m.args[i]
 }
 
-var percentCode = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+var percentCode = lazyregexp.New(`%[[:xdigit:]]{2}`)
 
 // text decodes a percent-encoded argument.
 func (m mark) text(i int) string {
-	return percentCode.ReplaceAllStringFunc(m.arg(i), func(code string) string {
+	return percentCode.Compiled().ReplaceAllStringFunc(m.arg(i), func(code string) string {
 		decoded, _ := hex.DecodeString(code[1:]) // the pattern has checked the digits
 		return string(decoded)
 	})

@@ -1,8 +1,9 @@
 package shellhooks
 
 import (
-	"regexp"
 	"slices"
+
+	"lineup/internal/lib/lazyregexp"
 )
 
 // pagerVariables are set to "cat" for a command that gets no pager. Each program's
@@ -14,9 +15,9 @@ var pagerVariables = []string{
 
 var (
 	// execOfProgram matches `exec zsh`, but not `exec >log`.
-	execOfProgram = regexp.MustCompile(`(?m)(^|[;&])\s*exec\s+[^\s<>&\d]`)
+	execOfProgram = lazyregexp.New(`(?m)(^|[;&])\s*exec\s+[^\s<>&\d]`)
 	// lastingCat matches `export PAGER=cat` and `set -x PAGER cat`, but not `PAGER=cat man ls`.
-	lastingCat = regexp.MustCompile(`(?m)\b(\w*PAGER)[= ]['"]?cat['"]?[ \t]*($|[;&])`)
+	lastingCat = lazyregexp.New(`(?m)\b(\w*PAGER)[= ]['"]?cat['"]?[ \t]*($|[;&])`)
 )
 
 // pagers returns the variables to set to "cat" while the command runs.
@@ -32,7 +33,7 @@ func (c Command) pagers() []string {
 // any other new value by itself, and keeps it.
 func (c Command) keptPagers() []string {
 	var names []string
-	for _, match := range lastingCat.FindAllStringSubmatch(c.Text, -1) {
+	for _, match := range lastingCat.Compiled().FindAllStringSubmatch(c.Text, -1) {
 		if slices.Contains(c.pagers(), match[1]) {
 			names = append(names, match[1])
 		}

@@ -20,10 +20,11 @@ import (
 	"embed"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/internal/lib/program"
 )
@@ -117,7 +118,7 @@ func (s Shell) Init(h Hooks) string { return s.script("init", h) }
 // Completion returns the script that completes lineup's command line.
 func (s Shell) Completion() string { return s.script("completion", Hooks{}) }
 
-var placeholder = regexp.MustCompile(`@[A-Z]+@`)
+var placeholder = lazyregexp.New(`@[A-Z]+@`)
 
 // script returns one of the shell's scripts, with its placeholders filled in.
 func (s Shell) script(name string, h Hooks) string {
@@ -125,7 +126,7 @@ func (s Shell) script(name string, h Hooks) string {
 	if err != nil {
 		panic(err) // the scripts are embedded, and a test reads them all
 	}
-	return placeholder.ReplaceAllStringFunc(string(text), func(word string) string {
+	return placeholder.Compiled().ReplaceAllStringFunc(string(text), func(word string) string {
 		return s.expand(strings.ToLower(strings.Trim(word, "@")), h)
 	})
 }

@@ -1,11 +1,12 @@
 package keys
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"lineup/internal/lib/lazyregexp"
 
 	uv "github.com/charmbracelet/ultraviolet"
 )
@@ -16,12 +17,12 @@ import (
 
 var (
 	// kittyReport is CSI code:shifted:base ; modifiers ; text u.
-	kittyReport = regexp.MustCompile(`^\x1b\[\d+(?::(\d*))?[\d:;]*u$`)
+	kittyReport = lazyregexp.New(`^\x1b\[\d+(?::(\d*))?[\d:;]*u$`)
 	// xtermReport is CSI 27 ; modifiers ; character ~.
-	xtermReport = regexp.MustCompile(`^\x1b\[27;\d+;\d+~$`)
+	xtermReport = lazyregexp.New(`^\x1b\[27;\d+;\d+~$`)
 	// kittyFunctionKey matches where kitty departs from the legacy form of a function
 	// key: an event type, a lock among the modifiers (65 or more), or F1, F2 and F4 as CSI.
-	kittyFunctionKey = regexp.MustCompile(`:|;(6[5-9]|[7-9]\d|\d{3})\D$|\[[PQS]$`)
+	kittyFunctionKey = lazyregexp.New(`:|;(6[5-9]|[7-9]\d|\d{3})\D$|\[[PQS]$`)
 )
 
 const locks = uv.ModCapsLock | uv.ModNumLock | uv.ModScrollLock

@@ -18,10 +18,11 @@ package demo
 
 import (
 	"encoding/base64"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -36,7 +37,7 @@ const FailureMessage = "Error: the turn failed, as asked."
 
 const defaultTurnLength = 4 * time.Second
 
-var slowWord = regexp.MustCompile(`\[slow ([\d.]+)\]`)
+var slowWord = lazyregexp.New(`\[slow ([\d.]+)\]`)
 
 type phase uint8
 

@@ -3,9 +3,10 @@
 package limit
 
 import (
-	"regexp"
 	"strings"
 	"time"
+
+	"lineup/internal/lib/lazyregexp"
 )
 
 //go:generate go tool stringer -type Cause -linecomment -output cause_string.go
@@ -39,8 +40,8 @@ func (v Verdict) Curable() bool { return v.Cause == UsageLimit || v.Cause == Out
 
 // anyOf matches any of some phrases, in any case. A space in a phrase also matches how
 // error codes join words: rate_limit, rate-limit and rateLimit.
-func anyOf(phrases ...string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)` + strings.ReplaceAll(strings.Join(phrases, "|"), " ", `[ _-]?`))
+func anyOf(phrases ...string) *lazyregexp.Regexp {
+	return lazyregexp.New(`(?i)` + strings.ReplaceAll(strings.Join(phrases, "|"), " ", `[ _-]?`))
 }
 
 // status returns a phrase for HTTP statuses. A number counts only where a status would

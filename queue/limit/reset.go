@@ -1,25 +1,26 @@
 package limit
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"lineup/internal/lib/lazyregexp"
 )
 
 // This file finds a reset time in a message.
 
 var (
 	// leadIn matches the words before a reset time.
-	leadIn = regexp.MustCompile(`(?i)\b(resets?|try again|retry|requested)( (at|on|in|after))?:? (about |approximately |~)?`)
+	leadIn = lazyregexp.New(`(?i)\b(resets?|try again|retry|requested)( (at|on|in|after))?:? (about |approximately |~)?`)
 	// unixTime matches a reset time in the body of an error that an agent passes on.
-	unixTime = regexp.MustCompile(`(?i)(resets_at\W+|limit reached\|)(\d{10})\b`)
+	unixTime = lazyregexp.New(`(?i)(resets_at\W+|limit reached\|)(\d{10})\b`)
 
-	amount      = regexp.MustCompile(`(?i)^(?:,? and |,? )?(\d{1,7}(?:\.\d+)?) ?(milliseconds?|ms|seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d)(\d|\W|$)`)
-	underMinute = regexp.MustCompile(`(?i)^(less than|under) a minute`)
+	amount      = lazyregexp.New(`(?i)^(?:,? and |,? )?(\d{1,7}(?:\.\d+)?) ?(milliseconds?|ms|seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d)(\d|\W|$)`)
+	underMinute = lazyregexp.New(`(?i)^(less than|under) a minute`)
 
 	// dateAndTime matches "3pm (Europe/Paris)", "Jan 2nd, 2027 5:51 AM" and "07-27 09:25:00 UTC".
-	dateAndTime = regexp.MustCompile(`(?i)^` +
+	dateAndTime = lazyregexp.New(`(?i)^` +
 		`(?:(?P<monthName>[a-z]{3})[a-z]* (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?:(?P<year>\d{4}),? )?(?:at )?` +
 		`|(?:(?P<year>\d{4})-)?(?P<month>\d\d)-(?P<day>\d\d)[T ])?` +
 		`(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?)? ?(?P<half>[ap]m\b)?` +
@@ -30,7 +31,7 @@ func findReset(message string, now time.Time) (reset time.Time, precision time.D
 	if match := unixTime.FindStringSubmatch(message); match != nil {
 		return time.Unix(int64(number(match[2])), 0), time.Second
 	}
-	for _, place := range leadIn.FindAllStringIndex(message, -1) {
+	for _, place := range leadIn.Compiled().FindAllStringIndex(message, -1) {
 		rest := message[place[1]:]
 		if wait, precision := readDuration(rest); precision > 0 {
 			return now.Add(wait), precision
@@ -89,7 +90,7 @@ func readTime(text string, now time.Time) (reset time.Time, precision time.Durat
 	parts := writtenTime{}
 	for i, part := range dateAndTime.FindStringSubmatch(text) {
 		if part != "" {
-			parts[dateAndTime.SubexpNames()[i]] = part
+			parts[dateAndTime.Compiled().SubexpNames()[i]] = part
 		}
 	}
 	zone := findZone(parts["zone"], now)
@@ -161,7 +162,7 @@ func number(digits string) int {
 	return n
 }
 
-var offset = regexp.MustCompile(`^(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?$`)
+var offset = lazyregexp.New(`^(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?$`)
 
 // namedOffsets holds, in hours, the abbreviations that agents print in American English.
 var namedOffsets = map[string]int{

@@ -2,8 +2,9 @@ package plan
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/queue/row"
 )
@@ -113,10 +114,10 @@ type quoteScanner struct {
 }
 
 var (
-	unsafeAnywhere = regexp.MustCompile("^(`|\\$\\(\\(|\\$\\[|\\$\\w*\\[|\\$$|\\\\$)")
-	unsafeBare     = regexp.MustCompile(`^(<<|\(\(|\[\[|\$'|\$"|[\s;&|(]#|\w\[|case\s)`)
-	plainVariable  = regexp.MustCompile(`^\$\{\w+\}`)
-	fishEscape     = regexp.MustCompile(`^\\('|$)`)
+	unsafeAnywhere = lazyregexp.New("^(`|\\$\\(\\(|\\$\\[|\\$\\w*\\[|\\$$|\\\\$)")
+	unsafeBare     = lazyregexp.New(`^(<<|\(\(|\[\[|\$'|\$"|[\s;&|(]#|\w\[|case\s)`)
+	plainVariable  = lazyregexp.New(`^\$\{\w+\}`)
+	fishEscape     = lazyregexp.New(`^\\('|$)`)
 )
 
 func (s *quoteScanner) context() context { return s.open[len(s.open)-1] }

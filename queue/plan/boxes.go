@@ -1,9 +1,10 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/internal/lib/glyph"
 )
@@ -21,7 +22,7 @@ const (
 )
 
 // boxStart matches a box. The * after it is how some tools mark an optional task.
-var boxStart = regexp.MustCompile(`^\[([ \xa0]{0,3}|[ ]?[xX][ ]?|[^\]]\x{fe0f}?)\](\*[ \t\xa0]+|[ \t\xa0]*)`)
+var boxStart = lazyregexp.New(`^\[([ \xa0]{0,3}|[ ]?[xX][ ]?|[^\]]\x{fe0f}?)\](\*[ \t\xa0]+|[ \t\xa0]*)`)
 
 // cutBox returns the mark of the box that starts some text, and what follows the box.
 func cutBox(text string) (mark Mark, rest string) {
@@ -67,8 +68,8 @@ func Boxes(text string) []Box {
 	for _, raw := range splitLines(text) {
 		number++
 		l := newLine(glyph.Plain(strings.TrimPrefix(raw, "\ufeff")))
-		level := hashes.FindString(l.content)
-		marker := bullet.FindString(l.content)
+		level := hashes.Compiled().FindString(l.content)
+		marker := bullet.Compiled().FindString(l.content)
 		mark, rest := cutBox(l.content[len(level)+len(marker):])
 		if level != "" || (marker != "" && l.indent == 0) {
 			item = ""
@@ -88,7 +89,7 @@ func Boxes(text string) []Box {
 
 func label(text string) string { return normalize(withoutStatus(shorten(text))) }
 
-var rawBox = regexp.MustCompile(`\[[^\[\]\x1b]*\]`)
+var rawBox = lazyregexp.New(`\[[^\[\]\x1b]*\]`)
 
 // SetMarks returns text with the boxes on some lines opened or ticked, and no other change.
 func SetMarks(text string, marks map[int]Mark) string {

@@ -3,9 +3,10 @@ package plan
 import (
 	"errors"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/internal/lib/glyph"
 	"lineup/queue/row"
@@ -138,7 +139,7 @@ func (d *document) refuse(index int, cause error) error {
 	return Error{File: d.Name, Line: index + 1, Err: cause}
 }
 
-var setting = regexp.MustCompile(`^[\w-]+:`)
+var setting = lazyregexp.New(`^[\w-]+:`)
 
 func (d *document) markFrontMatter() {
 	isDashes := func(l line) bool { return l.indent == 0 && l.words() == "---" }
@@ -151,10 +152,10 @@ func (d *document) markFrontMatter() {
 }
 
 var (
-	bullet = regexp.MustCompile(`^([-*+•]|\d{1,9}[.)])([ \t\xa0]+|$)`)
-	hashes = regexp.MustCompile(`^#{1,6}([ \t\xa0]+|$)`)
+	bullet = lazyregexp.New(`^([-*+•]|\d{1,9}[.)])([ \t\xa0]+|$)`)
+	hashes = lazyregexp.New(`^#{1,6}([ \t\xa0]+|$)`)
 	// aside matches a link reference definition that serves as a comment: [//]: # (text).
-	aside = regexp.MustCompile(`^\[[^\]]{1,40}\]: *(#|<>) +["'(]`)
+	aside = lazyregexp.New(`^\[[^\]]{1,40}\]: *(#|<>) +["'(]`)
 )
 
 // openingFence returns the backticks or tildes with which a line opens a code block.
@@ -203,7 +204,7 @@ func (d *document) markText() error {
 		switch d.lines[i].kind {
 		case headingLine:
 			l := &d.lines[i]
-			l.mark, l.content = cutBox(strings.TrimPrefix(l.words(), hashes.FindString(l.words())))
+			l.mark, l.content = cutBox(strings.TrimPrefix(l.words(), hashes.Compiled().FindString(l.words())))
 		case textLine:
 			err := d.markTextLine(i)
 			if err != nil {
@@ -232,7 +233,7 @@ func (d *document) markTextLine(i int) error {
 	case strings.HasPrefix(words, "#"):
 		l.kind = remarkLine
 	default:
-		marker := bullet.FindString(l.content)
+		marker := bullet.Compiled().FindString(l.content)
 		l.mark, l.content = cutBox(l.content[len(marker):])
 		if marker == "" && l.mark == OtherMark { // such as "[1] A reference"
 			l.mark = NoBox

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/internal/lib/glyph"
 	"lineup/queue/row"
@@ -121,7 +122,7 @@ func (c *collector) pointToNotes(agentPath string) error {
 
 // slashCommand matches one of the agent's own commands, such as /model opus, which
 // would take another line for its argument.
-var slashCommand = regexp.MustCompile(`^/[\w:-]+( .*)?$`)
+var slashCommand = lazyregexp.New(`^/[\w:-]+( .*)?$`)
 
 func (d *document) newRow(i int, typed row.Row) Row {
 	typed.Planned = true
@@ -303,7 +304,7 @@ func withoutBackticks(text string) (string, error) {
 }
 
 // onlyMarks matches what can come before a command in a row: !, or words with flags.
-var onlyMarks = regexp.MustCompile(`^(/\S+ +(--\S+ +(\d+ +)?)?)*(! ?)?$`)
+var onlyMarks = lazyregexp.New(`^(/\S+ +(--\S+ +(\d+ +)?)?)*(! ?)?$`)
 
 // A keyMaker makes the keys of a document's entries, from top to bottom. A key is a
 // hash of the entry's first line, and a count of the lines so far with that text.
@@ -333,7 +334,7 @@ func withoutStatus(text string) string {
 }
 
 var (
-	link     = regexp.MustCompile(`!?\[([^\[\]]*)\]\([^()]*\)`)
+	link     = lazyregexp.New(`!?\[([^\[\]]*)\]\([^()]*\)`)
 	emphasis = strings.NewReplacer("**", "", "`", "", "~~", "")
 )
 
@@ -343,7 +344,7 @@ func title(markdown string) string {
 	if before, _, found := strings.Cut(text, " "+openComment); found {
 		text = before
 	}
-	text = emphasis.Replace(link.ReplaceAllString(text, "$1"))
+	text = emphasis.Replace(link.Compiled().ReplaceAllString(text, "$1"))
 	return oneLine(strings.TrimRight(text, ": "))
 }
 

@@ -2,10 +2,11 @@ package plan
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -99,7 +100,7 @@ func (d *document) markFence(first, contentLines int) error {
 	return nil
 }
 
-var closingFence = regexp.MustCompile("^[ \t\u00a0>]*(`{3,}|~{3,})[ \t\u00a0]*$")
+var closingFence = lazyregexp.New("^[ \t\u00a0>]*(`{3,}|~{3,})[ \t\u00a0]*$")
 
 func (d *document) markComment(first, last int) error {
 	if !strings.Contains(d.lines[last].text, closeComment) {
@@ -238,7 +239,7 @@ func (g guardedParser) Continue(node ast.Node, reader text.Reader, pc parser.Con
 	return g.BlockParser.Continue(node, reader, pc)
 }
 
-var rawHTML = regexp.MustCompile(`(?i)^ {0,3}<(!--|(pre|script|style)[\s>])`)
+var rawHTML = lazyregexp.New(`(?i)^ {0,3}<(!--|(pre|script|style)[\s>])`)
 
 // opensPlainHTML reports whether the parser is about to read a tag such as <details>.
 // Such a line is left as text, so that lists and code fences below it are still found.
@@ -247,5 +248,5 @@ func (g guardedParser) opensPlainHTML(reader text.Reader) bool {
 		return false
 	}
 	line, _ := reader.PeekLine()
-	return !rawHTML.Match(line)
+	return !rawHTML.Compiled().Match(line)
 }

@@ -9,9 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/queue/row"
 )
@@ -188,7 +189,7 @@ func ParseFolder(name string, files []File, syntax row.Syntax) (Plan, error) {
 }
 
 var (
-	jsonStart   = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[{"]|\[\]\s*$)`)
+	jsonStart   = lazyregexp.New(`^\s*(\{\s*["}]|\[\s*[{"]|\[\]\s*$)`)
 	dataFormats = []string{".json", ".jsonl", ".yaml", ".yml", ".toml", ".csv", ".tsv", ".xml", ".html", ".rtf"}
 )
 

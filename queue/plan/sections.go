@@ -1,10 +1,11 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"lineup/internal/lib/lazyregexp"
 )
 
 // A role says what the section around a line may hold.
@@ -18,7 +19,7 @@ const (
 	excluded
 )
 
-var excludedNames = regexp.MustCompile(`^(` + strings.Join([]string{
+var excludedNames = lazyregexp.New(`^(` + strings.Join([]string{
 	`(explicitly )?(out of scope|not in scope|non ?goals?)( .*)?`,
 	`(what )?(we re|we are) not doing`, `not doing`, `(won t|will not|do not|don t) (do|fix)`,
 	`((implementation|technical|additional|design) )?notes?`,
@@ -27,7 +28,7 @@ var excludedNames = regexp.MustCompile(`^(` + strings.Join([]string{
 	`future( work| ideas| enhancements| improvements| considerations)?`, `post completion`,
 }, "|") + `)$`)
 
-var backgroundNames = regexp.MustCompile(`^(` + strings.Join([]string{
+var backgroundNames = lazyregexp.New(`^(` + strings.Join([]string{
 	`context`, `background`, `overview`, `introduction`, `motivation`, `(executive )?summary`,
 	`problem( statement)?`, `current state`, `assumptions`, `constraints`, `references`,
 	`(table of )?contents`, `risks?( (and )?mitigations?)?`, `open questions`, `rollback( plan)?`,
@@ -100,14 +101,14 @@ func (d *document) section(heading int) span {
 }
 
 var (
-	taskHeading     = regexp.MustCompile(`(?i)^(task|step|story)[ -]*#?[a-z]{0,2}-?\d`)
-	phaseHeading    = regexp.MustCompile(`(?i)^(phase|stage|part|milestone|session|sprint) *\d`)
-	numberedHeading = regexp.MustCompile(`^\d+((\.\d+)+[.):]?|(-\d+)?[.):])(\s|$)`)
-	checksHeading   = regexp.MustCompile(`(?i)^(manual |final )?(verif(y|ication)|validation|test(s|ing)?|review)( plan| checklist| steps)?$`)
+	taskHeading     = lazyregexp.New(`(?i)^(task|step|story)[ -]*#?[a-z]{0,2}-?\d`)
+	phaseHeading    = lazyregexp.New(`(?i)^(phase|stage|part|milestone|session|sprint) *\d`)
+	numberedHeading = lazyregexp.New(`^\d+((\.\d+)+[.):]?|(-\d+)?[.):])(\s|$)`)
+	checksHeading   = lazyregexp.New(`(?i)^(manual |final )?(verif(y|ication)|validation|test(s|ing)?|review)( plan| checklist| steps)?$`)
 )
 
 // headings returns the headings that may start a task and whose names match a pattern.
-func (d *document) headings(pattern *regexp.Regexp) []int {
+func (d *document) headings(pattern *lazyregexp.Regexp) []int {
 	var found []int
 	for i, l := range d.outermost(d.whole()) {
 		if l.kind == headingLine && l.role == work && pattern.MatchString(plainName(l.content)) {
@@ -161,7 +162,7 @@ func (d *document) namedTasks() []int {
 	return headings
 }
 
-var anyHeading = regexp.MustCompile(``)
+var anyHeading = lazyregexp.New(``)
 
 // chosenHeadings returns the headings that start tasks when the user has said that
 // headings do.

@@ -2,9 +2,10 @@ package plan
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 )
 
 // This file chooses the rule that says what a task is, or refuses to guess.
@@ -51,7 +52,7 @@ func (d *document) shape() (by By, headings []int, err error) {
 // checkBoxesAreTheWork refuses a plan whose boxes may only be a checklist for work
 // that is described elsewhere in it.
 func (d *document) checkBoxesAreTheWork(firstBox int) error {
-	for _, pattern := range []*regexp.Regexp{numberedHeading, phaseHeading} {
+	for _, pattern := range []*lazyregexp.Regexp{numberedHeading, phaseHeading} {
 		headings := d.headings(pattern)
 		if len(headings) > 1 && headings[0] < firstBox && d.countBoxedItems(headings) == 0 {
 			return d.refuse(firstBox, errBoxesOrWork)
@@ -127,8 +128,8 @@ func (d *document) isLazy(i int) bool {
 }
 
 var (
-	sentenceStart = regexp.MustCompile(`^\p{Lu}`)
-	midSentence   = regexp.MustCompile(`^\p{Ll}`)
+	sentenceStart = lazyregexp.New(`^\p{Lu}`)
+	midSentence   = lazyregexp.New(`^\p{Ll}`)
 )
 
 // isWrapped reports whether a sentence starts on a line and ends on a later one.

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/queue/plan"
 )
@@ -233,8 +234,8 @@ func (g *Git) subcommand(action string, args ...string) string {
 }
 
 var (
-	plainWord = regexp.MustCompile(`^[\w./-]+$`)
-	slugWord  = regexp.MustCompile(`[a-z0-9]{1,16}`)
+	plainWord = lazyregexp.New(`^[\w./-]+$`)
+	slugWord  = lazyregexp.New(`[a-z0-9]{1,16}`)
 )
 
 // word quotes text only if a shell needs that.
@@ -249,7 +250,7 @@ func word(text string) string {
 func slug(title string) string {
 	const maxWords = 5
 	var out strings.Builder
-	for _, each := range slugWord.FindAllString(strings.ToLower(title), maxWords) {
+	for _, each := range slugWord.Compiled().FindAllString(strings.ToLower(title), maxWords) {
 		out.WriteString(each + "-")
 	}
 	return out.String()

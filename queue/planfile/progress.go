@@ -6,8 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/queue/plan"
 )
@@ -160,7 +161,7 @@ func (p *Progress) Reopened() []string {
 }
 
 // shellSetup matches the commands whose effect ends with the shell that ran them.
-var shellSetup = regexp.MustCompile(`^\s*(cd|pushd|popd|export|source|\.)(\s|$)`)
+var shellSetup = lazyregexp.New(`^\s*(cd|pushd|popd|export|source|\.)(\s|$)`)
 
 // Unfinished returns the entries that are still to do. A row that has passed is among
 // them if the task before it is, or if later entries need what it does to the shell.

@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/internal/lib/textfile"
 	"lineup/queue/plan"
@@ -142,14 +143,14 @@ func taskFiles(folder string) ([]string, error) {
 	return paths, nil
 }
 
-var digits = regexp.MustCompile(`\d+`)
+var digits = lazyregexp.New(`\d+`)
 
 // sortNaturally puts 2-a.md before 10-b.md, and 1.md before 1.1.md.
 func sortNaturally(paths []string) {
 	keys := map[string]string{}
 	for _, path := range paths {
 		name := strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-		keys[path] = digits.ReplaceAllStringFunc(name, func(number string) string { return fmt.Sprintf("%020s", number) })
+		keys[path] = digits.Compiled().ReplaceAllStringFunc(name, func(number string) string { return fmt.Sprintf("%020s", number) })
 	}
 	slices.SortFunc(paths, func(a, b string) int {
 		return cmp.Or(cmp.Compare(keys[a], keys[b]), cmp.Compare(a, b))

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/queue/plan"
 	"lineup/queue/row"
@@ -21,7 +22,7 @@ const (
 	sequenceExtension = ".md"
 )
 
-var sequenceName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
+var sequenceName = lazyregexp.New(`^[\pL\pN_][\pL\pN_.-]*$`)
 
 var (
 	errNoName       = errors.New("write " + row.RunWord + " NAME, or " + row.RunWord + " NAME TEXT")

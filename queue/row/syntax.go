@@ -2,11 +2,12 @@ package row
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/internal/lib/glyph"
 )
@@ -33,7 +34,7 @@ var (
 	ErrGate    = errors.New("write /gate COMMAND, /gate --fix COMMAND or /gate --fix=N COMMAND, with N up to 99")
 )
 
-var fixFlag = regexp.MustCompile(`^--fix(?:(?:=| +)(\d{1,9}))?(?:\s+|$)`)
+var fixFlag = lazyregexp.New(`^--fix(?:(?:=| +)(\d{1,9}))?(?:\s+|$)`)
 
 // A Syntax is how one user writes rows.
 type Syntax struct {

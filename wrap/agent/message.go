@@ -2,8 +2,9 @@ package agent
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/internal/lib/glyph"
 )
@@ -17,10 +18,10 @@ const (
 
 var (
 	// resetPhrase starts the part of a message that says when a usage limit ends.
-	resetPhrase = regexp.MustCompile(`(?i)(reset|try again|retry)[^.\d]{0,30}\d`)
+	resetPhrase = lazyregexp.New(`(?i)(reset|try again|retry)[^.\d]{0,30}\d`)
 	// errorBody matches a model's response that an agent quotes whole. Its group is the
 	// JSON string of the message.
-	errorBody = regexp.MustCompile(`\{.*"message": ?("(?:[^"\\]|\\.)*").*\}`)
+	errorBody = lazyregexp.New(`\{.*"message": ?("(?:[^"\\]|\\.)*").*\}`)
 )
 
 // ErrorMessage returns the agent's own message for the last turn that ended as

@@ -2,10 +2,11 @@ package shell
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"lineup/internal/lib/lazyregexp"
 
 	"lineup/wrap/vt"
 )
@@ -19,7 +20,7 @@ const (
 
 // newlineMark is how zsh and fish show that output did not end in a newline: a
 // character in a style of its own, spaces to the edge, and a return.
-var newlineMark = regexp.MustCompile(`\x1b\[[0-9;]*m[%#⏎¶](\x1b\[[0-9;]*m)* {20,}\r[^\n]*$`)
+var newlineMark = lazyregexp.New(`\x1b\[[0-9;]*m[%#⏎¶](\x1b\[[0-9;]*m)* {20,}\r[^\n]*$`)
 
 // A tail is the end of a command's output.
 type tail struct {
@@ -52,7 +53,7 @@ func (t *tail) text() (text string, cut bool) {
 
 func withoutNewlineMark(raw []byte) []byte {
 	lastLine := bytes.LastIndexByte(raw, '\n') + 1
-	if mark := newlineMark.FindIndex(raw[lastLine:]); mark != nil {
+	if mark := newlineMark.Compiled().FindIndex(raw[lastLine:]); mark != nil {
 		return raw[:lastLine+mark[0]]
 	}
 	return raw

@@ -1,6 +1,6 @@
 package shell
 
-import "regexp"
+import "lineup/internal/lib/lazyregexp"
 
 // This file reads the wording of a prompt: the unfinished line before the cursor.
 
@@ -17,13 +17,13 @@ const (
 )
 
 var (
-	questionEnd = regexp.MustCompile(`(?i)([?？:：]|` + yesOrNo + `|` + letters + `|` + anyKey + `|` + withDefault + `|` + arrow + `)\s*$`)
-	choice      = regexp.MustCompile(`(?i)[?？]\s*$|` + yesOrNo + `|` + letters + `|` + anyKey)
-	replPrompt  = regexp.MustCompile(`(>|^\.\.\.)\s*$`)
-	shellPrompt = regexp.MustCompile(`(^|[^#])[#$]\s*$`)
-	colonEnd    = regexp.MustCompile(`[:：]\s*$`)
-	secretWord  = regexp.MustCompile(`(?i)pass(word|phrase|code)|\b(pin|token|secret|otp)\b|verification code`)
-	quoted      = regexp.MustCompile(`(^|\s)['"‘“][^'"’”]*['"’”]`)
+	questionEnd = lazyregexp.New(`(?i)([?？:：]|` + yesOrNo + `|` + letters + `|` + anyKey + `|` + withDefault + `|` + arrow + `)\s*$`)
+	choice      = lazyregexp.New(`(?i)[?？]\s*$|` + yesOrNo + `|` + letters + `|` + anyKey)
+	replPrompt  = lazyregexp.New(`(>|^\.\.\.)\s*$`)
+	shellPrompt = lazyregexp.New(`(^|[^#])[#$]\s*$`)
+	colonEnd    = lazyregexp.New(`[:：]\s*$`)
+	secretWord  = lazyregexp.New(`(?i)pass(word|phrase|code)|\b(pin|token|secret|otp)\b|verification code`)
+	quoted      = lazyregexp.New(`(^|\s)['"‘“][^'"’”]*['"’”]`)
 )
 
 func endsAsQuestion(prompt string) bool { return questionEnd.MatchString(prompt) }
@@ -33,7 +33,7 @@ func offersChoice(prompt string) bool { return choice.MatchString(prompt) }
 // namesSecret reports whether a prompt is a question about a secret. A file's name does not
 // count, as in "remove 'password.txt'?".
 func namesSecret(prompt string) bool {
-	return endsAsQuestion(prompt) && secretWord.MatchString(quoted.ReplaceAllString(prompt, ""))
+	return endsAsQuestion(prompt) && secretWord.MatchString(quoted.Compiled().ReplaceAllString(prompt, ""))
 }
 
 // kindByWording guesses how a question is read, where nothing else can tell.

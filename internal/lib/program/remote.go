@@ -3,10 +3,11 @@ package program
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"lineup/internal/lib/lazyregexp"
 )
 
 // A program is started on another machine in two stages, so that nothing of it
@@ -35,9 +36,9 @@ func ParseBoot(text string) (pid int, shell string) {
 }
 
 var (
-	validName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	validName = lazyregexp.New(`^[A-Za-z_]\w*$`)
 	// localName matches the variables that belong to one terminal or one shell.
-	localName = regexp.MustCompile(`^(_|SSH_TTY|PWD|OLDPWD|SHELLOPTS|BASHOPTS|BASH_VERSINFO|PPID|E?UID|OPTIND)$`)
+	localName = lazyregexp.New(`^(_|SSH_TTY|PWD|OLDPWD|SHELLOPTS|BASHOPTS|BASH_VERSINFO|PPID|E?UID|OPTIND)$`)
 )
 
 // Script returns what to type once Boot is ready: one line of printable ASCII.
