@@ -76,10 +76,19 @@ var (
 
 func idle(a Agent) Scene { return Scene{Agent: a} }
 
-func busy(a Agent) Scene { return Scene{Agent: a, Queue: Queue{Captures: true, HasRows: true}} }
+func busy(a Agent) Scene { return Scene{Agent: a, Queue: Queue{Captures: true, Busy: true, HasRows: true}} }
 
 func withDraft(text string) Agent {
-	return Agent{Editor: queue.Draft, TakesEnter: true, Draft: func() string { return text }}
+	return withCommand(text, NotACommand)
+}
+
+func withCommand(text string, kind Command) Agent {
+	return Agent{
+		Editor:     queue.Draft,
+		TakesEnter: true,
+		Draft:      func() string { return text },
+		Command:    func() Command { return kind },
+	}
 }
 
 func unechoed(a Agent) Agent {
@@ -167,6 +176,10 @@ func TestEnterAtAnAgent(t *testing.T) {
 		{"a draft while idle", enter, idle(withDraft("hello")), ToProgram},
 		{"a draft while busy", enter, busy(withDraft("hello")), TakeDraft},
 		{"a draft that starts with a word", enter, idle(withDraft("/queue hello")), TakeDraft},
+		{"an immediate command", enter, busy(withCommand("/cost", Immediate)), Aside},
+		{"an ordinary one", enter, busy(withCommand("/compact", Ordinary)), TakeDraft},
+		{"part of one", enter, busy(withCommand("/comp", Partial)), CompleteCommand},
+		{"one whose menu has yet to show", enter, busy(withCommand("/comp", Undecided)), Wait},
 		{"after a backslash", enter, busy(withDraft(`hello\`)), ToProgram},
 		{"before the echo", enter, busy(unechoed(withDraft("hello"))), Wait},
 		{"before the agent would take it", enter, busy(Agent{Editor: queue.Draft}), Wait},

@@ -177,11 +177,17 @@ func (s *Shell) Press(k keys.Key) {
 func (s *Shell) noteKey(k keys.Key) {
 	if job := s.job; job != nil {
 		job.lastKey = k.Chord
-		if s.question.kind == Line && s.seesEcho() {
+		if s.echoesPlainText() {
 			job.echo(k)
 		}
 	}
 	s.noteAnswer(k)
+}
+
+// echoesPlainText reports whether what is typed is known to show, and not to be a secret.
+func (s *Shell) echoesPlainText() bool {
+	terminal := s.pane.Inspection()
+	return s.seesEcho() && !terminal.Hidden && !terminal.Raw && !s.question.kind.Sensitive()
 }
 
 func (j *Job) echo(k keys.Key) {
