@@ -46,6 +46,14 @@ func (w *world) keptNoPassword() {
 	}
 }
 
+// beginReview opens the first line that was set aside.
+func (w *world) beginReview() {
+	w.t.Helper()
+	w.press(`C-\`, "Up")
+	w.see("v review ·")
+	w.press("v")
+}
+
 func (w *world) makeKey() {
 	w.t.Helper()
 	keygen := testenv.Program(w.t, "ssh-keygen")
@@ -135,7 +143,7 @@ func TestALineThatWasSetAsideRunsOnceItIsConfirmed(t *testing.T) {
 	w.write("go", "")
 	w.reply("Password:", thePassword)
 	w.see("demo idle", setAside)
-	w.press(`C-\`, "Up", "v")
+	w.beginReview()
 	w.answer("Queue it?", "y")
 	w.expect("began", "confirmed")
 }
@@ -353,7 +361,9 @@ func TestSudoGetsItsPasswordAndNothingElseDoes(t *testing.T) {
 		w.see("try again", setAside)
 		w.reply("try again", thePassword)
 		w.see("\nroot\n", "claude idle")
-		w.press("Up", "v", "n", "Escape")
+		w.beginReview()
+		w.answer("Queue it?", "n")
+		w.press("Escape")
 		w.see("command ended", "↑ more")
 
 		w.write("precious", "")
