@@ -133,6 +133,8 @@ func TestALineThatACommandNeverReadCanBeHadBack(t *testing.T) {
 	eachShell(t, func(t *testing.T, shell string) {
 		w := newWorld(t, shell).open().launch("lineup demo")
 		w.enter("!printf 'Building... '; await go")
+		w.see("\nBuilding...")
+		w.press("M-o")
 		w.see("the command has the keyboard")
 		w.enter("note now fix the tests")
 		w.see("Building... note now")

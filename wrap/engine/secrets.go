@@ -44,7 +44,7 @@ func (s *secrets) commandEnded(ending shell.Ending, now time.Time) {
 	switch {
 	case justAsked && ending.How == outcome.Interrupted: // the user knows that it has stopped asking
 		s.interrupted = true
-	case justAsked && ending.Status != 0:
+	case justAsked && ending.MayHaveRefusedSecret():
 		s.refusedAt = now
 	}
 }

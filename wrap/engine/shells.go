@@ -18,6 +18,7 @@ func (e *Engine) isWrapped(sh *shell.Shell) bool { return e.WrapsShell() && sh =
 // advanceShell acts on the news of c's shell, and reports whether there was any.
 func (e *Engine) advanceShell(c *Conversation) bool {
 	if e.panes.LinkLost() && c.queue.View().Seen.Agent != queue.Cut {
+		c.closeSecrets()
 		c.cutOff()
 		c.shell.Forget()
 		return true

@@ -282,6 +282,29 @@ func TestCtrlCDoesNotFreeAPasswordThatWasTypedInTheDelay(t *testing.T) {
 	r.keptNoPassword()
 }
 
+func TestARefusedPasswordCountsWhateverTheCommandsStatus(t *testing.T) {
+	r := start(t)
+	r.enter("!password", wrongPassword)
+	r.Pass(time.Second)
+	r.enter(rightPassword)
+	r.Shell.Print("sudo: 3 incorrect password attempts\r\n")
+	r.Shell.End(0)
+	r.finish()
+	r.keptNoPassword()
+}
+
+func TestALostLinkDoesNotFreeAPasswordThatWasTypedInTheDelay(t *testing.T) {
+	r := start(t, overLink)
+	r.enter("!password")
+	r.Pass(2 * time.Second)
+	r.enter(wrongPassword)
+	r.Pass(time.Second)
+	r.enter(rightPassword)
+	r.CutLink()
+	r.finish()
+	r.keptNoPassword()
+}
+
 func TestAFailureSaysNothingOfAnEarlierCommandsPassword(t *testing.T) {
 	r := start(t)
 	r.enter("!password", rightPassword)

@@ -23,6 +23,7 @@ var (
 	shellPrompt = lazyregexp.New(`(^|[^#])[#$]\s*$`)
 	colonEnd    = lazyregexp.New(`[:：]\s*$`)
 	secretWord  = lazyregexp.New(`(?i)pass(word|phrase|code)|\b(pin|token|secret|otp)\b|verification code`)
+	refusal     = lazyregexp.New(`(?i)sorry|try again|incorrect|denied|authentication fail|(bad|wrong|invalid) pass`)
 	quoted      = lazyregexp.New(`(^|\s)['"‘“][^'"’”]*['"’”]`)
 )
 
