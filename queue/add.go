@@ -67,7 +67,7 @@ func (e Submit) pace(q *Queue, parsed row.Parsed) row.Pace {
 		return row.InTurn
 	case askedToQueue && q.busy(), parsed.Row.Call:
 		return row.InTurn
-	case parsed.HadQueueWord && q.holding() != reason.Idle:
+	case parsed.HadQueueWord && q.holding() != reason.None:
 		return row.InTurn
 	}
 	return row.AtOnce

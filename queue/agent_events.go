@@ -97,7 +97,7 @@ func (q *Queue) acceptLateDelivery(i int) {
 	q.dropLostEdit()
 	q.withdrawOffer()
 	if q.hold == reason.NotDelivered {
-		q.hold = reason.Idle
+		q.hold = reason.None
 	}
 }
 

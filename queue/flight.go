@@ -13,8 +13,8 @@ import (
 type Phase uint8
 
 const (
-	// Landed is the phase of the zero Flight: nothing is in flight.
-	Landed Phase = iota // landed
+	// NotInFlight is the phase of the zero Flight.
+	NotInFlight Phase = iota // not in flight
 	// Saving waits for the store to have the row marked as sent.
 	Saving // saving
 	// Sending is a prompt that is being typed into the agent.

@@ -39,7 +39,7 @@ func (q *Queue) updateOffer() {
 
 func (q *Queue) canOfferHead() bool {
 	editorsFree := q.seen.Editor == Empty && q.inputFree && q.editing == 0
-	return editorsFree && !q.busy() && q.holding() == reason.Idle
+	return editorsFree && !q.busy() && q.holding() == reason.None
 }
 
 func (q *Queue) withdrawOffer() { q.offer = notOffered }

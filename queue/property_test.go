@@ -60,7 +60,8 @@ func (m *model) randomEvent() Event {
 	case 7:
 		kinds := []outcome.Kind{outcome.NotParsed, outcome.Interrupted, outcome.Suspended, outcome.ShellExited, outcome.NeverRan}
 		finished := CommandEnded{How: outcome.Finished, Status: m.number(1)}
-		return m.oneOf(finished, finished, CommandEnded{How: kinds[m.number(len(kinds)-1)]})
+		unasked := m.oneOf(UserInterrupted{}, UserSuspended{}, ShellDied{})
+		return m.oneOf(finished, finished, finished, CommandEnded{How: kinds[m.number(len(kinds)-1)]}, unasked)
 	case 8:
 		return m.oneOf(Move{m.anyID(), m.number(5)}, Delete{m.anyID()}, SendNow(m.anyID()), BeginEdit(m.anyID()))
 	case 9:
@@ -133,7 +134,8 @@ func (m *model) checkOrder(e Event, before, wasSaving []row.Row) {
 
 func (m *model) checkFired(r row.Row, together int) {
 	alone := len(m.inFlight(Saving, Sending, Running)) <= together
-	itsTurn := alone && m.seen.Agent == Ready && !m.view.CountingDown && m.hold == reason.Idle && m.pause == reason.Idle
+	stopped := m.view.CountingDown || m.hold != reason.None || m.pause != reason.None
+	itsTurn := alone && m.seen.Agent == Ready && !stopped
 	switch {
 	case r.MaybeSent:
 		m.t.Fatalf("%+v fired by itself", r)

@@ -90,7 +90,7 @@ type Queue struct {
 	ownPrompt   string  // what the user last sent from the agent's own editor
 	output      output  // of the last command
 
-	pause     reason.Code // Idle if there is none
+	pause     reason.Code // None if there is none
 	hold      reason.Code // likewise
 	countdown bool
 	offer     offer

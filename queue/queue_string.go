@@ -98,16 +98,16 @@ func _() {
 	// An "invalid array index" compiler error signifies that the constant values have changed.
 	// Re-run the stringer command to generate them again.
 	var x [1]struct{}
-	_ = x[Landed-0]
+	_ = x[NotInFlight-0]
 	_ = x[Saving-1]
 	_ = x[Sending-2]
 	_ = x[Running-3]
 	_ = x[Unfinished-4]
 }
 
-const _Phase_name = "landedsavingsendingrunningunfinished"
+const _Phase_name = "not in flightsavingsendingrunningunfinished"
 
-var _Phase_index = [...]uint8{0, 6, 12, 19, 26, 36}
+var _Phase_index = [...]uint8{0, 13, 19, 26, 33, 43}
 
 func (i Phase) String() string {
 	if i < 0 || i > 4 {

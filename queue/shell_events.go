@@ -34,8 +34,7 @@ func (e CommandBegan) apply(q *Queue) error {
 	return nil
 }
 
-// CommandEnded says how a command ended. If none of the queue's is in flight, it was the
-// user's own, or the shell ended by itself.
+// CommandEnded says how the command in flight ended.
 type CommandEnded struct {
 	How outcome.Kind
 	// Status is the exit status, or outcome.NoStatus.
@@ -60,16 +59,43 @@ func (e CommandEnded) apply(q *Queue) error {
 		q.report(result)
 		q.followCommand(result)
 	}
+	q.shell = ShellTaken // until it is seen that nobody else's turn has come
 	switch {
-	case overdue:
+	case overdue: // it was lineup that stopped it
+		return nil
 	case e.How == outcome.Interrupted:
-		q.countdown = !q.stopped()
+		return UserInterrupted{}.apply(q)
 	case e.How == outcome.Suspended:
-		q.becomeHeld(reason.CommandStopped)
-	case e.How == outcome.ShellExited && q.waiting.commands > 0: // they were written for that shell's variables
+		return UserSuspended{}.apply(q)
+	case e.How == outcome.ShellExited:
+		return ShellDied{}.apply(q)
+	}
+	return nil
+}
+
+// UserInterrupted says that the user has ended a command with Ctrl-C, which may be their own.
+type UserInterrupted struct{}
+
+func (UserInterrupted) apply(q *Queue) error {
+	q.countdown = !q.stopped()
+	return nil
+}
+
+// UserSuspended says that they have stopped one with Ctrl-Z.
+type UserSuspended struct{}
+
+func (UserSuspended) apply(q *Queue) error {
+	q.becomeHeld(reason.CommandStopped)
+	return nil
+}
+
+// ShellDied says that the shell has exited, and its variables with it.
+type ShellDied struct{}
+
+func (ShellDied) apply(q *Queue) error {
+	if q.waiting.commands > 0 { // they were written for that shell
 		q.becomeHeld(reason.ShellExited)
 	}
-	q.shell = ShellTaken // until it is seen that nobody else's turn has come
 	return nil
 }
 
@@ -83,7 +109,7 @@ func (q *Queue) followCommand(result outcome.Result) {
 		return
 	}
 	why := q.holdAfter(result)
-	if why == reason.Idle {
+	if why == reason.None {
 		q.complete(command)
 		return
 	}
@@ -91,7 +117,7 @@ func (q *Queue) followCommand(result outcome.Result) {
 	q.becomeHeld(why)
 }
 
-// holdAfter returns why a command's result holds the queue, or Idle if it does not.
+// holdAfter returns why a command's result holds the queue, or None if it does not.
 func (q *Queue) holdAfter(result outcome.Result) reason.Code {
 	next, isStep := result.Row.Next()
 	if !isStep {
@@ -102,13 +128,13 @@ func (q *Queue) holdAfter(result outcome.Result) reason.Code {
 	moreCommands := q.waiting.commands > 0
 	switch {
 	case !result.IsFailure():
-		return reason.Idle
+		return reason.None
 	case result.Kind == outcome.NeverRan:
 		return reason.CommandNotRun
 	case result.Row.Gate:
 		return reason.GateFailed
 	case handled, result.Kind == outcome.Suspended && !result.Row.IsTask():
-		return reason.Idle
+		return reason.None
 	case result.Row.Planned:
 		return reason.CommandFailed
 	case result.Kind == outcome.NotParsed && moreCommands: // it may have been a cd
@@ -116,7 +142,7 @@ func (q *Queue) holdAfter(result outcome.Result) reason.Code {
 	case result.FailedCD && moreCommands:
 		return reason.CDFailed
 	}
-	return reason.Idle
+	return reason.None
 }
 
 // askForFix puts a gate back, behind a prompt to fix what made it fail.

@@ -15,13 +15,13 @@ import (
 
 func (q *Queue) becomePaused(why reason.Code) {
 	q.pause = why
-	if q.hold == reason.Idle && q.offer == notOffered {
+	if q.hold == reason.None && q.offer == notOffered {
 		q.offer = offerDue
 	}
 }
 
 func (q *Queue) endPause() {
-	q.pause = reason.Idle
+	q.pause = reason.None
 	if q.editing == 0 {
 		q.withdrawOffer()
 	}
@@ -37,15 +37,15 @@ func (q *Queue) becomeHeld(why reason.Code) {
 // dropStops is for an empty queue, which has nothing to stop. The user's own hold stays,
 // for the rows that they are about to add.
 func (q *Queue) dropStops() {
-	q.pause = reason.Idle
+	q.pause = reason.None
 	q.countdown = false
 	q.withdrawOffer()
 	if q.hold != reason.HeldByUser {
-		q.hold = reason.Idle
+		q.hold = reason.None
 	}
 }
 
-// holding returns why the queue is held, or Idle.
+// holding returns why the queue is held, or None.
 func (q *Queue) holding() reason.Code {
 	head := q.waiting.head()
 	switch {
@@ -61,10 +61,10 @@ func (q *Queue) holding() reason.Code {
 	return q.hold
 }
 
-// stop returns why the queue is held or paused, or Idle.
+// stop returns why the queue is held or paused, or None.
 func (q *Queue) stop() reason.Code { return cmp.Or(q.holding(), q.pause) }
 
-func (q *Queue) stopped() bool { return q.stop() != reason.Idle }
+func (q *Queue) stopped() bool { return q.stop() != reason.None }
 
 // Hold stops the queue until Resume.
 type Hold struct{}
@@ -107,7 +107,7 @@ func (e Resume) apply(q *Queue) error {
 		q.retry()
 	}
 	q.skipUnfinished()
-	q.hold = reason.Idle
+	q.hold = reason.None
 	q.countdown = false
 	q.endPause()
 	return nil

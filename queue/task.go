@@ -27,7 +27,7 @@ func (q *Queue) beginTask() {
 }
 
 func (q *Queue) turnHasCome(head row.Row) bool {
-	mustWait := head.Pace == row.InTurn && q.waitForTurn() != reason.Idle
+	mustWait := head.Pace == row.InTurn && q.waitForTurn() != reason.None
 	return !mustWait && !q.flights.delivering() && !head.MaybeSent && !q.underEdit(head)
 }
 

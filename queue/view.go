@@ -75,7 +75,7 @@ type View struct {
 }
 
 // Stopped reports whether the queue is paused or held.
-func (v *View) Stopped() bool { return v.Stop != reason.Idle }
+func (v *View) Stopped() bool { return v.Stop != reason.None }
 
 // Saving reports whether a row waits for Saved.
 func (v *View) Saving() bool { return v.Delivery.Phase == Saving || v.Command.Phase == Saving }
@@ -143,11 +143,11 @@ func (q *Queue) refreshView() {
 
 func (q *Queue) state() State {
 	switch {
-	case q.holding() != reason.Idle:
+	case q.holding() != reason.None:
 		return Held
 	case q.busy():
 		return Busy
-	case q.pause != reason.Idle:
+	case q.pause != reason.None:
 		return Paused
 	}
 	return Idle

@@ -9,7 +9,7 @@ import (
 
 // This file decides whether the head may fire and, if not, what it waits for.
 
-func (q *Queue) headCanFire() bool { return !q.waiting.empty() && q.wait() == reason.Idle }
+func (q *Queue) headCanFire() bool { return !q.waiting.empty() && q.wait() == reason.None }
 
 // wait returns what the head waits for or, with no rows, what a new row would.
 func (q *Queue) wait() reason.Code {
@@ -18,7 +18,7 @@ func (q *Queue) wait() reason.Code {
 	}
 	head := q.waiting.head()
 	if head.Pace == row.InTurn {
-		if why := q.waitForTurn(); why != reason.Idle {
+		if why := q.waitForTurn(); why != reason.None {
 			return why
 		}
 	}
@@ -44,11 +44,11 @@ func (q *Queue) underEdit(head row.Row) bool {
 // waitForTurn returns what keeps any row that waits its turn from firing.
 func (q *Queue) waitForTurn() reason.Code {
 	switch {
-	case q.hold != reason.Idle:
+	case q.hold != reason.None:
 		return q.hold
 	case q.seen.Agent == Blocked:
 		return reason.Dialog
-	case q.pause != reason.Idle && !q.agentBusy():
+	case q.pause != reason.None && !q.agentBusy():
 		return q.pause
 	case q.countdown:
 		return reason.Countdown
@@ -71,7 +71,7 @@ func (q *Queue) waitForTurn() reason.Code {
 	if q.flights.inTurn() {
 		return reason.Working
 	}
-	return reason.Idle
+	return reason.None
 }
 
 func (q *Queue) waitOfEmptyQueue() reason.Code {
@@ -87,12 +87,12 @@ func (q *Queue) waitOfCommand(command row.Row) reason.Code {
 		return reason.Command
 	case q.shell == ShellTaken:
 		return reason.ShellBusy
-	case command.Pace == row.InTurn && q.waitForScreen() != reason.Idle: // a menu may be part of the turn
+	case command.Pace == row.InTurn && q.waitForScreen() != reason.None: // a menu may be part of the turn
 		return q.waitForScreen()
 	case q.shell == ShellUnplaced:
 		return reason.FindingDirectory
 	}
-	return reason.Idle
+	return reason.None
 }
 
 func (q *Queue) waitOfPrompt(prompt row.Row) reason.Code {
@@ -119,26 +119,26 @@ func (q *Queue) waitForScreen() reason.Code {
 	case q.seen.Editor == Absent:
 		return reason.Menu
 	}
-	return reason.Idle
+	return reason.None
 }
 
 // waitForEditor returns what keeps a prompt from being typed.
 func (q *Queue) waitForEditor(prompt row.Row) reason.Code {
 	switch why := q.waitForScreen(); {
-	case why != reason.Idle:
+	case why != reason.None:
 		return why
 	case q.seen.Editor == Draft:
 		return reason.Draft
 	case q.seen.Editor == Unreadable && prompt.Pace != row.Forced:
 		return reason.NoSignal
 	}
-	return reason.Idle
+	return reason.None
 }
 
 // agentTakes reports whether a prompt that has fired may still be typed.
 func (q *Queue) agentTakes(prompt row.Row) bool {
 	turnHasCome := q.seen.Agent == Ready && !q.stopped()
-	return q.waitForEditor(prompt) == reason.Idle && (prompt.Pace != row.InTurn || turnHasCome)
+	return q.waitForEditor(prompt) == reason.None && (prompt.Pace != row.InTurn || turnHasCome)
 }
 
 func (q *Queue) agentBusy() bool {
@@ -148,7 +148,7 @@ func (q *Queue) agentBusy() bool {
 	case Ready:
 		return q.flights.inTurn()
 	case Background: // what a cancelled turn leaves running must not hide the pause
-		return q.flights.inTurn() || q.pause == reason.Idle
+		return q.flights.inTurn() || q.pause == reason.None
 	default:
 		return true
 	}
@@ -170,7 +170,8 @@ func (q *Queue) busy() bool {
 func (q *Queue) captures() bool {
 	command := q.flights.find(row.Command, Saving, Running)
 	queuedCommand := command != nil && command.Row.Pace == row.InTurn
-	return q.busy() && !q.onlyBackground() && (q.autoQueue || q.seen.Agent == Compacting || queuedCommand)
+	cannotGoAtOnce := q.seen.Agent == Compacting || queuedCommand
+	return q.busy() && !q.onlyBackground() && (q.autoQueue || cannotGoAtOnce)
 }
 
 // onlyBackground reports whether nothing is under way but a job that the agent has left

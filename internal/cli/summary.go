@@ -62,9 +62,9 @@ func listUnsaved(out *strings.Builder, rows []row.Row, cause error) {
 func listSaved(out *strings.Builder, rows []row.Row) {
 	const maxRows, maxWidth = 10, 76
 	if len(rows) == 1 {
-		out.WriteString("lineup: 1 unsent row was saved. Run `lineup restore` to get it back.\n")
+		out.WriteString("lineup: 1 unsent row was saved. Start lineup here again, and `lineup restore` brings it back.\n")
 	} else {
-		fmt.Fprintf(out, "lineup: %d unsent rows were saved. Run `lineup restore` to get them back.\n", len(rows))
+		fmt.Fprintf(out, "lineup: %d unsent rows were saved. Start lineup here again, and `lineup restore` brings them back.\n", len(rows))
 	}
 	for _, r := range rows[:min(len(rows), maxRows)] {
 		fmt.Fprintln(out, " ", glyph.Cut(glyph.Inert(r.Label()), maxWidth, "..."))

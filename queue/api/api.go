@@ -38,7 +38,8 @@ func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
 // UnmarshalText reads what MarshalText writes.
 func (id *ID) UnmarshalText(text []byte) (err error) {
 	process, number, dotted := strings.Cut(string(text), ".")
-	if id.Process, err = strconv.Atoi(process); err == nil && dotted {
+	id.Process, err = strconv.Atoi(process)
+	if err == nil && dotted {
 		id.Number, err = strconv.Atoi(number)
 	}
 	return err

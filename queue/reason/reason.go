@@ -74,6 +74,9 @@ const (
 	count
 )
 
+// None is the zero Code, where that says that there is no pause, hold or obstacle.
+const None = Idle
+
 // Stops reports whether the code is that of a paused or held queue.
 func (c Code) Stops() bool {
 	switch c {

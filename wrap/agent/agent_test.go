@@ -64,11 +64,11 @@ func TestAFailedTurnHasTheAgentsMessage(t *testing.T) {
 func TestEveryAgentTakesAPromptWithoutFocus(t *testing.T) {
 	eachAgent(t, allAgents(), func(b *bench) {
 		b.show(b.recorded("unfocused"))
-		if !b.Takes(row.Row{Text: "one"}) {
+		if !b.readyForPrompt() {
 			b.t.Errorf("the agent is %s, and its editor %s", b.State(), b.Editor())
 		}
 		b.show(b.recorded("dialog"), b.recorded("unfocused-dialog"))
-		if b.Takes(row.Row{Text: "one", Pace: row.Forced}) {
+		if b.Editor() == queue.Empty {
 			b.t.Error("it takes a prompt in a dialog")
 		}
 	})

@@ -52,19 +52,6 @@ const (
 	withdrawn      // Enter was sent, and the text was erased when it stayed in the editor
 )
 
-// Takes reports whether a prompt may be typed now.
-func (a *Agent) Takes(prompt row.Row) bool {
-	editor := a.Editor()
-	vouchedFor := editor == queue.Unreadable && prompt.Pace == row.Forced
-	if editor != queue.Empty && !vouchedFor {
-		return false
-	}
-	if prompt.Pace == row.InTurn {
-		return a.State() == queue.Ready
-	}
-	return a.State() != queue.Blocked
-}
-
 // Deliver starts to type a prompt. An event from Advance says how that ended.
 func (a *Agent) Deliver(prompt row.Row) {
 	next := pasting

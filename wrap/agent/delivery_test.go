@@ -78,7 +78,7 @@ func stoppedClaude(t *testing.T, drafts ...string) *bench {
 	}
 	b.pass(time.Minute)
 	b.expectEvents(queue.Undelivered{})
-	if b.Takes(heldRow) {
+	if b.readyForPrompt() {
 		t.Error("it takes the row again while it is stopped")
 	}
 	b.written = ""
@@ -88,7 +88,7 @@ func stoppedClaude(t *testing.T, drafts ...string) *bench {
 func TestAPasteThatArrivesLateIsErased(t *testing.T) {
 	b := stoppedClaude(t)
 	b.draw(claudeFrame("", ""))
-	if b.Takes(heldRow) {
+	if b.readyForPrompt() {
 		t.Error("it takes the row again before it has read its input")
 	}
 
@@ -99,7 +99,7 @@ func TestAPasteThatArrivesLateIsErased(t *testing.T) {
 	b.show(claudeFrame("", ""))
 	b.expectEnters(0)
 	b.expectEvents()
-	if !b.Takes(heldRow) {
+	if !b.readyForPrompt() {
 		t.Errorf("the editor is %s", b.Editor())
 	}
 }
@@ -107,7 +107,7 @@ func TestAPasteThatArrivesLateIsErased(t *testing.T) {
 func TestAPasteThatNeverArrivesIsForgotten(t *testing.T) {
 	b := stoppedClaude(t)
 	b.show(claudeFrame("", ""), claudeFrame("", ""))
-	if !b.Takes(heldRow) {
+	if !b.readyForPrompt() {
 		t.Errorf("the editor is %s", b.Editor())
 	}
 
@@ -145,3 +145,5 @@ func TestAnEnterThatArrivesLateIsAcknowledged(t *testing.T) {
 		}
 	}
 }
+
+func (b *bench) readyForPrompt() bool { return b.State() == queue.Ready && b.Editor() == queue.Empty }

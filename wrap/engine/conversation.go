@@ -244,7 +244,7 @@ func (c *Conversation) followProgress() {
 		c.progress = api.Draining
 	case view.Stopped() && !view.Busy:
 		c.progress = api.Halted
-	case view.Stopped():
+	case view.Stopped(): // something is still under way, so it has not come to rest yet
 	case len(waiting) > 0 && waiting[len(waiting)-1].Pace == row.InTurn:
 		c.progress = api.Draining
 	case was == api.Halted, was == api.Draining && !view.Busy:
@@ -255,7 +255,7 @@ func (c *Conversation) followProgress() {
 	}
 	c.refresh()
 	if c.progress == api.Halted {
-		c.log(api.Entry{Event: api.Stopped, Outcome: c.engine.options.Describe(&c.snapshot)})
+		c.log(api.Entry{Event: api.Stopped, Outcome: c.describe()})
 	}
 	if c.progress == api.Halted || was == api.Draining {
 		c.emit(Rested{Was: was})

@@ -124,6 +124,10 @@ func (e *Engine) Advance() {
 	for moved := true; moved && !e.Ended(); {
 		moved = e.advanceOne()
 	}
+	e.refresh()
+}
+
+func (e *Engine) refresh() {
 	for _, c := range e.conversations {
 		c.refresh()
 	}

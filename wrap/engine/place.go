@@ -108,7 +108,7 @@ func (p *place) commandEnded(dir string, hasAgent bool) {
 }
 
 // take acts on the result of a search, which a command may be waiting for. It returns why
-// the queue must hold, or Idle.
+// the queue must hold, or None.
 func (p *place) take(found searchResult, awaited bool) reason.Code {
 	p.result = nil
 	p.timeouts = 0
@@ -116,7 +116,7 @@ func (p *place) take(found searchResult, awaited bool) reason.Code {
 	wouldHold := found.dir == "" || p.diverges(found.dir)
 	if turnEndedSince || (wouldHold && !awaited) { // the hold comes when a command is next
 		p.knowledge = stale
-		return reason.Idle
+		return reason.None
 	}
 	p.knowledge = current
 	alreadyTold := p.unfindable
@@ -125,18 +125,18 @@ func (p *place) take(found searchResult, awaited bool) reason.Code {
 	case !p.unfindable:
 		return p.followAgent(found.dir)
 	case alreadyTold:
-		return reason.Idle
+		return reason.None
 	}
 	return reason.DirectoryUnknown
 }
 
-// timedOut gives up on a search. It returns why the queue must hold, or Idle.
+// timedOut gives up on a search. It returns why the queue must hold, or None.
 func (p *place) timedOut(awaited bool) reason.Code {
 	p.search.Close()
 	p.timeouts++
 	if p.timeouts < searchTries {
 		p.knowledge = stale
-		return reason.Idle
+		return reason.None
 	}
 	return p.take(searchResult{}, awaited)
 }
@@ -159,16 +159,16 @@ func (p *place) followAgent(dir string) reason.Code {
 	if diverges {
 		return reason.DirectoryMoved
 	}
-	return reason.Idle
+	return reason.None
 }
 
 // locateAgent starts and follows the search for the agent's directory. It returns why the
-// queue must hold, or Idle.
+// queue must hold, or None.
 func (c *Conversation) locateAgent() reason.Code {
 	p := &c.commands.place
 	clock := c.engine.clock
 	awaited := c.queue.View().Wait == reason.FindingDirectory
-	why := reason.Idle
+	why := reason.None
 	c.gatherClues()
 	switch {
 	case p.result != nil:
@@ -220,8 +220,8 @@ func (c *Conversation) startSearch() {
 	})
 }
 
-// place returns where the conversation works.
-func (c *Conversation) place() api.Place {
+// directories returns where the agent works, and where commands run.
+func (c *Conversation) directories() api.Place {
 	p := c.commands.place.Place
 	if !c.HasAgent() {
 		return api.Place{ShellDir: cmp.Or(p.ShellDir, c.shell.Dir())}

@@ -30,6 +30,10 @@ func (c *Conversation) answerRestore(err error) {
 
 // reply sends the replies that are due, and any news to those who watch.
 func (e *Engine) reply() {
+	if len(e.clients.replies) == 0 && len(e.clients.lasting) == 0 {
+		return
+	}
+	e.refresh()
 	for _, r := range e.clients.replies {
 		if c := e.numbered(r.Response.Status.ID.Number); c != nil {
 			r.Response.Status = c.status()

@@ -66,7 +66,7 @@ func (c *Conversation) NearPasswordPrompt() bool {
 
 // MayAskForSecret reports whether a command or a login is under way that could ask for a password.
 func (c *Conversation) MayAskForSecret() bool {
-	commandFired := c.queue.View().Command.Phase != queue.Landed
+	commandFired := c.queue.View().Command.Phase != queue.NotInFlight
 	return commandFired || c.shell.Job() != nil || c.shell.State() == shell.Connecting || c.secretRisk()
 }
 

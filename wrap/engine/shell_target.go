@@ -58,7 +58,7 @@ func (t *shellTarget) poll(news []queue.Event) []queue.Event {
 	if t.job != nil && t.job.Ending != nil {
 		return t.finish(news, *t.job.Ending)
 	}
-	if why := c.locateAgent(); why != reason.Idle {
+	if why := c.locateAgent(); why != reason.None {
 		news = append(news, queue.Misplaced{Why: why})
 	}
 	if state := t.state(); state != view.Shell {
@@ -114,7 +114,7 @@ func (t *shellTarget) finish(news []queue.Event, ending shell.Ending) []queue.Ev
 func (c *Conversation) shellPromised() bool {
 	for _, other := range c.engine.conversations {
 		view := other.queue.View()
-		fired := view.Command.Phase != queue.Landed
+		fired := view.Command.Phase != queue.NotInFlight
 		aboutToFire := other != c && view.Wait == reason.FindingDirectory
 		if other.shell == c.shell && (fired || aboutToFire) {
 			return true

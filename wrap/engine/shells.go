@@ -5,7 +5,6 @@ import (
 
 	"lineup/queue"
 	"lineup/queue/api"
-	"lineup/queue/outcome"
 	"lineup/shellhooks"
 	"lineup/wrap/shell"
 )
@@ -45,18 +44,17 @@ func (e *Engine) advanceShell(c *Conversation) bool {
 	return len(events) > 0
 }
 
-// userInterrupted treats the end of the user's own command as that of a queued one, for
-// the rows that wait behind it.
+// userInterrupted stops the rows that wait behind a command of the user's own.
 func (c *Conversation) userInterrupted(event shell.UserInterrupted) {
 	if c.HasAgent() || c.queue.View().Waiting == 0 {
 		return
 	}
-	how := outcome.Interrupted
 	if event.Suspended {
-		how = outcome.Suspended
+		c.tell(queue.UserSuspended{})
+		return
 	}
 	c.schedule.commandEndedAt = c.engine.clock.Now()
-	c.tell(queue.CommandEnded{How: how})
+	c.tell(queue.UserInterrupted{})
 }
 
 func (e *Engine) shellDied(c *Conversation, died shell.Died) {
@@ -75,7 +73,7 @@ func (e *Engine) shellDied(c *Conversation, died shell.Died) {
 	c.notice(api.Notice{Kind: api.ShellDied, Number: died.Status})
 	if died.Was == shell.Idle {
 		c.commands.orphaned = c.queue.View().Command.Phase == queue.Saving
-		c.tell(queue.CommandEnded{How: outcome.ShellExited})
+		c.tell(queue.ShellDied{})
 	}
 }
 
@@ -109,6 +107,7 @@ func (e *Engine) agentExited(c *Conversation, status int) {
 		e.End(Ending{Status: status})
 		return
 	}
+	c.refresh()
 	c.updateWatchers()
 	c.close()
 	if p := c.shell.Pane(); p != nil && !e.isWrapped(c.shell) {

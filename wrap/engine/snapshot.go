@@ -18,11 +18,10 @@ func (c *Conversation) Snapshot() *api.Snapshot { return &c.snapshot }
 // Options returns what the conversation's queue was made with.
 func (c *Conversation) Options() queue.Options { return c.queue.Options() }
 
-func (c *Conversation) describe() string {
-	c.refresh()
-	return c.engine.options.Describe(&c.snapshot)
-}
+// describe puts the snapshot into words.
+func (c *Conversation) describe() string { return c.engine.options.Describe(&c.snapshot) }
 
+// refresh brings the snapshot up to date. Advance and Do end with it.
 func (c *Conversation) refresh() {
 	s := &c.snapshot
 	view := c.queue.View()
@@ -40,10 +39,10 @@ func (c *Conversation) refresh() {
 		s.Link = link.Name
 	}
 	s.Dir = c.home()
-	s.Place = c.place()
+	s.Place = c.directories()
 
-	s.Reason = c.reason()
-	s.NeedsAnswer = c.needsAnswer()
+	s.Reason = c.reason(s.Reason)
+	s.NeedsAnswer = c.needsAnswer(s.Reason)
 	s.Progress = c.progress
 	if a := c.Agent(); a != nil {
 		s.Tasks = a.Tasks()
@@ -60,10 +59,15 @@ func (c *Conversation) refresh() {
 	s.Unsaved = c.engine.storage.health != healthy
 }
 
-func (c *Conversation) asking() bool { return c.OwnsJob() && c.shell.Question().Open }
+// asking reports whether a command that c answers for has a question. A wrapped shell's own
+// conversation answers for a command whose agent has exited.
+func (c *Conversation) asking() bool {
+	orphaned := !c.HasAgent() && c.shell.Job() != nil && c.engine.jobOwner(c.shell) == nil
+	return (c.OwnsJob() || orphaned) && c.shell.Question().Open
+}
 
-// reason adds what the engine knows to what the queue waits for.
-func (c *Conversation) reason() reason.Code {
+// reason adds what the engine knows to what the queue waits for. previous is what it last returned.
+func (c *Conversation) reason(previous reason.Code) reason.Code {
 	view := c.queue.View()
 	passing := view.Wait == reason.Redrawing || view.Wait == reason.FindingDirectory || view.Wait == reason.ReadingPlan
 	switch {
@@ -87,8 +91,8 @@ func (c *Conversation) reason() reason.Code {
 		return reason.Unrecognised
 	case view.Wait == reason.Redrawing && c.Agent() != nil && c.Agent().Unresponsive():
 		return reason.Unresponsive
-	case passing && c.snapshot.Reason.Passes(): // so short a wait is no news
-		return c.snapshot.Reason
+	case passing && previous.Passes(): // so short a wait is no news
+		return previous
 	}
 	return view.Wait
 }
@@ -101,11 +105,11 @@ func (c *Conversation) screenUnrecognised() bool {
 	return forScreen && view.Waiting > 0 && c.Agent() != nil && c.Agent().Unrecognised()
 }
 
-func (c *Conversation) needsAnswer() bool {
+func (c *Conversation) needsAnswer(why reason.Code) bool {
 	if c.queue.View().Seen.Agent == queue.Blocked || c.firstReview() != nil {
 		return true
 	}
-	switch c.snapshot.Reason {
+	switch why {
 	case reason.Question, reason.ShellStarting, reason.ShellReplaced, reason.Menu, reason.NoSignal, reason.Draft,
 		reason.Unrecognised:
 		return true
@@ -159,9 +163,8 @@ func (e *Engine) jobOwner(sh *shell.Shell) *Conversation {
 	return nil
 }
 
-// status returns what the subcommands are told.
+// status returns what the subcommands are told of the snapshot.
 func (c *Conversation) status() api.Status {
-	words := c.describe()
 	s := &c.snapshot
 	halted := s.Stopped() && !s.Busy && s.ResumeAt.IsZero()
 	status := api.Status{
@@ -171,7 +174,7 @@ func (c *Conversation) status() api.Status {
 		ShellDir:  s.ShellDir,
 		State:     s.State,
 		Code:      s.Reason,
-		Reason:    words,
+		Reason:    c.describe(),
 		NeedsUser: s.NeedsAnswer || halted,
 		Queued:    len(s.Rows),
 		AutoQueue: s.AutoQueue,
@@ -184,7 +187,7 @@ func (c *Conversation) status() api.Status {
 	if head := s.Head; s.Offered {
 		status.Offered = &head
 	}
-	if command := s.Command; command.Phase != queue.Landed {
+	if command := s.Command; command.Phase != queue.NotInFlight {
 		status.Running = &command.Row
 	}
 	return status

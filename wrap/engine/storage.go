@@ -67,8 +67,8 @@ func (c *Conversation) SaveDraft(draft row.Row) {
 func (c *Conversation) save() {
 	r := &c.record
 	hasRows := c.queue.View().Waiting > 0 || r.job.Changes != nil
-	if (hasRows && c.place() != r.place) || r.job.Shelve != nil {
-		r.place = c.place()
+	if (hasRows && c.directories() != r.place) || r.job.Shelve != nil {
+		r.place = c.directories()
 		r.job.Place = new(r.place)
 	}
 	if r.job.Empty() {

@@ -218,6 +218,17 @@ func TestTheShellIsFreeOnceTheCommandOfAnAgentThatHasGoneEnds(t *testing.T) {
 	r.ran("$ sleep", "$ ls")
 }
 
+func TestTheCommandOfAnAgentThatHasGoneCanStillCallForTheUser(t *testing.T) {
+	r := withAgents(t, 1)
+	r.addTo(1, "!sleep")
+	r.Pass(time.Second)
+	r.Step(func() { r.session.Exited(r.Agent.ID, 0) })
+	r.Pass(time.Second)
+	r.Shell.AskPassword()
+	r.Pass(time.Minute)
+	r.conversationWaitsFor(0, reason.Question)
+}
+
 func TestAConversationOffScreenCallsForTheUser(t *testing.T) {
 	r := withAgents(t, 1)
 	r.addTo(1, "one [ask]")

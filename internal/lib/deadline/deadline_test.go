@@ -18,7 +18,8 @@ func TestWakesForTheFirstUnfinishedWait(t *testing.T) {
 	if want := start.Add(2 * time.Second); !c.Wake().Equal(want) {
 		t.Fatalf("wake = %v, want %v", c.Wake(), want)
 	}
-	if c.Set(start); !c.Wake().IsZero() {
+	c.Set(start)
+	if !c.Wake().IsZero() {
 		t.Fatal("Set kept an old wait")
 	}
 }
