@@ -77,14 +77,14 @@ func (p *Panel) helpSections() []helpSection {
 			{key(keymap.MoveDown), "move down"},
 			{key(keymap.Edit), "edit"},
 			{key(keymap.Delete), "delete"},
-			{key(keymap.Undo), "undo a deletion"},
+			{key(keymap.Undo), "undo"},
 			{key(keymap.Send), "send now"},
-			{key(keymap.Pause), "pause or resume"},
+			{key(keymap.Pause), "pause, go on"},
 			{key(keymap.Retry), "retry"},
 			{key(keymap.Collapse), "collapse"},
 			{key(keymap.Auto), "auto-queue"},
 			{key(keymap.OtherView), "other view"},
-			{key(keymap.GiveKeyboard), "type to command"},
+			{key(keymap.GiveKeyboard), "to command"},
 			{key(keymap.Restore), "restore"},
 			{key(keymap.Review), "review"},
 			{"0-9", "conversation"},
@@ -95,7 +95,7 @@ func (p *Panel) helpSections() []helpSection {
 			{p.syntax().QueueWord, "always queue"},
 			{only(p.syntax().Sequences, row.RunWord+" NAME"), "a sequence"},
 			{row.OutputMark, "last output"},
-			{key(keymap.SendNow), "send now, go on"},
+			{key(keymap.SendNow), "send now"},
 			{"Ctrl-J", "newline"},
 			{"@NAME", "find a file"},
 			{"Tab", "complete"},
@@ -118,7 +118,7 @@ func (p *Panel) helpSections() []helpSection {
 
 // helpLines lays the help out in as many columns as fit.
 func (p *Panel) helpLines() []line {
-	const keyWidth, columnWidth = 10, 26
+	const keyWidth, columnWidth = 10, 24
 	columns := max(1, (p.cols-1)/columnWidth)
 	var lines []line
 	for _, section := range p.helpSections() {

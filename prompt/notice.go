@@ -88,7 +88,8 @@ func (p *Panel) Advance() {
 	if s.Waiting == 0 {
 		p.list.collapsed = false
 	}
-	if (s.Job.Running || s.CountingDown) && p.clock.Over(n.second, time.Second) {
+	countsSeconds := s.Job.Running || s.CountingDown || p.queuedTurnRuns()
+	if countsSeconds && p.clock.Over(n.second, time.Second) {
 		n.second = p.clock.Now()
 		p.clock.WakeIn(time.Second)
 		p.changed()

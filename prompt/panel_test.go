@@ -111,7 +111,7 @@ func TestThePanelInFortyColumns(t *testing.T) {
 }
 
 func TestColoursAreFromThePaletteAndNoColorHasNone(t *testing.T) {
-	for theme, allowed := range map[Theme]string{{}: `^(|1|2|4|7|1;34|31|32|1;35)$`, {NoColor: true}: `^(|1|2|4|7)$`} {
+	for theme, allowed := range map[Theme]string{{}: `^(|1|2|4|7|1;34|31|32|35)$`, {NoColor: true}: `^(|1|2|4|7)$`} {
 		p := newPanel(theme, "!one", "two")
 		p.typed("\x1b[A")
 		p.snapshot().Reason = reason.TurnFailed
@@ -146,6 +146,28 @@ func TestEveryReasonHasWordsOfItsOwn(t *testing.T) {
 		s.Reason = code
 		if words := Describe(&s); words == "held" && code != reason.HeldByUser {
 			t.Errorf("%s has none", code)
+		}
+	}
+}
+
+func TestKeysThatThePanelDoesNotUseArePassedOn(t *testing.T) {
+	for _, c := range []struct {
+		before string
+		chord  keys.Chord
+		want   Request
+	}{
+		{"half", "shift+tab", PassKey},
+		{"half", "ctrl+o", PassKey},
+		{"half", "ctrl+b", Nothing},
+		{"x\x7f", "ctrl+b", PassKey},
+		{"\x1b[A", "shift+tab", PassKey},
+		{"\x1b[A", "backspace", Nothing},
+		{"\x1b[A\r", "ctrl+o", PassKey},
+	} {
+		p := newPanel(Theme{}, "one")
+		p.typed(c.before)
+		if got := p.Key(keys.Key{Chord: c.chord}); got != c.want || !p.IsOpen() {
+			t.Errorf("after %q, %s asks for %d", c.before, c.chord, got)
 		}
 	}
 }

@@ -154,7 +154,7 @@ func (p *Panel) pickerLines(room int) []line {
 		l := slices.Concat(line{ours("   ", plain)}, matchLine(k.matches[i], width-inputIndent)).cut(width)
 		if i == k.chosen {
 			l[0].text = " › "
-			l = l.fill(width, selected)
+			l = l.fill(p.cols, selected)
 		}
 		lines = append(lines, l)
 	}

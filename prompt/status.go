@@ -3,9 +3,11 @@ package prompt
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"lineup/intercept/keymap"
+	"lineup/internal/lib/glyph"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/limit"
@@ -197,7 +199,9 @@ func (p *Panel) activity() status {
 		return status{"the command has the keyboard", p.hint(keymap.Open, "queue"), warning}
 	case s.NeedsAnswer:
 	case s.Job.Running && (blockOnScreen || s.Reason == reason.Command):
-		return status{describeShell(s) + p.elapsed(), "", plain}
+		return status{describeShell(s) + p.elapsed(s.Job.Since), "", plain}
+	case p.queuedTurnRuns():
+		return status{Describe(s) + p.describeTurn(), p.wayOut(), p.statusLook()}
 	case s.Reason == reason.Countdown:
 		seconds := max(1, int(s.CountdownEnds.Sub(p.notices.second).Seconds()+0.9))
 		return status{fmt.Sprintf("interrupted: going on in %d", min(seconds, 3)), "Ctrl-C or Esc holds", warning}
@@ -217,9 +221,28 @@ func endOfBlock(last outcome.Result) status {
 	return status{"command ended", "", green}
 }
 
-// elapsed says for how long the command has run, once that is worth saying.
-func (p *Panel) elapsed() string {
-	took := p.notices.second.Sub(p.snapshot().Job.Since).Truncate(time.Second)
+// queuedTurnRuns reports whether the agent works on a row that waited its turn. The user
+// may not have seen it go.
+func (p *Panel) queuedTurnRuns() bool {
+	s := p.snapshot()
+	return s.Reason == reason.Working && s.Turn.Phase == queue.Running && s.Turn.Row.Pace == row.InTurn
+}
+
+// describeTurn names the row that the agent works on. A task has its label already.
+func (p *Panel) describeTurn() string {
+	const textWidth = 24
+	turn := p.snapshot().Turn
+	if turn.Row.IsTask() {
+		return p.elapsed(turn.SentAt)
+	}
+	firstLine, _, _ := strings.Cut(turn.Row.Text, "\n")
+	ellipsis := cmp.Or(only(p.theme.ASCII, "~"), "…")
+	return ": " + glyph.Cut(fmt.Sprintf("%.200s", firstLine), textWidth, ellipsis) + p.elapsed(turn.SentAt)
+}
+
+// elapsed says for how long something has run, once that is worth saying.
+func (p *Panel) elapsed(since time.Time) string {
+	took := p.notices.second.Sub(since).Truncate(time.Second)
 	return only(took >= time.Second, " ("+took.String()+")")
 }
 
@@ -305,11 +328,11 @@ func (p *Panel) maybeSentKeys() string {
 // goOnKeys names the keys that move a waiting queue on from where the keyboard is.
 func (p *Panel) goOnKeys(does string) string {
 	s := p.snapshot()
-	footerHasKeys := s.Offered || (p.IsOpen() && !p.Idle())
+	footerHasKeys := s.Offered || (p.IsOpen() && p.focus() != onInput)
 	switch {
 	case footerHasKeys, s.Waiting == 0 && !s.Stopped():
 		return ""
-	case p.IsOpen():
+	case p.IsOpen() && p.Idle():
 		return p.hint(keymap.SendNow, does)
 	case p.Idle():
 		return p.keymap.Label(keymap.Open) + " " + p.hint(keymap.SendNow, does)

@@ -51,7 +51,7 @@ func (t Theme) sequence(s style) string {
 	case s == red:
 		sgr = sgr.ForegroundColor(ansi.Red)
 	case s == warning:
-		sgr = sgr.Bold().ForegroundColor(ansi.Magenta)
+		sgr = sgr.ForegroundColor(ansi.Magenta) // bold would brighten it, too much for a light background
 	}
 	return sgr.String()
 }

@@ -94,9 +94,9 @@ func (p *Panel) row(r row.Row, right line, hovered bool) part {
 	text = text.cut(width)
 	switch {
 	case chosen:
-		text = text.fill(width, selected)
+		text = text.fill(p.cols, selected)
 	case hovered:
-		text = text.fill(width, underlined)
+		text = text.fill(p.cols, underlined)
 	}
 	return part{lines: []line{text}, targets: targets}
 }

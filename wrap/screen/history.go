@@ -35,6 +35,14 @@ func (s *Screen) Settle() {
 	s.history.absolute = false
 }
 
+// SettleAbove declares the rows above y finished, if the rest can be moved below whatever
+// is printed after them.
+func (s *Screen) SettleAbove(y int) {
+	if s.Movable() && !s.Alternate() {
+		s.history.settled = max(s.history.settled, min(y, s.cur.Y))
+	}
+}
+
 // Movable reports whether the main buffer's rows may be shown further down than
 // they were drawn.
 func (s *Screen) Movable() bool { return !s.history.absolute && !s.mainCursor().origin }

@@ -111,3 +111,28 @@ func TestOneKeyOpensTheHelpFromTheInput(t *testing.T) {
 	r.enter(" a line", "?! what")
 	r.queued("half a line", "?! what")
 }
+
+func TestOutputLandsBetweenTheTwoPrompts(t *testing.T) {
+	r := start(t)
+	r.enter("first", "!ls", "second")
+	r.finish()
+	r.see("> first", "Done.", "$ ls", "did it", "> second", "Done.", "scripted demo · ")
+	if n := strings.Count(r.screen(), "> first"); n != 1 {
+		t.Errorf("the first prompt shows %d times in\n%s", n, r.screen())
+	}
+}
+
+func TestTheStatusNamesAQueuedPromptAndItsTime(t *testing.T) {
+	r := start(t)
+	r.enter("first [slow 2]", "second [slow 60]")
+	r.Pass(12 * time.Second)
+	r.see("demo working: second [slow 60] (1", "s)")
+}
+
+func TestAHeldQueueNamesItsKeyWhileTheUserTypes(t *testing.T) {
+	r := working(t)
+	r.enter("/gate false", "last")
+	r.finish()
+	r.press("half a line")
+	r.see("held: the gate failed · Up p runs it again")
+}

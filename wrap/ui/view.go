@@ -81,12 +81,21 @@ func (u *UI) followRow(t *tab, r row.Row) {
 	switch showing := u.view.showing; {
 	case r.Kind == row.Command && showing == mainPane:
 		u.view.showing = blockDue
+		t.settleTranscript()
 	case r.Kind == row.Command:
 	case showing == blockDue:
 		u.view.showing = mainPane
 	case showing == shellPrompt && !atOnce: // the user may be about to type another command
 	case u.view.onShell() && u.holder() != theCommand:
 		u.leaveShell()
+	}
+}
+
+// settleTranscript leaves the conversation so far with the terminal, so that a command's
+// output comes after it.
+func (t *tab) settleTranscript() {
+	if a := t.Agent(); a != nil {
+		t.Pane().Screen.SettleAbove(a.TranscriptEnd())
 	}
 }
 

@@ -55,7 +55,8 @@ func (p Profile) ReadMenu(v View) MenuEntry {
 	return MenuEntry{}
 }
 
-// rows returns the rows that may be the menu's, from the editor's edge to a blank one.
+// rows returns the rows that may be the menu's, which are the nearest to the editor's edge
+// that have no blank one among them.
 func (m SlashMenu) rows(v View) []int {
 	y := v.Editor.End + 1
 	step := 1
@@ -64,8 +65,13 @@ func (m SlashMenu) rows(v View) []int {
 		step = -1
 	}
 	var rows []int
-	for ; len(rows) < menuRows && v.Screen.Text(y) != ""; y += step {
-		rows = append(rows, y)
+	for range menuRows {
+		if v.Screen.Text(y) != "" {
+			rows = append(rows, y)
+		} else if len(rows) > 0 {
+			break
+		}
+		y += step
 	}
 	return rows
 }
