@@ -77,7 +77,8 @@ func TestEveryFrameFitsAndHoldsOnlyTextAndColour(t *testing.T) {
 		s.Place = api.Place{AgentDir: "/a", ShellDir: text.Draw(t, "directory")}
 		s.Reason = rapid.SampledFrom(reason.All()).Draw(t, "reason")
 		p.SetScene(Scene{}, []Tab{{Name: text.Draw(t, "tab")}})
-		cols, height := rapid.IntRange(24, 300).Draw(t, "cols"), rapid.IntRange(1, 40).Draw(t, "height")
+		cols := rapid.IntRange(24, 300).Draw(t, "cols")
+		height := rapid.IntRange(1, 40).Draw(t, "height")
 		for _, input := range rapid.SliceOfN(rapid.SampledFrom(inputs), 1, 8).Draw(t, "keys") {
 			p.typed(input)
 			p.Notify(Warning, text.Draw(t, "notice"))
@@ -134,7 +135,8 @@ func TestCompletionKeepsNamesAsText(t *testing.T) {
 	} {
 		p := newPanel(Theme{})
 		p.typed(typed + "\t")
-		if p.Complete([]string{"a b;$(c)", "-rf", "dir/", "a\x1b[2J"}); p.Draft().Line() != want {
+		p.Complete([]string{"a b;$(c)", "-rf", "dir/", "a\x1b[2J"})
+		if p.Draft().Line() != want {
 			t.Errorf("%q became %q", typed, p.Draft().Line())
 		}
 	}

@@ -175,7 +175,7 @@ func (m *Map) Label(a Action) string {
 	}
 	parts := strings.Split(chord, "+")
 	for i, part := range parts {
-		if len(part) > 1 || part != "" && strings.HasPrefix(chord, "ctrl") {
+		if len(part) > 1 || (part != "" && strings.HasPrefix(chord, "ctrl")) {
 			parts[i] = strings.ToUpper(part[:1]) + part[1:]
 		}
 	}

@@ -43,3 +43,22 @@ func TestATabTypedAheadFindsOneFileInAHundredThousand(t *testing.T) {
 	w.enter("work [slow 600]", "see @widget99999\t")
 	w.queued("see @packages/part499/src/components/widget99999.ts")
 }
+
+func TestThePickerAndALongSkillNameWorkOverSSH(t *testing.T) {
+	t.Parallel()
+	const skill = "deploy-with-a-name-that-is-too-long-for-the-menu-to-show"
+	a := claude()
+	w := a.install(newWorld(t, "bash"))
+	w.write(w.home+"/.claude/skills/"+skill+"/SKILL.md", "---\nname: "+skill+"\ndescription: Deploys\n---\nShip it.\n")
+	w.write("src/calc.go", "")
+	w.serveSSH("")
+	w.open().launch("lineup --ssh box " + a.line())
+	w.hold("first [hold]")
+	w.send("see @clc")
+	w.see("src/calc.go")
+	w.enter("\t")
+	w.send("/deploy-w")
+	w.see("menu-to-show")
+	w.press("Enter")
+	w.queued("see @src/calc.go", "/"+skill)
+}

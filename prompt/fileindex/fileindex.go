@@ -5,6 +5,7 @@
 package fileindex
 
 import (
+	"bytes"
 	"iter"
 	"strings"
 
@@ -22,16 +23,24 @@ const (
 
 // An Index holds relative paths. Those of directories end in a slash. Its zero value is empty.
 type Index struct {
-	byLength    [maxPathBytes + 1][]entry
+	byLength    [maxPathBytes + 1]bucket
 	directories map[string]bool
 	count       int
 }
 
+// A bucket holds the paths of one length.
+type bucket struct {
+	entries []entry
+	// lower has them all in lower case, end to end, so that a search reads memory in order.
+	lower []byte
+}
+
 type entry struct {
-	path    string
-	lower   string // the path in lower case
-	name    int    // where the last element of lower starts
-	letters letterSet
+	path        string
+	name        int // where its last element starts, in lower case
+	letters     letterSet
+	nameLetters letterSet
+	pairs       pairSet
 }
 
 // A letterSet has a bit for each byte of some text. Several bytes share each bit.
@@ -45,20 +54,40 @@ func lettersOf(text string) letterSet {
 	return set
 }
 
+func (s letterSet) has(all letterSet) bool { return s&all == all }
+
+// A pairSet is a letterSet for each two bytes that are next to each other.
+type pairSet [2]uint64
+
+func pairsOf(text string) pairSet {
+	var set pairSet
+	for i := 1; i < len(text); i++ {
+		bit := (text[i-1]*37 + text[i]) % 128
+		set[bit/64] |= 1 << (bit % 64)
+	}
+	return set
+}
+
+func (s pairSet) has(all pairSet) bool { return s[0]&all[0] == all[0] && s[1]&all[1] == all[1] }
+
 // Len returns how many files and directories the index holds.
 func (x *Index) Len() int { return x.count }
 
 // Add adds a file, and the directories that lead to it.
 func (x *Index) Add(path string) {
-	if path == "" || len(path) > maxPathBytes || x.count >= MaxPaths || x.directories[path] {
+	lower := strings.ToLower(path)
+	if path == "" || len(lower) > maxPathBytes || x.count >= MaxPaths || x.directories[path] {
 		return
 	}
-	lower := strings.ToLower(path)
-	x.byLength[len(path)] = append(x.byLength[len(path)], entry{
-		path:    path,
-		lower:   lower,
-		name:    len(parentOf(lower)),
-		letters: lettersOf(lower),
+	name := len(parentOf(lower))
+	b := &x.byLength[len(lower)]
+	b.lower = append(b.lower, lower...)
+	b.entries = append(b.entries, entry{
+		path:        path,
+		name:        name,
+		letters:     lettersOf(lower),
+		nameLetters: lettersOf(lower[name:]),
+		pairs:       pairsOf(lower),
 	})
 	x.count++
 
@@ -76,11 +105,13 @@ func parentOf(path string) string {
 	return path[:strings.LastIndexByte(strings.TrimSuffix(path, "/"), '/')+1]
 }
 
-func (x *Index) shortestFirst() iter.Seq[*entry] {
-	return func(yield func(*entry) bool) {
-		for _, entries := range &x.byLength {
-			for i := range entries {
-				if more := yield(&entries[i]); !more {
+// shortestFirst yields each entry, with its path in lower case.
+func (x *Index) shortestFirst() iter.Seq2[*entry, []byte] {
+	return func(yield func(*entry, []byte) bool) {
+		for length := range x.byLength {
+			b := &x.byLength[length]
+			for i := range b.entries {
+				if more := yield(&b.entries[i], b.lower[i*length:(i+1)*length]); !more {
 					return
 				}
 			}
@@ -138,47 +169,66 @@ const (
 	noMatch
 )
 
-// shortlist returns the shortest paths of each closeness. The query is in lower case.
+// A search is a query in lower case, and the shortest paths of each closeness so far.
+type search struct {
+	query   []byte
+	letters letterSet
+	pairs   pairSet
+	lists   [noMatch][]string
+}
+
 func (x *Index) shortlist(query string) [noMatch][]string {
-	var lists [noMatch][]string
-	wanted := lettersOf(query)
-	for e := range x.shortestFirst() {
-		if e.letters&wanted != wanted {
+	s := search{query: []byte(query), letters: lettersOf(query), pairs: pairsOf(query)}
+	for e, lower := range x.shortestFirst() {
+		if !e.letters.has(s.letters) {
 			continue
 		}
-		how := e.closeness(query)
-		if how != noMatch && len(lists[how]) < shortlistLength {
-			lists[how] = append(lists[how], e.path)
+		if how := s.closeness(e, lower); how != noMatch && s.wants(how) {
+			s.lists[how] = append(s.lists[how], e.path)
 		}
-		if len(lists[startsName]) == shortlistLength {
+		if !s.wants(startsName) {
 			break
 		}
 	}
-	return lists
+	return s.lists
 }
 
-func (e *entry) closeness(query string) closeness {
-	name := e.lower[e.name:]
-	isDirectoryItself := strings.HasSuffix(query, "/") && e.lower == query // the user is looking inside it
-	switch {
-	case isDirectoryItself, !holdsInOrder(e.lower, query):
-		return noMatch
-	case strings.HasPrefix(name, query):
-		return startsName
-	case strings.Contains(name, query):
-		return inName
-	case strings.Contains(e.lower, query):
-		return inPath
-	case holdsInOrder(name, query):
-		return scatteredInName
+func (s *search) wants(how closeness) bool { return len(s.lists[how]) < shortlistLength }
+
+// closeness does not look for a scattered match once there are enough of those.
+func (s *search) closeness(e *entry, lower []byte) closeness {
+	name := lower[e.name:]
+	if e.pairs.has(s.pairs) && bytes.Contains(lower, s.query) {
+		return s.closenessOfWhole(lower, name)
 	}
-	return scatteredInPath
+	switch {
+	case !s.wants(scatteredInName):
+		return noMatch
+	case e.nameLetters.has(s.letters) && holdsInOrder(name, s.query):
+		return scatteredInName
+	case s.wants(scatteredInPath) && holdsInOrder(lower, s.query):
+		return scatteredInPath
+	}
+	return noMatch
+}
+
+// closenessOfWhole is for a path that holds the query in one piece.
+func (s *search) closenessOfWhole(lower, name []byte) closeness {
+	switch {
+	case len(lower) == len(s.query) && bytes.HasSuffix(lower, []byte("/")): // the user is looking inside it
+		return noMatch
+	case bytes.HasPrefix(name, s.query):
+		return startsName
+	case bytes.Contains(name, s.query):
+		return inName
+	}
+	return inPath
 }
 
 // holdsInOrder reports whether the bytes of query are in text, in that order.
-func holdsInOrder(text, query string) bool {
-	for i := range len(query) {
-		at := strings.IndexByte(text, query[i])
+func holdsInOrder(text, query []byte) bool {
+	for _, wanted := range query {
+		at := bytes.IndexByte(text, wanted)
 		if at < 0 {
 			return false
 		}
