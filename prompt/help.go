@@ -94,6 +94,7 @@ func (p *Panel) helpSections() []helpSection {
 			{row.GateWord + " CMD", "must pass"},
 			{p.syntax().QueueWord, "always queue"},
 			{only(p.syntax().Sequences, row.RunWord+" NAME"), "a sequence"},
+			{row.ToWord + " AGENT", "another agent"},
 			{row.OutputMark, "last output"},
 			{key(keymap.SendNow), "send now"},
 			{"Ctrl-J", "newline"},

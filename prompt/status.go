@@ -39,6 +39,8 @@ func Describe(s *api.Snapshot) string {
 		return "starting the next row"
 	case reason.Command, reason.ShellBusy:
 		return describeShell(s)
+	case reason.OtherAgent:
+		return "waiting for " + s.Handoff.Row.To
 	case reason.Countdown:
 		return "interrupted: going on in a moment"
 	case reason.Scheduled:
@@ -146,6 +148,8 @@ func describeStop(s *api.Snapshot) string {
 		return "held: the change of directory failed"
 	case reason.GateFailed:
 		return "held: the gate failed"
+	case reason.OtherAgentFailed:
+		return "held: " + cmp.Or(s.Results.Last.Row.To, "the other agent") + " did not finish its turn"
 	case reason.ShellExited:
 		return "held: the shell exited"
 	case reason.DirectoryMoved:
@@ -270,6 +274,8 @@ func (p *Panel) wayOut() string {
 		return only(s.Tasks > 0, p.goOnKeys("goes on"))
 	case reason.Background:
 		return p.goOnKeys("goes on")
+	case reason.OtherAgent:
+		return p.hint(keymap.Switch, "shows it")
 	case reason.Scheduled:
 		return p.goOnKeys("resumes now")
 	case reason.Dialog:
@@ -281,7 +287,7 @@ func (p *Panel) wayOut() string {
 	case reason.NoSignal:
 		return p.goOnKeys("sends the next")
 	case reason.Unrecognised:
-		return "return to its editor, or see lineup doctor " + Name(s)
+		return "return to its editor, or see lineup doctor " + glyph.Inert(Name(s))
 	case reason.Unresponsive:
 		return "type in its editor if it is awake"
 	case reason.Question:

@@ -39,14 +39,14 @@ type Flight struct {
 	Overdue bool
 }
 
-// flights are in the order of firing. There is at most one command. There can be several
-// prompts, as the user can send more into a running turn.
+// flights are in the order of firing. There is at most one command and one handoff. There can
+// be several prompts, as the user can send more into a running turn.
 type flights []Flight
 
 // find returns the first flight of a kind that is in one of these phases, or nil.
 func (fs flights) find(kind row.Kind, phases ...Phase) *Flight {
 	for i := range fs {
-		if fs[i].Row.Kind == kind && slices.Contains(phases, fs[i].Phase) {
+		if fs[i].Row.Target() == kind && slices.Contains(phases, fs[i].Phase) {
 			return &fs[i]
 		}
 	}
@@ -65,7 +65,7 @@ func (fs flights) first(kind row.Kind, phases ...Phase) Flight {
 func (fs *flights) take(kind row.Kind, phases ...Phase) []Flight {
 	var taken, kept flights
 	for _, f := range *fs {
-		if f.Row.Kind == kind && slices.Contains(phases, f.Phase) {
+		if f.Row.Target() == kind && slices.Contains(phases, f.Phase) {
 			taken = append(taken, f)
 		} else {
 			kept = append(kept, f)
@@ -79,6 +79,9 @@ func (fs flights) delivering() bool     { return fs.find(row.Prompt, Saving, Sen
 func (fs flights) inTurn() bool         { return fs.find(row.Prompt, Running) != nil }
 func (fs flights) unfinished() bool     { return fs.find(row.Prompt, Unfinished) != nil }
 func (fs flights) commandRunning() bool { return fs.find(row.Command, Saving, Running) != nil }
+
+// underWay reports whether any row is in flight, other than in the agent's own turn.
+func (fs flights) underWay() bool { return fs.delivering() || fs.commandRunning() || fs.handedOff() }
 
 func (fs flights) unfinishedTask() bool {
 	return slices.ContainsFunc(fs, func(f Flight) bool { return f.Phase == Unfinished && f.Row.IsTask() })
@@ -100,6 +103,7 @@ func (e Saved) apply(q *Queue) error {
 		f.SentAt = e.At
 		q.work.Send = append(q.work.Send, f.Row)
 	}
+	q.sendHandoff(e.At)
 	for _, f := range q.flights.take(row.Prompt, Saving) {
 		if !q.agentTakes(f.Row) { // it has moved on while the row was being saved
 			q.putBack(f.Row)
@@ -157,7 +161,7 @@ func (e CutOff) apply(q *Queue) error {
 		inTurn := f.Row.Kind == row.Prompt && f.Phase == Running
 		switch {
 		case f.Phase == Saving:
-		case slices.Contains(e.Unsent, f.Row.Kind) && !inTurn:
+		case slices.Contains(e.Unsent, f.Row.Target()) && !inTurn:
 			q.report(f.result(outcome.TakenBack))
 		default:
 			q.report(f.result(outcome.CutShort))

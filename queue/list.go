@@ -91,7 +91,7 @@ func (l *list) count(r row.Row, n int) {
 }
 
 func (l *list) note(c Change) {
-	if c.Row.Withheld || c.Row.InRun() { // the store only keeps its place
+	if c.Row.Withheld || c.Row.KeptElsewhere() { // the store only keeps its place
 		c.Row = row.Row{ID: c.Row.ID}
 	}
 	l.changes = append(l.changes, c)

@@ -11,6 +11,9 @@ package queue
 
 import (
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"lineup/queue/outcome"
 	"lineup/queue/reason"
@@ -40,6 +43,8 @@ type Options struct {
 	CommandsAtOnce bool
 	// WaitOnLimit starts with usage limits and outages being waited out.
 	WaitOnLimit bool
+	// Agents are the names that a /to may have.
+	Agents []string
 	// NoShell, if set, is why commands are refused.
 	NoShell error
 	// NoAgent makes this the queue of a shell alone.
@@ -64,6 +69,11 @@ func (o Options) admits(r row.Row) error {
 		return o.NoShell
 	case needsAgent && o.NoAgent:
 		return ErrNoAgent
+	}
+	for _, step := range r.Steps() {
+		if step.To != "" && !slices.Contains(o.Agents, step.To) {
+			return fmt.Errorf("there is no agent called %q: %s takes one of %s", step.To, row.ToWord, strings.Join(o.Agents, ", "))
+		}
 	}
 	return nil
 }

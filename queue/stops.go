@@ -93,7 +93,7 @@ func (e Resume) apply(q *Queue) error {
 	if err := e.check(q); err != nil {
 		return err
 	}
-	headFailed := q.hold.BlamesHead() && q.waiting.head().ID == q.output.of
+	headFailed := q.hold.BlamesHead() && q.record.HasFailed(q.waiting.head().ID)
 	skipsTurn := q.flights.unfinished() && q.holding() != reason.MaybeSent
 	switch {
 	case e.Skip && headFailed:

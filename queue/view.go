@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"fmt"
 
 	"lineup/queue/outcome"
@@ -61,7 +62,7 @@ type View struct {
 	// Delivery is the prompt on its way to the agent, Turn the one that the agent is working
 	// on, and Unfinished the one that Retry would send.
 	Delivery, Turn, Unfinished Flight
-	Command                    Flight
+	Command, Handoff           Flight
 	Results                    outcome.Tally
 
 	// Busy is set if a new line would have something to wait for, and Captures if a plain
@@ -78,11 +79,16 @@ type View struct {
 func (v *View) Stopped() bool { return v.Stop != reason.None }
 
 // Saving reports whether a row waits for Saved.
-func (v *View) Saving() bool { return v.Delivery.Phase == Saving || v.Command.Phase == Saving }
+func (v *View) Saving() bool {
+	return v.Delivery.Phase == Saving || v.Command.Phase == Saving || v.Handoff.Phase == Saving
+}
+
+// Current returns the row that is under way. Its phase is NotInFlight if there is none.
+func (v *View) Current() Flight { return cmp.Or(v.Command, v.Handoff, v.Turn, v.Delivery) }
 
 // Task returns the row of the task that is under way. It has no ID if there is none.
 func (v *View) Task() row.Row {
-	for _, r := range []*row.Row{&v.Command.Row, &v.Turn.Row, &v.Delivery.Row, &v.Unfinished.Row, &v.Head} {
+	for _, r := range []*row.Row{&v.Command.Row, &v.Handoff.Row, &v.Turn.Row, &v.Delivery.Row, &v.Unfinished.Row, &v.Head} {
 		if r.Role() != row.NotBegun {
 			return *r
 		}
@@ -129,6 +135,7 @@ func (q *Queue) refreshView() {
 		Turn:       q.flights.first(row.Prompt, Running),
 		Unfinished: q.flights.first(row.Prompt, Unfinished),
 		Command:    q.flights.first(row.Command, Saving, Running),
+		Handoff:    q.flights.first(row.Handoff, Saving, Running),
 		Results:    q.record.Tally(),
 
 		Busy:         q.busy(),

@@ -31,6 +31,8 @@ func (q *Queue) wait() reason.Code {
 		return reason.Editing
 	case head.Call, head.NeedsPreparing():
 		return reason.ReadingPlan
+	case head.Target() == row.Handoff:
+		return q.waitOfHandoff(head)
 	case head.Kind == row.Command:
 		return q.waitOfCommand(head)
 	}
@@ -54,6 +56,8 @@ func (q *Queue) waitForTurn() reason.Code {
 		return reason.Countdown
 	case q.flights.commandRunning():
 		return reason.Command
+	case q.flights.handedOff():
+		return reason.OtherAgent
 	}
 	switch q.seen.Agent {
 	case Starting:
@@ -156,7 +160,7 @@ func (q *Queue) agentBusy() bool {
 
 // working reports whether a turn or a command is under way.
 func (q *Queue) working() bool {
-	return q.agentBusy() || q.flights.delivering() || q.flights.commandRunning()
+	return q.agentBusy() || q.flights.underWay()
 }
 
 // busy reports whether a new line would have something to wait for.
@@ -177,6 +181,6 @@ func (q *Queue) captures() bool {
 // onlyBackground reports whether nothing is under way but a job that the agent has left
 // running, such as a dev server. That holds up rows that wait, but no new line.
 func (q *Queue) onlyBackground() bool {
-	ownRows := !q.waiting.empty() || q.flights.delivering() || q.flights.commandRunning()
+	ownRows := !q.waiting.empty() || q.flights.underWay()
 	return q.seen.Agent == Background && !ownRows && !q.flights.first(row.Prompt, Running).Row.IsTask()
 }

@@ -102,6 +102,7 @@ func commands() []*cli.Command {
 		loadCommand(),
 		lsCommand(),
 		statusCommand(),
+		psCommand(),
 		logCommand(),
 		rmCommand(),
 		mvCommand(),

@@ -30,6 +30,7 @@ func engineOptions(c *cli.Context, settings config.Config, command *profile.Comm
 		Nonce:   rand.Text(),
 		Queue: queue.Options{
 			Syntax:         settings.Syntax(),
+			Agents:         settings.Catalog().Names(),
 			WaitOnLimit:    settings.WaitOnLimit,
 			CommandsAtOnce: !settings.QueueCommands,
 			Manual:         !settings.AutoQueue || on(c, "no-auto-queue"),

@@ -120,7 +120,10 @@ type Status struct {
 	Reason string      `json:"reason"`
 	// NeedsUser is set if nothing will move until the user does something.
 	NeedsUser bool `json:"needs_user"`
-	// ShellDir is where its next command runs.
+	// Host is set for an agent that another conversation has started with /to.
+	Host ID `json:"host,omitzero"`
+	// AgentDir is where the agent works, and ShellDir where its next command runs.
+	AgentDir  string `json:"agent_dir"`
 	ShellDir  string `json:"shell_dir"`
 	Queued    int    `json:"queued"`
 	AutoQueue bool   `json:"auto_queue"`
@@ -131,6 +134,9 @@ type Status struct {
 	// Offered is the head while it is in the input; Running is the command.
 	Offered *row.Row `json:"offered"`
 	Running *row.Row `json:"running"`
+	// Current is the prompt or the command that is under way, and Since when it went out.
+	Current *row.Row  `json:"current"`
+	Since   time.Time `json:"since,omitzero"`
 	// Task is the task that is under way, without its steps.
 	Task *row.Task `json:"task,omitempty"`
 	// Approvals counts the agent's requests that wait for the user.

@@ -45,6 +45,12 @@ func (dirs Dirs) Choose(c Choice) (api.ID, error) {
 	return c.among(dirs.survey(processes))
 }
 
+// All returns the status of every conversation.
+func (dirs Dirs) All() ([]api.Status, error) {
+	processes, err := dirs.running()
+	return dirs.survey(processes), err
+}
+
 // parseID reports whether text is an ID in one of these processes.
 func parseID(text string, processes []int) (api.ID, bool) {
 	var id api.ID
@@ -97,6 +103,7 @@ func (c Choice) among(all []api.Status) (api.ID, error) {
 		return api.ID{}, errNotInProject(all)
 	}
 	best := prefer(found, c.inProject)
+	best = prefer(best, isHost)
 	best = prefer(best, hasAgent)
 	best = prefer(best, c.inDir)
 	if len(best) > 1 {
@@ -118,6 +125,7 @@ func (c Choice) inDir(s api.Status) bool     { return s.Dir == c.Dir }
 func (c Choice) inProject(s api.Status) bool { return sameProject(s.Dir, c.Dir) }
 
 func hasAgent(s api.Status) bool { return s.Agent != "" }
+func isHost(s api.Status) bool   { return s.Host == api.ID{} }
 func isSilent(s api.Status) bool { return s.Agent == notAnswering }
 func nameOf(s api.Status) string { return cmp.Or(s.Agent, "shell") }
 

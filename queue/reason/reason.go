@@ -21,6 +21,7 @@ const (
 	Redrawing                    // redrawing
 	Unresponsive                 // unresponsive
 	Command                      // command
+	OtherAgent                   // other-agent
 	ShellBusy                    // shell-busy
 	FindingDirectory             // finding-directory
 	ReadingPlan                  // reading-plan
@@ -58,6 +59,7 @@ const (
 	NotParsed        // not-parsed
 	CDFailed         // cd-failed
 	GateFailed       // gate-failed
+	OtherAgentFailed // other-agent-failed
 	ShellExited      // shell-exited
 	DirectoryMoved   // directory-moved
 	DirectoryGone    // directory-gone
@@ -93,7 +95,7 @@ func (c Code) Stops() bool {
 // runs that row again.
 func (c Code) BlamesHead() bool {
 	switch c {
-	case CommandFailed, NotParsed, CDFailed, GateFailed:
+	case CommandFailed, NotParsed, CDFailed, GateFailed, OtherAgentFailed:
 		return true
 	default:
 		return false
@@ -137,7 +139,7 @@ func All() []Code {
 // Passes reports whether the code is that of ordinary work, which ends by itself.
 func (c Code) Passes() bool {
 	switch c {
-	case Starting, Working, Compacting, Background, Sending, Redrawing, Command, FindingDirectory, ReadingPlan:
+	case Starting, Working, Compacting, Background, Sending, Redrawing, Command, OtherAgent, FindingDirectory, ReadingPlan:
 		return true
 	default:
 		return false

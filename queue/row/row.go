@@ -23,6 +23,8 @@ type Kind uint8
 const (
 	Prompt  Kind = iota // prompt
 	Command             // command
+	// Handoff is the Target of a prompt for another agent.
+	Handoff // handoff
 )
 
 // MarshalText writes the kind's name.
@@ -67,6 +69,8 @@ type Row struct {
 	Planned bool `json:"planned,omitempty"`
 	// Call marks a /run, which waits to be replaced by its sequence.
 	Call bool `json:"call,omitempty"`
+	// To names the other agent that a /to is for.
+	To string `json:"to,omitempty"`
 	// Task is set if the row takes several steps.
 	Task *Task `json:"task,omitempty"`
 	// MaybeSent marks a row that may have been sent already. It never fires by itself.

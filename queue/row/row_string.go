@@ -10,14 +10,15 @@ func _() {
 	var x [1]struct{}
 	_ = x[Prompt-0]
 	_ = x[Command-1]
+	_ = x[Handoff-2]
 }
 
-const _Kind_name = "promptcommand"
+const _Kind_name = "promptcommandhandoff"
 
-var _Kind_index = [...]uint8{0, 6, 13}
+var _Kind_index = [...]uint8{0, 6, 13, 20}
 
 func (i Kind) String() string {
-	if i < 0 || i > 1 {
+	if i < 0 || i > 2 {
 		return "Kind(" + strconv.FormatInt(int64(i), 10) + ")"
 	}
 	idx := uint64(i) - 0

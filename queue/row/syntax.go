@@ -18,6 +18,7 @@ const (
 	QueueWord = "/queue" // the user can rename it
 	GateWord  = "/gate"
 	RunWord   = "/run"
+	ToWord    = "/to"
 )
 
 const (
@@ -53,7 +54,7 @@ func (s Syntax) Words() []string {
 	if s.QueueWord != "" {
 		words = append(words, s.QueueWord)
 	}
-	words = append(words, GateWord)
+	words = append(words, GateWord, ToWord)
 	if s.Sequences {
 		words = append(words, RunWord)
 	}
@@ -187,6 +188,7 @@ func (s Syntax) Edit(old Row, kind Kind, text string) (Row, error) {
 	edited.Text = parsed.Row.Text
 	edited.Literal = parsed.Row.Literal
 	edited.Call = parsed.Row.Call
+	edited.To = parsed.Row.To
 	if typed.Kind == Prompt {
 		edited.Gate = parsed.Row.Gate
 		edited.Fixes = parsed.Row.Fixes
@@ -205,7 +207,7 @@ func Retyped(kind Kind, text string) string {
 
 func (r Row) readsWords() bool { return r.Kind == Prompt && !r.Literal }
 
-// parseWords makes a gate of text that starts with that word. A doubled slash keeps a
+// parseWords reads the word that starts text, if it is lineup's. A doubled slash keeps a
 // word for the agent.
 func (s Syntax) parseWords(text string) (Row, error) {
 	if strings.HasPrefix(text, "/") && s.StartsWithWord(text[1:]) {
@@ -213,6 +215,9 @@ func (s Syntax) parseWords(text string) (Row, error) {
 	}
 	if rest, found := cutWord(text, GateWord); found {
 		return parseGate(rest)
+	}
+	if _, found := cutWord(text, ToWord); found {
+		return parseHandoff(text)
 	}
 	_, isCall := s.Call(Row{Text: text})
 	return Row{Text: text, Call: isCall}, nil

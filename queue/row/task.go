@@ -21,6 +21,9 @@ type Task struct {
 	// Key names it in the plan that `lineup run` keeps. Other tasks have none.
 	Key string `json:"key,omitempty"`
 
+	// Handed marks the row that a handoff has put in another agent's queue.
+	Handed bool `json:"-"`
+
 	// Role is that of the step at hand.
 	Role Role `json:"role,omitempty"`
 	// Before are the steps that precede the prompt, until the task begins. After are those
@@ -179,7 +182,7 @@ func (r Row) WithPrepared(prepared bool) Row {
 func (r Row) Brief() Row {
 	if r.IsTask() {
 		t := r.Task
-		r.Task = &Task{Title: t.Title, Number: t.Number, Of: t.Of, Role: t.Role, Advice: t.Advice}
+		r.Task = &Task{Title: t.Title, Number: t.Number, Of: t.Of, Role: t.Role, Handed: t.Handed, Advice: t.Advice}
 	}
 	return r
 }
@@ -200,5 +203,5 @@ func (r Row) withSteps(steps []Step) Row {
 
 // bare returns what the row sends, and nothing of its place in a queue.
 func (r Row) bare() Row {
-	return Row{Kind: r.Kind, Text: r.Text, Gate: r.Gate, Fixes: r.Fixes, Literal: r.Literal, Planned: r.Planned}
+	return Row{Kind: r.Kind, Text: r.Text, To: r.To, Gate: r.Gate, Fixes: r.Fixes, Literal: r.Literal, Planned: r.Planned}
 }

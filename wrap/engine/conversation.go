@@ -36,7 +36,10 @@ type Conversation struct {
 	targets  []target
 	agent    *agentTarget // nil if there is none
 	commands *shellTarget
+	handoffs *handoffTarget
 	shell    *shell.Shell
+	// host, if set, is the conversation that has started this one with /to.
+	host *Conversation
 	// caller, if set, is the shell that waits for the agent's exit status.
 	caller *shell.Shell
 
@@ -55,9 +58,11 @@ type Conversation struct {
 func (e *Engine) newConversation(sh *shell.Shell, dir string, command *profile.Command) *Conversation {
 	options := e.options.Queue
 	options.NoAgent = command == nil
+	options.Agents = e.options.Agents.Names()
 	c := &Conversation{engine: e, number: e.lastNumber, dir: dir, shell: sh, queue: queue.New(options)}
 	c.commands = &shellTarget{conversation: c}
-	c.targets = []target{c.commands}
+	c.handoffs = &handoffTarget{host: c}
+	c.targets = []target{c.commands, c.handoffs}
 	if command != nil {
 		c.agent = &agentTarget{conversation: c, command: *command, pane: e.panes.New()}
 		c.targets = append(c.targets, c.agent)
@@ -72,7 +77,9 @@ func (c *Conversation) launch(dir string, env []string) {
 	c.agent.launch(dir, env)
 	c.dir = c.agent.command.Dir(dir)
 	c.commands.place.begin(c.agent.command.Profile.Locate, c.dir)
-	c.record.job.Recall = &api.Recall{Peek: true}
+	if c.host == nil {
+		c.record.job.Recall = &api.Recall{Peek: true}
+	}
 }
 
 // ID returns the name by which subcommands reach the conversation.
@@ -206,11 +213,11 @@ func (c *Conversation) send(r row.Row) {
 	if r.Pace == row.Forced && c.Agent() != nil {
 		c.Agent().GoOn()
 	}
-	if r.Pace == row.InTurn {
+	if waitsItsTurn(r) {
 		c.progress = api.Draining
 	}
 	for _, t := range c.targets {
-		if t.kind() == r.Kind {
+		if t.kind() == r.Target() {
 			t.send(r)
 		}
 	}
@@ -235,17 +242,22 @@ func (c *Conversation) noteActivity() {
 	}
 }
 
+// waitsItsTurn reports whether r was queued by the user. The end of one that was handed over is
+// news for its host alone.
+func waitsItsTurn(r row.Row) bool { return r.Pace == row.InTurn && !r.Handed() }
+
 // followProgress notices the queue starting, stopping and getting to its end.
 func (c *Conversation) followProgress() {
 	view := c.queue.View()
 	was := c.progress
 	switch waiting := c.queue.Waiting(); {
+	case view.Unfinished.Row.Handed(): // its host decides what follows
 	case c.schedule.waitsOutLimit():
 		c.progress = api.Draining
 	case view.Stopped() && !view.Busy:
 		c.progress = api.Halted
 	case view.Stopped(): // something is still under way, so it has not come to rest yet
-	case len(waiting) > 0 && waiting[len(waiting)-1].Pace == row.InTurn:
+	case len(waiting) > 0 && waitsItsTurn(waiting[len(waiting)-1]):
 		c.progress = api.Draining
 	case was == api.Halted, was == api.Draining && !view.Busy:
 		c.progress = api.Attended

@@ -107,12 +107,12 @@ func (e *Engine) Summary() Summary {
 func (c *Conversation) summary() Summary {
 	s := Summary{Tasks: c.taskSummary(), Unconfirmed: len(c.secrets.unconfirmed)}
 	for _, failure := range c.queue.Failures() {
-		if !isNumberedTask(failure.Row) {
+		if !isNumberedTask(failure.Row) && !failure.Row.Handed() {
 			s.Failures = append(s.Failures, failure)
 		}
 	}
 	for _, r := range c.queue.Waiting() {
-		if !r.InRun() {
+		if !r.KeptElsewhere() {
 			s.Unsent = append(s.Unsent, r)
 		}
 	}

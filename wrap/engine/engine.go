@@ -19,6 +19,9 @@ import (
 	"lineup/wrap/shell"
 )
 
+// refused is the exit status for a plan that cannot be queued.
+const refused = 2
+
 // Options are what an engine starts with.
 type Options struct {
 	// Agent is what to run. If it is nil, the shell is wrapped.
@@ -79,7 +82,7 @@ func New(o Options, panes *pane.Set, clock *deadline.Clock, out *effect.List) *E
 		first.launch(o.Dir, o.Env)
 	}
 	if _, err := first.step(queue.Add{Rows: o.Plan}); err != nil {
-		first.warn(err)
+		e.End(Ending{Status: refused, Cause: err.Error()})
 	}
 	return e
 }

@@ -63,6 +63,7 @@ func (c *Conversation) updateWatcher(watcher *client) {
 	news := status
 	news.Offered = nil
 	news.Running = nil
+	news.Current = nil
 	news.Task = nil
 	if news == watcher.told {
 		return

@@ -161,13 +161,17 @@ func commandOf(r api.Request) (queue.Command, error) {
 // means: the one whose command that is, or else the only agent's.
 func (e *Engine) survey() api.Response {
 	var response api.Response
+	var hosts []*Conversation
 	for _, c := range e.conversations {
 		response.All = append(response.All, c.status())
+		if c.host == nil {
+			hosts = append(hosts, c)
+		}
 	}
 	if owner := e.jobOwner(e.First().shell); owner != nil {
 		response.Inside = owner.ID()
-	} else if n := len(e.conversations); n <= 2 {
-		response.Inside = e.conversations[n-1].ID()
+	} else if n := len(hosts); n <= 2 {
+		response.Inside = hosts[n-1].ID()
 	}
 	return response
 }

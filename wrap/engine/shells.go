@@ -86,9 +86,7 @@ func (e *Engine) answerCall(caller *shell.Shell, call *shellhooks.Call) {
 	}
 	var c *Conversation
 	if waits := caller.Accept(call); waits { // so commands need a shell of their own
-		options := shell.Options{Path: e.options.Shell, Dir: call.Dir, Env: call.Env}
-		options.Hooks.Nonce = e.options.Nonce
-		c = e.newConversation(shell.New(options, e.panes, e.clock), call.Dir, &command)
+		c = e.newConversation(e.newShell(call.Dir, call.Env), call.Dir, &command)
 		c.caller = caller
 	} else {
 		c = e.newConversation(caller, call.Dir, &command)
@@ -103,9 +101,20 @@ func (e *Engine) agentExited(c *Conversation, status int) {
 		c.Agent().Exited()
 		c.tell(queue.Together(c.agent.poll(nil)))
 	}
-	if !e.WrapsShell() {
+	if c == e.First() {
 		e.End(Ending{Status: status})
 		return
+	}
+	e.remove(c, status)
+}
+
+// remove ends a conversation other than the first, and its guests.
+func (e *Engine) remove(c *Conversation, status int) {
+	for _, guest := range c.guests() {
+		e.remove(guest, status)
+	}
+	if c.host != nil {
+		c.host.handoffs.lose(c, status)
 	}
 	c.refresh()
 	c.updateWatchers()

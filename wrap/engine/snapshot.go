@@ -171,6 +171,7 @@ func (c *Conversation) status() api.Status {
 		ID:        s.ID,
 		Agent:     s.Agent,
 		Dir:       s.Dir,
+		AgentDir:  s.AgentDir,
 		ShellDir:  s.ShellDir,
 		State:     s.State,
 		Code:      s.Reason,
@@ -184,6 +185,13 @@ func (c *Conversation) status() api.Status {
 		ResumeAt:  s.ResumeAt,
 	}
 	status.Task = s.Task().Brief().Task
+	if c.host != nil {
+		status.Host = c.host.ID()
+	}
+	if current := s.Current(); current.Phase != queue.NotInFlight {
+		status.Current = logged(current.Row, current.Private)
+		status.Since = current.SentAt
+	}
 	if head := s.Head; s.Offered {
 		status.Offered = &head
 	}

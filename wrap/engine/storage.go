@@ -47,9 +47,15 @@ func (c *Conversation) recordWork(work queue.Work) {
 		c.notice(api.Notice{Kind: api.Shelved, Number: len(work.Shelve)})
 	}
 	for _, flight := range work.Begun {
-		c.logBegun(flight)
+		if !flight.Row.Handed() {
+			c.logBegun(flight)
+		}
 	}
 	for _, result := range work.Ended {
+		if result.Row.Handed() {
+			c.host.handoffs.note(c, result)
+			continue
+		}
 		c.logEnded(result)
 		c.emit(Ended{Result: result, Took: c.engine.clock.Now().Sub(result.SentAt)})
 	}

@@ -77,7 +77,7 @@ func (r *Reporter) Advance() bool {
 // Present reports a wait, and ends a run that has come to need an answer.
 func (r *Reporter) Present() {
 	r.Advance()
-	c := r.engine.First()
+	c := r.engine.First().Active()
 	s := c.Snapshot()
 	if !s.ResumeAt.IsZero() && !s.ResumeAt.Equal(r.resumeAt) {
 		r.resumeAt = s.ResumeAt

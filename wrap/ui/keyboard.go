@@ -157,7 +157,7 @@ func (u *UI) scene(k keys.Key) intercept.Scene {
 func (u *UI) agentScene(k keys.Key) intercept.Agent {
 	a := u.current.Agent()
 	s := u.current.Snapshot()
-	urgentPrompt := s.Waiting > 0 && s.Head.Pace != row.InTurn && s.Head.Kind == row.Prompt
+	urgentPrompt := s.Waiting > 0 && s.Head.Pace != row.InTurn && s.Head.Target() == row.Prompt
 	aboutToDeliver := s.Delivery.Phase == queue.Saving || (urgentPrompt && s.Wait == reason.Redrawing)
 	scene := intercept.Agent{
 		Editor: s.Seen.Editor,

@@ -139,7 +139,9 @@ func (u *UI) TakeEvents() bool {
 func (u *UI) handle(t *tab, news engine.News) {
 	switch news := news.(type) {
 	case engine.Opened:
-		u.show(t)
+		if t.Host() == nil { // a guest works off screen
+			u.show(t)
+		}
 	case engine.Connected:
 		u.leaveShell()
 	case engine.Closed:

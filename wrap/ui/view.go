@@ -157,7 +157,7 @@ func (u *UI) show(t *tab) {
 	}
 }
 
-// switchView goes between an agent and its shell or, in a wrapped shell, round the conversations.
+// switchView goes between an agent and its shell or, if there are several, round the conversations.
 func (u *UI) switchView() {
 	t := u.current
 	hiddenJob := t.HasAgent() && t.OwnsJob() && !u.view.onShell()
@@ -165,7 +165,7 @@ func (u *UI) switchView() {
 	case t.Snapshot().Reason == reason.Connecting:
 	case hiddenJob:
 		u.view.showing = block
-	case u.engine.WrapsShell():
+	case u.engine.WrapsShell(), len(u.tabs) > 1:
 		next := (slices.Index(u.tabs, t) + 1) % len(u.tabs)
 		u.show(u.tabs[next])
 	case u.view.onShell():
