@@ -76,6 +76,8 @@ type Router struct {
 	completedAt  time.Time // of the last Enter for which a command was completed
 	// aside is set from an immediate command until the agent's editor is seen empty again.
 	aside bool
+	// pasteGoes is where the last paste went.
+	pasteGoes Verdict
 }
 
 // NewRouter returns a router that has seen no keys.
@@ -86,6 +88,9 @@ func NewRouter(m *keymap.Map, clock *deadline.Clock) *Router {
 // Route decides about the first of backlog, which is text, a paste or a press.
 func (r *Router) Route(backlog []keys.Key, s Scene) Verdict {
 	k := backlog[0]
+	if k.Continues() { // a huge paste comes in parts, and the scene may change between them
+		return r.pasteGoes
+	}
 	if s.Agent.Editor == queue.Empty || s.Agent.Blocked {
 		r.aside = false
 	}
@@ -125,11 +130,22 @@ func (r *Router) remember(k keys.Key, verdict Verdict, s Scene) {
 		r.completedAt = k.At
 	default:
 	}
+	if k.Kind == keys.Paste {
+		r.pasteGoes = forRestOfPaste(verdict)
+	}
 	answers := verdict == ToProgram && (s.Block != nil || s.Agent.hasDialog())
 	if k.Chord == "enter" && !answers {
 		r.submittedAt = r.clock.Now()
 	}
 	r.followSecret(k, verdict, s.Block)
+}
+
+// forRestOfPaste returns a verdict without what it does only once.
+func forRestOfPaste(first Verdict) Verdict {
+	if first == ToInput || first == TakeWord {
+		return ToPanel
+	}
+	return first
 }
 
 func (r *Router) decide(backlog []keys.Key, s Scene) Verdict {

@@ -76,7 +76,9 @@ var (
 
 func idle(a Agent) Scene { return Scene{Agent: a} }
 
-func busy(a Agent) Scene { return Scene{Agent: a, Queue: Queue{Captures: true, Busy: true, HasRows: true}} }
+func busy(a Agent) Scene {
+	return Scene{Agent: a, Queue: Queue{Captures: true, Busy: true, HasRows: true}}
+}
 
 func withDraft(text string) Agent {
 	return withCommand(text, NotACommand)
@@ -290,5 +292,15 @@ func TestACommandThatTheUserHasJustRunCanBeAnsweredAtOnce(t *testing.T) {
 	router.ExpectQuestion()
 	if !router.CommandHasKeyboard(emptyInput, question) {
 		t.Error("an expected question does not have the keyboard")
+	}
+}
+
+func TestEveryPartOfAHugePasteGoesWhereTheFirstDid(t *testing.T) {
+	router := NewRouter(keymap.Default(), new(deadline.Clock))
+	atEditor := Agent{Editor: queue.Empty}
+	first := router.Route([]keys.Key{{Kind: keys.Paste, Part: keys.First, Text: "one"}}, idle(atEditor))
+	last := router.Route([]keys.Key{{Kind: keys.Paste, Part: keys.Last, Text: "two"}}, busy(atEditor))
+	if first != ToProgram || last != ToProgram {
+		t.Errorf("%s, then %s", first, last)
 	}
 }

@@ -83,6 +83,7 @@ func (p *Panel) helpSections() []helpSection {
 			{key(keymap.Retry), "retry"},
 			{key(keymap.Collapse), "collapse"},
 			{key(keymap.Auto), "auto-queue"},
+			{key(keymap.WaitOnLimit), "wait on limit"},
 			{key(keymap.OtherView), "other view"},
 			{key(keymap.GiveKeyboard), "to command"},
 			{key(keymap.Restore), "restore"},

@@ -163,6 +163,9 @@ func (p *Panel) act(action keymap.Action) Request {
 	case keymap.Auto:
 		p.do(queue.ToggleAuto{})
 		p.report("auto-queue is now " + cmp.Or(only(p.snapshot().AutoQueue, "on"), "off"))
+	case keymap.WaitOnLimit:
+		p.do(queue.ToggleWaitOnLimit{})
+		p.report("a usage limit or an outage now " + cmp.Or(only(p.snapshot().WaitOnLimit, "is waited out"), "stops the queue"))
 	case keymap.Help:
 		p.beginHelp(keys.Key{})
 	case keymap.Restore:

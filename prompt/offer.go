@@ -56,12 +56,14 @@ func (p *Panel) declineOffer() {
 	p.do(queue.EndEdit{})
 }
 
-// resume lets a stopped queue go on. After an error, the keys that do so are named skip.
+// resume lets a stopped queue go on. After an error, the keys that do so are named skip,
+// unless they only bring a retry forward.
 func (p *Panel) resume() {
 	s := p.snapshot()
 	if s.Stop == reason.MaybeSent {
 		p.Notify(Info, p.maybeSentKeys())
 		return
 	}
-	p.do(queue.Resume{Skip: s.TurnUnfinished()})
+	hurriesRetry := !s.ResumeAt.IsZero() && !s.Offered
+	p.do(queue.Resume{Skip: s.Stop.IsFailure() && !hurriesRetry})
 }

@@ -350,7 +350,7 @@ func (p *Panel) goOnKeys(does string) string {
 
 // rowKeys names the keys that lead to an action of the rows.
 func (p *Panel) rowKeys(action keymap.Action) string {
-	return joinWords(" ", only(!p.IsOpen(), p.keymap.Label(keymap.Open)), only(p.focus() != onRows, "Up"), p.keymap.Label(action))
+	return joinWords(" ", only(!p.HasKeyboard(), p.keymap.Label(keymap.Open)), only(p.focus() != onRows, "Up"), p.keymap.Label(action))
 }
 
 // hint names an action's key and what it does, if it has a key.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"lineup/intercept/keymap"
-	"lineup/queue/reason"
 	"lineup/queue/row"
 )
 
@@ -61,7 +60,7 @@ func (p *Panel) inputPart(f *field, kind row.Kind, height int, hints ...string) 
 func (p *Panel) offerPart() part {
 	s := p.snapshot()
 	width := p.cols - 1
-	send := cmp.Or(only(s.Stop == reason.TurnFailed, "Enter skip and send this"), "Enter send and resume")
+	send := cmp.Or(only(s.Stop.IsFailure(), "Enter skip and send this"), "Enter send and resume")
 	hints := p.hints(width*2/3, only(s.CanRetry, "Ctrl-R retry"), send, "Esc put back", "arrows edit")
 	marker := inputMarker(s.Head.Kind)
 	if s.Head.Gate {
@@ -154,7 +153,7 @@ func (p *Panel) reviewHints(page int) []string {
 func (p *Panel) rowHints() []string {
 	s := p.snapshot()
 	onRow := p.selection() >= 0 && !p.list.collapsed
-	resume := cmp.Or(only(s.Stop == reason.TurnFailed, "skip"), "resume")
+	resume := cmp.Or(only(s.Stop.IsFailure() && s.ResumeAt.IsZero(), "skip"), "resume")
 	move := p.keymap.Label(keymap.MoveUp) + "/" + p.keymap.Label(keymap.MoveDown) + " move"
 	return []string{
 		p.hint(keymap.Help, "help"),

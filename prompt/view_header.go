@@ -9,7 +9,6 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/internal/lib/glyph"
-	"lineup/queue/reason"
 )
 
 var dot = ours(" · ", faint)
@@ -83,6 +82,9 @@ func (p *Panel) statusLine(status status) line {
 	}
 	if p.scene.Caller != "" {
 		l = append(l, dot, theirs(p.scene.Caller, warning), ours(" needs you ("+p.keymap.Label(keymap.Switch)+")", warning))
+	}
+	if s.WaitOnLimit && s.Waiting > 0 && s.ResumeAt.IsZero() {
+		l = append(l, dot, ours("waits out limits", faint))
 	}
 	if s.Unsaved {
 		l = append(l, dot, ours("not saved", red))
@@ -160,7 +162,7 @@ func (p *Panel) failureLines() []line {
 	switch results := &s.Results; {
 	case p.focus() == onHelp || p.focus() == onReview:
 		return nil
-	case s.Stop == reason.TurnFailed && s.TurnUnfinished():
+	case s.Stop.IsFailure() && s.TurnUnfinished():
 		title = "failed: " + cmp.Or(s.Unfinished.Row.Text, "your last prompt")
 		message = s.Unfinished.Message
 	case results.Unseen > 1:

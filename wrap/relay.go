@@ -40,7 +40,7 @@ func (r *runner) survivePanic() {
 		return
 	}
 	r.result.Fault = fmt.Errorf("%v\n%s", cause, debug.Stack())
-	r.screen.Write([]byte(dropPanel + faultMessage))
+	r.screen.Write([]byte(r.session.ReturnKeys() + dropPanel + faultMessage))
 	r.dismissClients()
 	r.salvageQueues()
 	r.relayed = r.session.Foreground()

@@ -42,6 +42,7 @@ const (
 	Pause
 	Collapse
 	Auto
+	WaitOnLimit
 	OtherView
 	GiveKeyboard
 	Restore
@@ -105,6 +106,7 @@ var table = [actions]struct {
 	Pause:        {"row_pause", []keys.Chord{"p"}},
 	Collapse:     {"row_collapse", []keys.Chord{"c"}},
 	Auto:         {"row_auto_queue", []keys.Chord{"a"}},
+	WaitOnLimit:  {"row_wait_on_limit", []keys.Chord{"w"}},
 	OtherView:    {"row_other_view", []keys.Chord{"o"}},
 	GiveKeyboard: {"row_type_to_command", []keys.Chord{"t"}},
 	Restore:      {"row_restore", []keys.Chord{"R"}},
@@ -175,7 +177,8 @@ func (m *Map) Label(a Action) string {
 	}
 	parts := strings.Split(chord, "+")
 	for i, part := range parts {
-		if len(part) > 1 || (part != "" && strings.HasPrefix(chord, "ctrl")) {
+		letterWithCtrl := part != "" && strings.HasPrefix(chord, "ctrl")
+		if len(part) > 1 || letterWithCtrl {
 			parts[i] = strings.ToUpper(part[:1]) + part[1:]
 		}
 	}

@@ -262,6 +262,15 @@ func (s *Session) Foreground() effect.ChildID {
 	return s.ui.Foreground()
 }
 
+// ReturnKeys returns what withdraws lineup's own request for extended keys, if it has made
+// one. It is for after a panic.
+func (s *Session) ReturnKeys() string {
+	if !s.attended() {
+		return ""
+	}
+	return s.ui.ReturnKeys()
+}
+
 // Salvage returns the actions that a panic has cut off, with the saving of whatever has
 // changed since.
 func (s *Session) Salvage() []effect.Action {

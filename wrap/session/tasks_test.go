@@ -158,3 +158,28 @@ func TestAWaitEndsWellWhenTheLastRowEndsTheAgent(t *testing.T) {
 	}
 	t.Errorf("%+v", r.Replies)
 }
+
+func TestWaitingOutLimitsCanBeTurnedOnInThePanel(t *testing.T) {
+	r := start(t)
+	r.request(add("one [slow 60]", "two"))
+	r.press(open, up, "w")
+	r.Pass(time.Second)
+	r.see("waits out limits")
+	r.Agent.Outage = overloaded
+	r.Pass(70 * time.Second)
+	r.Agent.Outage = ""
+	r.finish()
+	r.ran("> one [slow 60]", "> one [slow 60]", "> two")
+}
+
+func TestResumingAfterACancelDoesNotSkipTheTask(t *testing.T) {
+	r := start(t)
+	r.request(tasks(row.Task{}, "one [slow 60]", "two"))
+	r.Pass(time.Second)
+	r.press(esc)
+	r.Pass(5 * time.Second)
+	r.waitsFor(reason.TurnCancelled)
+	r.press("\r")
+	r.finish()
+	r.ran("> one [slow 60]", "> one [slow 60]", "> two")
+}

@@ -166,7 +166,8 @@ func (u *UI) applyRequest(request prompt.Request, k keys.Key) {
 	case prompt.PassBang:
 		u.passBang(k)
 	case prompt.PassKey:
-		if !u.showsBlock() && u.agentTakesKeys() {
+		actsAsEnter := k.Raw == "\r" // Ctrl-Enter, in the encoding that the agent has asked for
+		if !u.showsBlock() && u.agentTakesKeys() && !actsAsEnter {
 			u.toAgent(k)
 		}
 	case prompt.OtherView:

@@ -10,6 +10,7 @@ import (
 	"lineup/queue/reason"
 	"lineup/queue/row"
 	"lineup/wrap/agent"
+	"lineup/wrap/display"
 	"lineup/wrap/screen"
 )
 
@@ -32,13 +33,21 @@ func (kb *keyboard) retype(raw string, at time.Time) {
 }
 
 // Input takes what the terminal has sent.
-func (u *UI) Input(bytes []byte) { u.sort(u.keyboard.reader.Feed(bytes, u.clock.Now())) }
+func (u *UI) Input(bytes []byte) { u.receive(u.keyboard.reader.Feed(bytes, u.clock.Now())) }
 
 // ExpireInput takes a lone Esc for a key, once nothing more of a sequence can be expected.
-func (u *UI) ExpireInput() { u.sort(u.keyboard.reader.Expire(u.clock)) }
+func (u *UI) ExpireInput() { u.receive(u.keyboard.reader.Expire(u.clock)) }
 
-// sort passes on at once what the terminal says of itself, and keeps the rest in order.
-func (u *UI) sort(all []keys.Key) {
+// ReturnKeys returns what withdraws the display's request for extended keys, if it has made one.
+func (u *UI) ReturnKeys() string {
+	if u.display.BorrowsKeys() {
+		return display.ReturnKeys
+	}
+	return ""
+}
+
+// receive passes on at once what the terminal says of itself, and keeps the rest in order.
+func (u *UI) receive(all []keys.Key) {
 	for _, k := range all {
 		switch {
 		case k.Kind == keys.Reply, k.Kind == keys.Position && u.display.AwaitsPosition():

@@ -114,14 +114,14 @@ func (u *UI) Inform() {
 
 // Advance catches up with the engine, and reports whether the engine must now catch up with it.
 func (u *UI) Advance() bool {
-	events := u.TakeEvents()
+	hadNews := u.TakeEvents()
 	for _, t := range u.tabs {
 		t.panel.Advance()
 		u.keepDraft(t)
 	}
 	u.serveFiles()
 	u.chooseView()
-	return events
+	return hadNews
 }
 
 // TakeEvents acts on what has happened in the engine, and reports whether anything has.

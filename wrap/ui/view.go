@@ -82,7 +82,7 @@ func (u *UI) followRow(t *tab, r row.Row) {
 	case r.Kind == row.Command && showing == mainPane:
 		u.view.showing = blockDue
 		t.settleTranscript()
-	case r.Kind == row.Command:
+	case r.Kind == row.Command: // the shell is on screen already, or about to be
 	case showing == blockDue:
 		u.view.showing = mainPane
 	case showing == shellPrompt && !atOnce: // the user may be about to type another command
