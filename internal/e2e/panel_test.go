@@ -116,7 +116,9 @@ func TestTabCompletesWhereTheRowWillRun(t *testing.T) {
 	w.see("command ended")
 	w.enter("work [slow 60]")
 	w.see("demo working")
-	w.enter("!cat in\t", "read @ou\t", "/q\tthis")
+	w.enter("!cat in\t", "read @ou\t")
+	w.press(`C-\`) // or else the slash would go to the agent's own menu
+	w.enter("/q\tthis")
 	w.queued("!cat inner.txt ", "read @outer.txt", "this")
 }
 
@@ -127,7 +129,9 @@ func TestAPasteOfOneMiBIsOneRowAndMoreIsRefused(t *testing.T) {
 	most := strings.Repeat("0123456789abcde\n", 1<<16-1) + "0123456789abcdef"
 	w.paste(most + "!")
 	w.press("Enter")
-	w.see("at most 1 MiB", "0123456789abcdef!")
+	w.see("at most 1 MiB", "[Paste 1: 65536 lines]")
+	w.press("Tab")
+	w.see("0123456789abcdef!")
 	w.press("BSpace", "Enter")
 	w.queued(most)
 }
