@@ -173,4 +173,10 @@ type Entry struct {
 	Message string  `json:"message,omitempty"`
 	Status  *int    `json:"status,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
+	// Reply is the agent's last message. The middle of a very long one is left out.
+	Reply string `json:"reply,omitempty"`
+	// Session is the agent's name for its conversation, and Reopen the command line that
+	// opens that again.
+	Session string `json:"session,omitempty"`
+	Reopen  string `json:"reopen,omitempty"`
 }

@@ -65,6 +65,11 @@ type Result struct {
 	Message string
 	// Output is the end of what a command printed. A Record does not keep it.
 	Output string
+	// Reply is the agent's last message in a turn. It is empty if it could not be read.
+	Reply string
+	// Session is the agent's name for its conversation, and Reopen the command line that
+	// opens that again.
+	Session, Reopen string
 	// FailedCD marks a command in which a change of directory failed.
 	FailedCD bool
 	// Private marks a command that the shell keeps out of its history.

@@ -15,6 +15,9 @@ import (
 
 // This file writes the log that `lineup log` shows, and the debug log.
 
+// maxLoggedReply is how many bytes of a reply the log keeps.
+const maxLoggedReply = 32 << 10
+
 func (c *Conversation) log(entry api.Entry) {
 	if !c.engine.options.KeepLog {
 		return
@@ -44,6 +47,9 @@ func (c *Conversation) logEnded(result outcome.Result) {
 		Row:     logged(result.Row, result.Private),
 		Outcome: result.Kind.String(),
 		Message: result.Message,
+		Reply:   outcome.Abridge(result.Reply, maxLoggedReply),
+		Session: result.Session,
+		Reopen:  result.Reopen,
 		Seconds: c.engine.clock.Now().Sub(result.SentAt).Round(time.Millisecond).Seconds(),
 	}
 	if result.Status != outcome.NoStatus {
