@@ -24,11 +24,7 @@ import (
 func (w *world) repository(plan string) *world {
 	w.t.Helper()
 	w.write("plan.md", plan)
-	w.write(w.home+"/.gitconfig", "[user]\nname = A\nemail = a@example.com\n")
-	if out := w.shell("git init -q && git add . && git commit -qm start && echo ok"); out != "ok\n" {
-		w.t.Fatal("cannot make the repository")
-	}
-	return w
+	return w.withRepository()
 }
 
 // unattended runs lineup with no terminal, and returns its exit status and all that it printed.
@@ -71,7 +67,7 @@ func (a agent) after(args ...string) []string {
 
 // demoAfter ends a command line with the demo agent, which can change no file.
 func (w *world) demoAfter(args ...string) []string {
-	w.script("claude", `ln -sf "$(command -v lineup)" "$HOME/claude" && exec "$HOME/claude" demo-agent`)
+	w.demoAs("claude")
 	return append(args, "claude")
 }
 
@@ -84,7 +80,7 @@ func TestARunCommitsWhatPassesAndSetsAsideWhatFails(t *testing.T) {
 
 		output := w.runs(1, args, "1  passed", "2  skipped", "failed with status 1", "git cherry-pick", "3  passed", "2 of 3 tasks passed")
 		w.prints("git log --format=%s | cut -c-9; git status --short; ls; grep -o '^- ...' plan.md",
-			"Add three\nAdd one [\nstart\none\nplan.md\nthree\n- [x]\n- [ ]\n- [x]\n")
+			"Add three\nAdd one [\nfirst\none\nplan.md\nsub\nthree\n- [x]\n- [ ]\n- [x]\n")
 		recovery := regexp.MustCompile(`git cherry-pick.*`).FindString(output)
 		w.prints(recovery+" && cat two && git reset -q --hard", "work\n")
 

@@ -100,6 +100,10 @@ func (s *Store) shelve(job api.Job, place api.Place) {
 
 // Sync puts what Do has taken on disk. What fails is kept, and tried again next time.
 func (s *Store) Sync() error {
+	// A row is in the log before it leaves its queue, so that a crash cannot hide that it ran.
+	s.dir.appendLog(s.log)
+	s.log = nil
+
 	var failure error
 	// The newest go first, so that rows are on their shelf before they leave their queue.
 	for i, j := range slices.Backward(s.journals) {
@@ -113,8 +117,6 @@ func (s *Store) Sync() error {
 			s.journals = slices.Delete(s.journals, i, i+1)
 		}
 	}
-	s.dir.appendLog(s.log)
-	s.log = nil
 
 	s.retryAt = time.Time{}
 	if failure != nil && s.dir != nowhere {
