@@ -1,6 +1,7 @@
 package intercept
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -39,6 +40,8 @@ func (r *Router) decideKey(backlog []keys.Key, s Scene) Verdict {
 		return Wait
 	case k.Chord == "enter":
 		return r.decideEnter(k, s)
+	case k.Chord == "tab" && startsOwnWord(s):
+		return decideTab(s.Agent)
 	case k.Chord == "up" && s.Queue.HasRows && emptyEditor:
 		return OpenRows
 	}
@@ -91,6 +94,27 @@ func leavesEmptyInput(backlog []keys.Key, s Scene) bool {
 	unused := s.Panel.Idle && !s.Panel.Deliberate
 	editorIsFree := s.Agent.Editor == queue.Empty && !s.Agent.hasDialog() && !s.OwnShell
 	return unused && editorIsFree && opensMenu(backlog, s.Queue.Syntax)
+}
+
+// startsOwnWord reports whether the agent's editor holds the start of one of lineup's words.
+func startsOwnWord(s Scene) bool {
+	if hasDraft := s.Agent.Typing || s.Agent.Editor == queue.Draft; !hasDraft {
+		return false
+	}
+	draft := s.Agent.Draft()
+	startsSo := func(word string) bool { return strings.HasPrefix(word, draft) }
+	return len(draft) > len("/") && slices.ContainsFunc(s.Queue.Syntax.Words(), startsSo)
+}
+
+// decideTab lets lineup complete its word, unless the agent has something to offer.
+func decideTab(a Agent) Verdict {
+	switch {
+	case a.Typing, a.Command() == Undecided:
+		return Wait
+	case a.MenuShows():
+		return ToProgram
+	}
+	return TakeWord
 }
 
 // decideInDraft leaves the user's draft to the agent, until it turns out to be one of

@@ -51,6 +51,8 @@ type Agent struct {
 	Draft func() string
 	// Command returns what kind of slash command that is.
 	Command func() Command
+	// MenuShows reports whether the agent offers to complete it.
+	MenuShows func() bool
 	// Typing is set while the editor holds text that it has not echoed yet.
 	Typing     bool
 	TakesEnter bool

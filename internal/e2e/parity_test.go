@@ -204,9 +204,9 @@ func TestDuringATurnTheModelGetsWhatItWouldFromTheBareAgent(t *testing.T) {
 			return action.only != "" && action.only != a.name
 		})
 		var bare, wrapped [][]string
-		bareOK := t.Run("bare", func(t *testing.T) { bare = newMidTurnUser(t, a, true).perform(actions) })
-		wrappedOK := t.Run("lineup", func(t *testing.T) { wrapped = newMidTurnUser(t, a, false).perform(actions) })
-		if !bareOK || !wrappedOK {
+		t.Run("bare", func(t *testing.T) { bare = newMidTurnUser(t, a, true).perform(actions) })
+		t.Run("lineup", func(t *testing.T) { wrapped = newMidTurnUser(t, a, false).perform(actions) })
+		if bare == nil || wrapped == nil {
 			return
 		}
 		for i, action := range actions {
@@ -248,4 +248,28 @@ func TestSlashCommandsDuringATurnLeaveTheQueueInOrder(t *testing.T) {
 		w.expect(turn("first [mute]"), turn("next"))
 		w.idle()
 	})
+}
+
+func TestTheEndOfASideChatIsNotTheEndOfTheTurn(t *testing.T) {
+	t.Parallel()
+	w := codex().start(t, "bash")
+	u := midTurnUser{world: w}
+	w.lineup("add", "first [hold]")
+	w.lineup("add", "!note next")
+	w.see(mock.Streaming)
+	u.write("/btw which way")
+	u.submit()
+	w.see(mock.Reply, "Worked for", "Ask a follow-up")
+	if log := w.lineup("log"); strings.Contains(log, "clean") {
+		t.Errorf("the turn has ended in the log:\n%s", log)
+	}
+	w.model.Release()
+	w.expect("> first [hold]", turn("which way"), "< first [hold]")
+	w.press("C-c")
+	w.see("Archive “")
+	w.press("Right", "Enter")
+	w.waitsFor(reason.TurnUnclear) // Codex does not say how a turn ended that was out of sight
+	w.lineup("resume", "--skip")
+	w.expect("> first [hold]", turn("which way"), "< first [hold]", "next")
+	w.idle()
 }

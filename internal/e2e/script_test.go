@@ -182,7 +182,7 @@ func TestAnAgentsToolNeedsApproval(t *testing.T) {
 	w.queued()
 	w.press(`C-\`, "Up", "v")
 	w.see("lineup add", "command: note from the agent", "y approve")
-	w.press("y")
+	w.answer("y approve", "y")
 	w.expect(turn(first), "from the agent")
 }
 
@@ -210,7 +210,9 @@ func TestCodexOnItsSharedDaemon(t *testing.T) {
 	tool := fmt.Sprintf("go [tool exec env -i HOME=%s %s add '!note sneaked']", w.home, binary())
 	w.enter(tool)
 	w.await("one approval", func(s api.Status) bool { return s.Approvals == 1 && s.State == queue.Idle })
-	w.press(`C-\`, "Up", "v", "n")
+	w.press(`C-\`, "Up", "v")
+	w.see("n refuse")
+	w.press("n")
 	w.await("no approval", func(s api.Status) bool { return s.Approvals == 0 && s.Queued == 0 })
 	w.expect(turn(tool))
 }

@@ -44,6 +44,7 @@ type Agent struct {
 	jobs     jobs
 	typing   typing
 	delivery delivery
+	sideChat sideChat
 
 	errorMessage string
 
@@ -66,6 +67,7 @@ func (a *Agent) Profile() profile.Profile {
 // order, and the bytes to write to the agent.
 func (a *Agent) Advance() ([]queue.Event, []byte) {
 	a.advanceWatch()
+	a.advanceSideChat()
 	a.advanceTyping()
 	a.advanceDelivery()
 	a.advanceTurn()

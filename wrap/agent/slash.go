@@ -58,6 +58,11 @@ func abbreviates(short, long string) bool {
 	return true
 }
 
+// MenuShows reports whether the agent offers to complete a slash command.
+func (a *Agent) MenuShows() bool {
+	return a.profile.ReadMenu(a.view()).Command != ""
+}
+
 // MenuSettled reports whether the menu of commands has had time to follow the last key.
 func (a *Agent) MenuSettled() bool {
 	return a.profile.SlashMenu.Selected == nil || a.clock.Over(a.typing.echoedAt, menuWait)
@@ -71,6 +76,7 @@ func (a *Agent) TypedAside(k keys.Key) {
 	case a.turn.phase == betweenTurns:
 		a.Typed(k)
 	case k.Chord == "enter" && a.sight.editor.Showing:
+		a.noteAside(a.SlashCommand().Line)
 		a.typing.burst = false
 		a.awaitEmpty(awaitingSubmit)
 	default:

@@ -80,7 +80,9 @@ func (a *Agent) Report(body []byte) {
 	if r.task == "" {
 		r.state = a.profile.Revise(r.state, r.message)
 	}
-	a.takeReport(r)
+	if withheld := a.sideChat.withhold(r); !withheld {
+		a.takeReport(r)
+	}
 }
 
 func (a *Agent) takeReport(r report) {

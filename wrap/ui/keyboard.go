@@ -175,6 +175,7 @@ func (u *UI) agentScene(k keys.Key) intercept.Agent {
 			return text
 		},
 		Command:     func() intercept.Command { return commandIn(a) },
+		MenuShows:   a.MenuShows,
 		Typing:      a.Typing(),
 		TakesEnter:  a.TakesEnter(),
 		Delivering:  a.Delivering() || aboutToDeliver,

@@ -39,6 +39,7 @@ func codex() Profile {
 			"/agent", "/btw", "/copy", "/debug-config", "/diff", "/hooks", "/mcp", "/model", "/permissions", "/ps",
 			"/rename", "/skills", "/status", "/statusline", "/usage",
 		},
+		SideChats: []string{"/btw"},
 		SlashMenu: SlashMenu{In: AboveEditor, Selected: re(`^› (/\S+)  `)},
 
 		Editor: Layout{

@@ -52,6 +52,8 @@ type Profile struct {
 	Controls Controls
 	// Immediate lists the slash commands that it answers at once, even during a turn.
 	Immediate []string
+	// SideChats lists those that open a second conversation, whose state it then reports.
+	SideChats []string
 	// SlashMenu says how it draws their menu.
 	SlashMenu SlashMenu
 	// LeavesRegions is set for an agent that ends a scroll region by setting one of its
