@@ -27,6 +27,7 @@ type field struct {
 
 func (f *field) set(typed row.Row) {
 	f.Reset(typed.Text)
+	f.showImages()
 	f.kind = typed.Kind
 }
 
@@ -125,7 +126,7 @@ func (p *Panel) Text() row.Row { return p.field().row() }
 // SetText replaces the text being edited, in a way that can be undone.
 func (p *Panel) SetText(text string) {
 	f := p.field()
-	f.Replace(0, f.Len(), glyph.Plain(text))
+	f.Replace(0, f.Len(), f.labelImages(glyph.Plain(text)))
 	p.followMention()
 	p.changed()
 }

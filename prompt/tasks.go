@@ -8,6 +8,7 @@ import (
 
 	"lineup/internal/lib/glyph"
 	"lineup/queue/api"
+	"lineup/queue/images"
 	"lineup/queue/outcome"
 	"lineup/queue/reason"
 	"lineup/queue/row"
@@ -34,7 +35,7 @@ func DescribeResult(r outcome.Result, took time.Duration) string {
 
 // subject names a row or a step. lineup's own steps need no more than their role.
 func subject(r outcome.Result) string {
-	text := shorten(r.Row.Line())
+	text := shorten(images.Labelled(r.Row.Line()))
 	if r.Private {
 		text = "(private)"
 	}

@@ -9,6 +9,7 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/prompt/editor"
+	"lineup/queue/images"
 	"lineup/queue/row"
 )
 
@@ -82,6 +83,9 @@ func (p *Panel) row(r row.Row, right line, hovered bool) part {
 	width := p.cols - 1
 	chosen := r.ID == p.list.selected && p.focus() == onRows
 	targets := []target{{to: p.cols, row: r.ID}}
+	if len(right) == 0 {
+		right = p.imageNote(r)
+	}
 	if hovered {
 		var buttons []target
 		right, buttons = p.buttons(r.ID, width)
@@ -177,7 +181,7 @@ func preview(text string, width int, look style) line {
 		text = strings.ToValidUTF8(text[:width*maxBytesPerCell], "")
 	}
 	var l line
-	for piece := range strings.SplitSeq(text, "\n") {
+	for piece := range strings.SplitSeq(images.Labelled(text), "\n") {
 		if len(l) > 0 {
 			l = append(l, ours(" ↵ ", cmp.Or(look, faint)))
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lineup/queue/api"
+	"lineup/queue/images"
 	"lineup/queue/outcome"
 )
 
@@ -15,7 +16,7 @@ import (
 
 // DescribeFailure says on one line which row failed, and how.
 func DescribeFailure(r outcome.Result) string {
-	text := r.Row.Line()
+	text := images.Labelled(r.Row.Line())
 	if r.Private {
 		text = "(private)"
 	}

@@ -105,7 +105,7 @@ func (e Saved) apply(q *Queue) error {
 	}
 	q.sendHandoff(e.At)
 	for _, f := range q.flights.take(row.Prompt, Saving) {
-		if !q.agentTakes(f.Row) { // it has moved on while the row was being saved
+		if !q.AgentTakes(f.Row) { // it has moved on while the row was being saved
 			q.putBack(f.Row)
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"lineup/internal/lib/lazyregexp"
 
 	"lineup/internal/lib/glyph"
+	"lineup/queue/images"
 	"lineup/queue/outcome"
 	"lineup/queue/row"
 )
@@ -36,6 +37,7 @@ func quote(command Flight, ended CommandEnded) string {
 	}
 	body = strings.TrimRight(body+ended.Output, "\n")
 	body = mention.Compiled().ReplaceAllString(glyph.Plain(body), "＠$1")
+	body = images.Labelled(body)
 
 	fence := "```"
 	for _, run := range backticks.Compiled().FindAllString(body, -1) {

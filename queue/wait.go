@@ -139,8 +139,8 @@ func (q *Queue) waitForEditor(prompt row.Row) reason.Code {
 	return reason.None
 }
 
-// agentTakes reports whether a prompt that has fired may still be typed.
-func (q *Queue) agentTakes(prompt row.Row) bool {
+// AgentTakes reports whether a prompt that has fired may still be typed.
+func (q *Queue) AgentTakes(prompt row.Row) bool {
 	turnHasCome := q.seen.Agent == Ready && !q.stopped()
 	return q.waitForEditor(prompt) == reason.None && (prompt.Pace != row.InTurn || turnHasCome)
 }

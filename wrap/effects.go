@@ -55,6 +55,10 @@ func (r *runner) perform(action effect.Action) {
 		r.startEditor(a)
 	case effect.ListDir:
 		go r.list(a.Dir)
+	case effect.CopyImages:
+		go r.copyImages(a)
+	case effect.FindImage:
+		go r.findImage(a)
 	case effect.Store:
 		r.save(a)
 	case effect.SavingStalled:

@@ -141,6 +141,7 @@ func (r *runner) startSession() {
 	cols, rows := r.Terminal.Size()
 	r.session = session.New(r.Session, cols, rows, time.Now())
 	r.do((*session.Session).Tick)
+	go r.Store.Dir().SweepImages()
 	if r.Control != nil {
 		go r.Control.Serve(r.request)
 	}

@@ -22,11 +22,12 @@ func addCommand() *cli.Command {
 		ArgsUsage: "TEXT|-",
 		Flags: []cli.Flag{
 			toggle("prompt", "Queue the text as a prompt, even if it starts with ! or /"),
+			imageFlag(),
 			frontFlag(),
 			jsonFlag(),
 			toFlag(),
 		},
-		Before: arguments(1, many),
+		Before: textOrImage,
 		Action: add,
 	}
 }
@@ -40,6 +41,10 @@ func add(c *cli.Context) error {
 	if c.Bool("prompt") {
 		added = row.Row{Text: typed, Literal: true}
 	}
+	added, err = withImages(c, added)
+	if err != nil {
+		return exit{misused, err}
+	}
 	rows, err := expandCall(c, added)
 	if err != nil {
 		return exit{misused, err}
@@ -52,6 +57,9 @@ func add(c *cli.Context) error {
 		return err
 	case len(response.Added) == 0:
 		return exit{misused, errors.New("the text is empty, so nothing was queued")}
+	}
+	if len(imageFiles(c)) > 0 && response.Status.ImagesAsPaths {
+		warn(response.Status.Agent + " takes no attachments, so it will get the path of a copy")
 	}
 	return show(c, response.Added, func(w io.Writer, ids []row.ID) {
 		for _, id := range ids {

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"lineup/queue/api"
+	"lineup/queue/images"
 	"lineup/queue/outcome"
 	"lineup/queue/row"
 	"lineup/queue/store"
@@ -149,5 +150,5 @@ func subjectOf(e api.Entry) string {
 	case e.Row.Text == "":
 		return "(private)"
 	}
-	return e.Row.Line()
+	return images.Labelled(e.Row.Line())
 }

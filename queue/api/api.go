@@ -139,6 +139,8 @@ type Status struct {
 	Since   time.Time `json:"since,omitzero"`
 	// Task is the task that is under way, without its steps.
 	Task *row.Task `json:"task,omitempty"`
+	// ImagesAsPaths is set if the agent takes no attachments, and gets an image's path.
+	ImagesAsPaths bool `json:"images_as_paths,omitempty"`
 	// Approvals counts the agent's requests that wait for the user.
 	Approvals int       `json:"approvals"`
 	ResumeAt  time.Time `json:"resume_at,omitzero"`

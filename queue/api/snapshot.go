@@ -42,7 +42,9 @@ type Overview struct {
 	Tasks int
 	// AgentBlank is set while the agent is starting and has drawn nothing.
 	AgentBlank bool
-	Job        ShellJob
+	// ImagesAsPaths is set for an agent that takes no attachments.
+	ImagesAsPaths bool
+	Job           ShellJob
 	// SecretRisk is set while what the user types may be a password.
 	SecretRisk bool
 

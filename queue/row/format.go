@@ -3,6 +3,8 @@ package row
 import (
 	"fmt"
 	"strings"
+
+	"lineup/queue/images"
 )
 
 // OutputMark stands, in a prompt, for the result of the last command.
@@ -40,7 +42,7 @@ func (r Row) Label() string {
 	if r.IsTask() && r.Task.Number > 0 {
 		return r.Warning() + r.Task.Label() + ": " + r.Task.Title
 	}
-	return r.Warning() + r.Line()
+	return r.Warning() + images.Labelled(r.Line())
 }
 
 // WantsOutput reports whether the row is a prompt that reads the last command's result.

@@ -10,6 +10,7 @@ import (
 	"lineup/internal/lib/lazyregexp"
 
 	"lineup/internal/lib/glyph"
+	"lineup/queue/images"
 )
 
 // The marks and words that start a line of lineup's.
@@ -175,7 +176,7 @@ func (s Syntax) Parse(typed Row) (Parsed, error) {
 // stays a gate, and keeps its fixes unless its word is typed again. The result has no
 // text if the edit was empty.
 func (s Syntax) Edit(old Row, kind Kind, text string) (Row, error) {
-	typed := Row{Kind: kind, Text: text, Literal: old.Literal && kind == Prompt}
+	typed := Row{Kind: kind, Text: images.Relink(text, old.Text), Literal: old.Literal && kind == Prompt}
 	if _, found := cutWord(text, GateWord); found {
 		typed.Kind = Prompt // words count only in a prompt
 	}

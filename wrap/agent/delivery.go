@@ -52,13 +52,14 @@ const (
 	withdrawn      // Enter was sent, and the text was erased when it stayed in the editor
 )
 
-// Deliver starts to type a prompt. An event from Advance says how that ended.
-func (a *Agent) Deliver(prompt row.Row) {
+// Deliver starts to type a prompt, in which these paths are images. An event from Advance
+// says how that ended.
+func (a *Agent) Deliver(prompt row.Row, images ...string) {
 	next := pasting
 	if a.Editor() == queue.Unreadable {
 		next = pastedBlind
 	}
-	a.delivery = delivery{row: prompt, unsent: a.profile.Input.Pieces(prompt.Text, a.screen)}
+	a.delivery = delivery{row: prompt, unsent: a.profile.Input.PiecesWith(prompt.Text, images, a.screen)}
 	a.sendPiece()
 	a.enterStage(next)
 }

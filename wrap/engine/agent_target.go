@@ -24,6 +24,9 @@ type agentTarget struct {
 	env        []string
 	launchedAt time.Time
 	hideTitle  bool
+
+	shipment shipment
+	inbox    pane.Inbox // has its images, on another machine
 }
 
 func (t *agentTarget) kind() row.Kind { return row.Prompt }
@@ -98,7 +101,10 @@ func (t *agentTarget) send(prompt row.Row) {
 		t.conversation.tell(queue.Clear{})
 	}
 	t.conversation.noteInput(prompt.Text)
-	t.Deliver(prompt)
+	t.deliver(prompt)
 }
 
-func (t *agentTarget) unsent() bool { return t.Agent != nil && t.Delivering() && !t.Entered() }
+func (t *agentTarget) unsent() bool {
+	beingTyped := t.Agent != nil && t.Delivering() && !t.Entered()
+	return beingTyped || t.shipping()
+}

@@ -170,7 +170,8 @@ func (c *Conversation) advance() bool {
 	c.followTimeout()
 	c.prepareStep()
 	c.sendOnceSaved()
-	return c.queue.View().Revision != revision
+	shipped := c.HasAgent() && c.agent.advanceShipment()
+	return shipped || c.queue.View().Revision != revision
 }
 
 func (c *Conversation) sendOnceSaved() {
@@ -233,6 +234,9 @@ func (c *Conversation) cutOff() {
 		}
 	}
 	c.tell(queue.CutOff{Unsent: unsent})
+	if c.HasAgent() {
+		c.agent.dropImages()
+	}
 }
 
 // noteActivity is called when a turn or a command ends.

@@ -47,6 +47,7 @@ func (c *Conversation) refresh() {
 	if a := c.Agent(); a != nil {
 		s.Tasks = a.Tasks()
 		s.AgentBlank = a.Blank()
+		s.ImagesAsPaths = !a.Profile().Input.AttachesImages
 	}
 	s.Job = c.shellJob()
 	s.SecretRisk = c.secretRisk()
@@ -184,6 +185,7 @@ func (c *Conversation) status() api.Status {
 		Approvals: s.Approvals,
 		ResumeAt:  s.ResumeAt,
 	}
+	status.ImagesAsPaths = s.ImagesAsPaths
 	status.Task = s.Task().Brief().Task
 	if c.host != nil {
 		status.Host = c.host.ID()

@@ -18,6 +18,7 @@ type helpers struct {
 	editor   *pane.Pane // the user's own, while it edits the input
 	listedAt time.Time  // when a directory was asked for that has not been listed yet
 	files    projectFiles
+	images   imageCheck
 }
 
 func (u *UI) startEditor() {

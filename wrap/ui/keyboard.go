@@ -107,7 +107,9 @@ func (u *UI) RouteKey() bool {
 			return false
 		}
 		u.noteVerdict(verdict)
-		used = u.applyVerdict(verdict, k)
+		if taken := u.checkForImages(verdict, k); !taken {
+			used = u.applyVerdict(verdict, k)
+		}
 	}
 	if used {
 		kb.backlog = kb.backlog[1:]
@@ -117,7 +119,7 @@ func (u *UI) RouteKey() bool {
 
 // keysMustWait reports whether something is under way that the next key has to follow.
 func (u *UI) keysMustWait() bool {
-	if u.Suspended() || u.listing() || u.tabAwaitsFiles() {
+	if u.Suspended() || u.listing() || u.tabAwaitsFiles() || u.checkingForImages() {
 		return true
 	}
 	earlierKeysOnTheirWay := u.tabs[0].Shell().HoldsKeys()

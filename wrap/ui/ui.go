@@ -115,6 +115,7 @@ func (u *UI) Inform() {
 // Advance catches up with the engine, and reports whether the engine must now catch up with it.
 func (u *UI) Advance() bool {
 	hadNews := u.TakeEvents()
+	u.expireImageCheck()
 	for _, t := range u.tabs {
 		t.panel.Advance()
 		u.keepDraft(t)

@@ -64,9 +64,10 @@ type Model struct {
 	serial atomic.Int64
 	lifted atomic.Bool
 
-	mu    sync.Mutex
-	gates []chan struct{}
-	seen  map[string]bool
+	mu       sync.Mutex
+	gates    []chan struct{}
+	seen     map[string]bool
+	pictures map[string][]int
 }
 
 // Holding reports whether an answer waits for Release.
@@ -123,6 +124,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if text != "" && !strings.Contains(text, subtask) && m.Start != nil {
+		m.notePictures(text, req)
 		m.Start(text)
 		defer m.End(text)
 	}

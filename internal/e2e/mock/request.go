@@ -27,6 +27,7 @@ type parts []part
 type part struct {
 	Type, Text       string
 	FunctionResponse json.RawMessage
+	picture
 }
 
 // UnmarshalJSON also takes a bare string.

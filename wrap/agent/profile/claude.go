@@ -35,6 +35,7 @@ func claude() Profile {
 		// Claude Code tells the model that a paste may not be the user's own words if it
 		// has over 800 UTF-16 units or over 3 lines, or any newline on a screen of 10 rows.
 		Input: Input{
+			AttachesImages:   true,
 			MaxPaste:         350,
 			NewlinePasteRows: 11,
 			Attachment:       re(`(?i)\.(png|jpe?g|gif|webp)\b`),

@@ -49,7 +49,7 @@ func codex() Profile {
 			ShowsCursor: true,
 			Find:        findCodexEditor,
 		},
-		Input: Input{BurstGap: 150 * time.Millisecond},
+		Input: Input{AttachesImages: true, BurstGap: 150 * time.Millisecond},
 
 		Transcript: Transcript{
 			Gap:            1,

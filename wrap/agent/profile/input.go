@@ -31,6 +31,8 @@ type Input struct {
 	// Attachment matches a paste that the editor takes some time to insert, such as an
 	// image's path. Whatever is sent in that time would land before it.
 	Attachment Pattern
+	// AttachesImages is set if a paste of nothing but an image's path becomes an attachment.
+	AttachesImages bool
 
 	// BurstGap is how long after fast typing the editor takes Enter for a newline.
 	BurstGap time.Duration
