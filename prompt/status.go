@@ -37,6 +37,8 @@ func Describe(s *api.Snapshot) string {
 		return "sending to " + name
 	case reason.Redrawing, reason.FindingDirectory, reason.ReadingPlan:
 		return "starting the next row"
+	case reason.Snapshot:
+		return "taking a snapshot of the work tree"
 	case reason.Command, reason.ShellBusy:
 		return describeShell(s)
 	case reason.OtherAgent:

@@ -144,6 +144,7 @@ func (f Flight) result(kind outcome.Kind) outcome.Result {
 
 func (q *Queue) report(result outcome.Result) {
 	q.record.Add(result)
+	q.awaitInspection(result.Row.ID)
 	q.work.Ended = append(q.work.Ended, result)
 }
 

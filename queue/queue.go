@@ -49,6 +49,8 @@ type Options struct {
 	NoShell error
 	// NoAgent makes this the queue of a shell alone.
 	NoAgent bool
+	// Inspect keeps the next row back until Inspected says what the last one changed.
+	Inspect bool
 }
 
 // parse reads a typed row, and refuses one that has nowhere to go.
@@ -99,6 +101,8 @@ type Queue struct {
 	undelivered row.Row // the last prompt that the agent did not acknowledge
 	ownPrompt   string  // what the user last sent from the agent's own editor
 	output      output  // of the last command
+
+	uninspected []row.ID // the rows that have ended and wait for Inspected
 
 	pause     reason.Code // None if there is none
 	hold      reason.Code // likewise

@@ -138,7 +138,7 @@ func (q *Queue) refreshView() {
 		Handoff:    q.flights.first(row.Handoff, Saving, Running),
 		Results:    q.record.Tally(),
 
-		Busy:         q.busy(),
+		Busy:         q.busy() || q.inspecting(),
 		Captures:     q.captures(),
 		AutoQueue:    q.autoQueue,
 		WaitOnLimit:  q.waitOnLimit,
@@ -152,7 +152,7 @@ func (q *Queue) state() State {
 	switch {
 	case q.holding() != reason.None:
 		return Held
-	case q.busy():
+	case q.busy(), q.inspecting():
 		return Busy
 	case q.pause != reason.None:
 		return Paused

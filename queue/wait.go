@@ -75,6 +75,9 @@ func (q *Queue) waitForTurn() reason.Code {
 	if q.flights.inTurn() {
 		return reason.Working
 	}
+	if q.inspecting() {
+		return reason.Snapshot
+	}
 	return reason.None
 }
 

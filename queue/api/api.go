@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lineup/queue"
+	"lineup/queue/outcome"
 	"lineup/queue/reason"
 	"lineup/queue/row"
 )
@@ -175,6 +176,10 @@ type Entry struct {
 	Message string  `json:"message,omitempty"`
 	Status  *int    `json:"status,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
+	// Receipt is a short name for a row that has ended.
+	Receipt string `json:"receipt,omitempty"`
+	// Changed is what it changed in the work tree. It is nil if there is no snapshot.
+	Changed *outcome.Changes `json:"changed,omitempty"`
 	// Reply is the agent's last message. The middle of a very long one is left out.
 	Reply string `json:"reply,omitempty"`
 	// Session is the agent's name for its conversation, and Reopen the command line that

@@ -70,6 +70,8 @@ type Result struct {
 	// Session is the agent's name for its conversation, and Reopen the command line that
 	// opens that again.
 	Session, Reopen string
+	// Changes is what the row changed. Only a Record has it, once the row has been inspected.
+	Changes Changes
 	// FailedCD marks a command in which a change of directory failed.
 	FailedCD bool
 	// Private marks a command that the shell keeps out of its history.

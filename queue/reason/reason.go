@@ -25,6 +25,7 @@ const (
 	ShellBusy                    // shell-busy
 	FindingDirectory             // finding-directory
 	ReadingPlan                  // reading-plan
+	Snapshot                     // taking-snapshot
 	Countdown                    // countdown
 	Scheduled                    // scheduled
 
@@ -139,7 +140,8 @@ func All() []Code {
 // Passes reports whether the code is that of ordinary work, which ends by itself.
 func (c Code) Passes() bool {
 	switch c {
-	case Starting, Working, Compacting, Background, Sending, Redrawing, Command, OtherAgent, FindingDirectory, ReadingPlan:
+	case Starting, Working, Compacting, Background, Sending, Redrawing, Command, OtherAgent, FindingDirectory, ReadingPlan,
+		Snapshot:
 		return true
 	default:
 		return false

@@ -48,6 +48,7 @@ type Conversation struct {
 	schedule  schedule
 	overtime  overtime
 	tasks     tasks
+	receipts  receipts
 	sequences []string // the names that /run knows
 	proposals []*api.Review
 	progress  api.Progress
@@ -58,6 +59,7 @@ type Conversation struct {
 func (e *Engine) newConversation(sh *shell.Shell, dir string, command *profile.Command) *Conversation {
 	options := e.options.Queue
 	options.NoAgent = command == nil
+	options.Inspect = true
 	options.Agents = e.options.Agents.Names()
 	c := &Conversation{engine: e, number: e.lastNumber, dir: dir, shell: sh, queue: queue.New(options)}
 	c.commands = &shellTarget{conversation: c}
@@ -165,6 +167,7 @@ func (c *Conversation) advance() bool {
 	if len(news) > 0 {
 		c.tell(queue.Together(news))
 	}
+	c.followReceipts()
 	c.followFailure()
 	c.followSchedule()
 	c.followTimeout()
@@ -206,6 +209,9 @@ func (c *Conversation) step(event queue.Event) (queue.Work, error) {
 	wasEdited := func(r row.Row) bool { return r.ID == editing }
 	if slices.ContainsFunc(work.Removed, wasEdited) || slices.ContainsFunc(work.Shelve, wasEdited) {
 		c.emit(EditLost{})
+	}
+	if len(work.Ended) > 0 {
+		c.followReceipts()
 	}
 	return work, nil
 }

@@ -70,7 +70,8 @@ func (c *Conversation) asking() bool {
 // reason adds what the engine knows to what the queue waits for. previous is what it last returned.
 func (c *Conversation) reason(previous reason.Code) reason.Code {
 	view := c.queue.View()
-	passing := view.Wait == reason.Redrawing || view.Wait == reason.FindingDirectory || view.Wait == reason.ReadingPlan
+	passing := view.Wait == reason.Redrawing || view.Wait == reason.FindingDirectory || view.Wait == reason.ReadingPlan ||
+		view.Wait == reason.Snapshot
 	switch {
 	case c.shell.State() == shell.Connecting:
 		return reason.Connecting

@@ -52,6 +52,7 @@ func (c *Conversation) recordWork(work queue.Work) {
 		}
 	}
 	for _, result := range work.Ended {
+		c.receipts.ended = append(c.receipts.ended, result.Row.ID)
 		if result.Row.Handed() {
 			c.host.handoffs.note(c, result)
 			continue

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"lineup/queue/api"
+	"lineup/queue/store"
+)
+
+var errNoReceipt = errors.New("no row has ended in this directory: `lineup log --all` lists the receipts of others")
+
+// findReceipt returns the log's entry with a receipt. Without a name, that is the last
+// one in this directory that is wanted.
+func findReceipt(name string, wanted func(api.Entry) bool) (api.Entry, error) {
+	entries, err := store.DefaultDir().Log()
+	if err != nil {
+		return api.Entry{}, err
+	}
+	dir := workingDir()
+	for _, e := range slices.Backward(entries) {
+		isNamed := name != "" && e.Receipt == name
+		isDefault := name == "" && e.Receipt != "" && e.Dir == dir && wanted(e)
+		if isNamed || isDefault {
+			return e, nil
+		}
+	}
+	if name == "" {
+		return api.Entry{}, errNoReceipt
+	}
+	return api.Entry{}, fmt.Errorf("there is no receipt %q: `lineup log` lists them", name)
+}
