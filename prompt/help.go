@@ -100,6 +100,7 @@ func (p *Panel) helpSections() []helpSection {
 			{key(keymap.SendNow), "send now"},
 			{"Ctrl-J", "newline"},
 			{"@NAME", "find a file"},
+			{"Ctrl-V", "paste an image"},
 			{"Tab", "complete"},
 			{"↑", "the rows"},
 			{key(keymap.Previous), "history"},

@@ -10,6 +10,7 @@ import (
 	"lineup/internal/lib/glyph"
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/images"
 	"lineup/queue/limit"
 	"lineup/queue/outcome"
 	"lineup/queue/reason"
@@ -243,7 +244,8 @@ func (p *Panel) describeTurn() string {
 	}
 	firstLine, _, _ := strings.Cut(turn.Row.Text, "\n")
 	ellipsis := cmp.Or(only(p.theme.ASCII, "~"), "…")
-	return ": " + glyph.Cut(fmt.Sprintf("%.200s", firstLine), textWidth, ellipsis) + p.elapsed(turn.SentAt)
+	start := images.Labelled(fmt.Sprintf("%.200s", firstLine))
+	return ": " + glyph.Cut(start, textWidth, ellipsis) + p.elapsed(turn.SentAt)
 }
 
 // elapsed says for how long something has run, once that is worth saying.

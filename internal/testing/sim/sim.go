@@ -65,7 +65,10 @@ type World struct {
 	Suspensions int
 	// Asked counts the directories and editors that have been asked for. They never answer.
 	Asked int
-	Exit  *effect.Exit
+	// Copies and Finds are the requests about images, which a test answers itself.
+	Copies []effect.CopyImages
+	Finds  []effect.FindImage
+	Exit   *effect.Exit
 
 	core     Core
 	children map[effect.ChildID]child
@@ -191,6 +194,10 @@ func (w *World) perform(action effect.Action) {
 		w.Suspensions++
 	case effect.ListDir, effect.StartEditor:
 		w.Asked++
+	case effect.CopyImages:
+		w.Copies = append(w.Copies, a)
+	case effect.FindImage:
+		w.Finds = append(w.Finds, a)
 	case effect.Reply:
 		w.Replies = append(w.Replies, a)
 	case effect.Notify:

@@ -45,7 +45,7 @@ func copilot() Profile {
 			ShowsCursor:     true,
 			CaretNeedsFocus: true,
 		},
-		Input:         Input{Guard: re(`^\s*!`)},
+		Input:         Input{AttachesImages: true, Guard: re(`^\s*!`)},
 		LeavesRegions: true,
 
 		States: []StateRule{

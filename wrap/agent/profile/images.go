@@ -60,7 +60,10 @@ func spaceOut(text string, paths []string) string {
 		if path == "" {
 			return spaced
 		}
-		if spaced != "" && !strings.ContainsAny(spaced[len(spaced)-1:], " \n") {
+		if spaced == "" { // a leading slash could be taken for a command
+			spaced = "Image:"
+		}
+		if !strings.ContainsAny(spaced[len(spaced)-1:], " \n") {
 			spaced += " "
 		}
 		spaced += quotePath(path)

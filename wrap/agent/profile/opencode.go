@@ -38,7 +38,7 @@ func opencode() Profile {
 			ShowsCursor:  true,
 			Find:         findOpencodeEditor,
 		},
-		Input: Input{Slash: Nothing},
+		Input: Input{AttachesImages: true, Slash: Nothing},
 	}
 }
 
