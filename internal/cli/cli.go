@@ -121,7 +121,3 @@ func commands() []*cli.Command {
 		manCommand(),
 	}
 }
-
-func onUsageError(_ *cli.Context, err error, _ bool) error {
-	return misuse(err)
-}

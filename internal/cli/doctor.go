@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -64,7 +65,18 @@ func doctor(c *cli.Context) error {
 	for _, name := range names {
 		checks = append(checks, func() finding { return checkAgent(catalog, name, required) })
 	}
+	if !required && !slices.ContainsFunc(names, isInstalled) {
+		checks = append(checks, func() finding { return finding{topic: "agents", details: noAgentAdvice} })
+	}
 	return report(c.App.Writer, runChecks(checks))
+}
+
+const noAgentAdvice = `none is on your PATH: install one, as with npm install -g @anthropic-ai/claude-code
+lineup demo needs none, and lineup --agent NAME PATH runs one from elsewhere`
+
+func isInstalled(program string) bool {
+	_, err := findProgram(program)
+	return err == nil
 }
 
 // runChecks runs them all at once, as an agent can take seconds to print its version.

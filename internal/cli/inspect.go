@@ -35,6 +35,10 @@ func list(c *cli.Context) error {
 	}
 	offered := response.Status.Offered
 	return show(c, response.Rows, func(w io.Writer, rows []row.Row) {
+		if offered == nil && len(rows) == 0 {
+			return
+		}
+		printLine(w, "  ID  ROW")
 		if offered != nil {
 			printLine(w, fmt.Sprintf("%4d  (in the input) %s", offered.ID, offered.Label()))
 		}

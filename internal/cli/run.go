@@ -6,12 +6,14 @@ import (
 	"log/slog"
 	"os"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 
 	"lineup/internal/config"
 	"lineup/internal/lib/spool"
+	"lineup/queue/api"
 	"lineup/queue/control"
 	"lineup/queue/store"
 	"lineup/wrap"
@@ -55,7 +57,7 @@ func recognise(c *cli.Context, catalog profile.Catalog, args []string) (*profile
 	if !isRemote(c) {
 		path, err := findProgram(args[0])
 		if err != nil {
-			return nil, exit{notFound, fmt.Errorf("cannot run %q (%w): install it, give its path, or see lineup --help", args[0], err)}
+			return nil, exit{notFound, cannotRun(args[0], err, catalog.Names())}
 		}
 		args[0] = path
 	}
@@ -135,6 +137,9 @@ func runSession(c *cli.Context, settings config.Config, command *profile.Command
 		defer o.Control.Close()
 	}
 
+	if !o.Session.Unattended {
+		greet(command)
+	}
 	result, err := wrap.Run(o)
 	if err != nil {
 		return err
@@ -144,6 +149,21 @@ func runSession(c *cli.Context, settings config.Config, command *profile.Command
 		fmt.Fprint(os.Stderr, summary)
 	}
 	return exit{status: result.Status}
+}
+
+// greet says that a wrapped shell has started, since nothing else on screen will, and warns of
+// a lineup inside another.
+func greet(command *profile.Command) {
+	var outer api.ID
+	err := outer.UnmarshalText([]byte(os.Getenv(api.EnvID)))
+	nested := err == nil && control.Descends(outer.Process)
+	asLoginShell := strings.HasPrefix(os.Args[0], "-")
+	switch {
+	case nested:
+		warn("this shell already runs under lineup, and the outer one gets the queue's keys first")
+	case command == nil && !asLoginShell:
+		warn("started; type an agent's name here, and exit to leave")
+	}
 }
 
 func openLink(c *cli.Context) (*remote.Link, error) {

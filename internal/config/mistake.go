@@ -15,7 +15,7 @@ type mistake struct {
 }
 
 const (
-	booleanHint = "write true or false, without quotes"
+	booleanHint = "write true or false, without quotes and in lower case"
 	keyHint     = `write a key in quotes, as in "ctrl+q", or a list of them, or [] for none`
 	patternHint = `write a regular expression in single quotes, as in '>>> '`
 )

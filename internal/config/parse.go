@@ -69,6 +69,11 @@ func syntaxMistake(text string, err error) *mistake {
 	if strings.ContainsAny(written, "\r\u00a0") {
 		return &mistake{line: line, message: "this line has a no-break space, or ends in CR alone: use plain spaces, and LF or CRLF"}
 	}
+	name, _, _ := strings.Cut(written, "=")
+	name = strings.TrimSpace(name)
+	if hint, known := hints[name]; known && !strings.Contains(err.Error(), "already") { // it is not set twice
+		return &mistake{line: line, message: name + ": " + hint}
+	}
 	problem := strings.TrimPrefix(err.Error(), "toml: ")
 	return &mistake{line: line, message: problem + `; write name = value, with text in quotes, as in open = 'ctrl+\'`}
 }

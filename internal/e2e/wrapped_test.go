@@ -307,7 +307,8 @@ func TestAWrappedShellIsAsABareOne(t *testing.T) {
 				w.see("\nend\n", "»\n")
 				screens[i] = w.screen()
 			}
-			if screens[0] != screens[1] {
+			before, wrapped, greeted := strings.Cut(screens[1], "lineup: started; type an agent's name here, and exit to leave\n")
+			if !greeted || strings.TrimSpace(screens[0]) != strings.TrimSpace(before+wrapped) {
 				t.Errorf("bare:%s\nwrapped:%s", screens[0], screens[1])
 			}
 		})

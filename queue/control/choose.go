@@ -48,6 +48,9 @@ func (dirs Dirs) Choose(c Choice) (api.ID, error) {
 // All returns the status of every conversation.
 func (dirs Dirs) All() ([]api.Status, error) {
 	processes, err := dirs.running()
+	if errors.Is(err, ErrNone) {
+		return nil, nil
+	}
 	return dirs.survey(processes), err
 }
 

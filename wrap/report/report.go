@@ -27,12 +27,12 @@ const (
 const (
 	// An agent may look as if it needed an answer for a moment, between two frames.
 	dialogWait = 2 * time.Second
-	// Anything else gets longer to clear by itself.
-	obstacleWait = 10 * time.Second
-	// An agent that has not got to its editor, and has drawn nothing new for startWait, is
-	// asking something in a way that lineup does not know. None takes longer than startLimit.
-	startWait  = 20 * time.Second
-	startLimit = 3 * time.Minute
+	// A command that shows a prompt may only be slow to finish its line.
+	questionWait = 10 * time.Second
+	// Anything else has to show on a screen that has stood still for quietWait, since a busy
+	// machine is slow to draw. Nothing is waited for longer than obstacleLimit.
+	quietWait     = 20 * time.Second
+	obstacleLimit = 3 * time.Minute
 	// outputLines is how much of a failed command's output is printed.
 	outputLines = 20
 )
@@ -86,7 +86,7 @@ func (r *Reporter) Present() {
 	if r.engine.Ended() || !r.stuck(c) {
 		return
 	}
-	r.printScreen(screenOf(c))
+	r.quote(screenLines(screenOf(c)))
 	r.tell(s, prompt.NeedsYou)
 	r.engine.End(engine.Ending{Status: 1, Cause: prompt.DescribeUnanswered(s)})
 }
@@ -105,15 +105,17 @@ func (r *Reporter) stuck(c *engine.Conversation) bool {
 	}
 	switch s.Reason {
 	case reason.Question:
-		return showsPrompt(c.Shell()) && r.clock.Over(c.Shell().Pane().OutputAt(), obstacleWait)
-	case reason.Starting:
-		gaveUp := !s.AgentBlank && r.clock.Over(c.Pane().OutputAt(), startWait)
-		return gaveUp || r.clock.Over(r.stuckSince, startLimit)
+		return showsPrompt(c.Shell()) && r.clock.Over(c.Shell().Pane().OutputAt(), questionWait)
 	case reason.Dialog, reason.Approval:
 		return r.clock.Over(r.stuckSince, dialogWait)
 	default:
-		return r.clock.Over(r.stuckSince, obstacleWait)
+		return r.standsStill(screenOf(c)) || r.clock.Over(r.stuckSince, obstacleLimit)
 	}
+}
+
+func (r *Reporter) standsStill(p *pane.Pane) bool {
+	quiet := r.clock.Over(r.stuckSince, quietWait) && r.clock.Over(p.OutputAt(), quietWait)
+	return quiet && len(screenLines(p)) > 0
 }
 
 // showsPrompt tells a command that asks from one that only listens while it works, as ssh does.
@@ -178,8 +180,8 @@ func (r *Reporter) printResult(result outcome.Result, took time.Duration) {
 	}
 }
 
-// printScreen prints what a child shows, without runs of blank rows.
-func (r *Reporter) printScreen(p *pane.Pane) {
+// screenLines returns what a child shows, without runs of blank rows.
+func screenLines(p *pane.Pane) []string {
 	var lines []string
 	blank := true
 	for y := range Rows {
@@ -189,5 +191,5 @@ func (r *Reporter) printScreen(p *pane.Pane) {
 		}
 		blank = text == ""
 	}
-	r.quote(lines)
+	return lines
 }

@@ -293,6 +293,20 @@ func TestARefusedPasswordCountsWhateverTheCommandsStatus(t *testing.T) {
 	r.keptNoPassword()
 }
 
+func TestAPasswordThatIsRightAtTheSecondTryLeavesTheNextLineAlone(t *testing.T) {
+	r := start(t)
+	r.enter("!password", wrongPassword)
+	r.Shell.Print("Sorry, try again.\r\n")
+	r.Shell.AskPassword()
+	r.Pass(time.Second)
+	r.enter(rightPassword)
+	r.Shell.End(0)
+	r.Pass(time.Second)
+	r.enter("!ls")
+	r.finish()
+	r.ran("$ password", "$ ls")
+}
+
 func TestALostLinkDoesNotFreeAPasswordThatWasTypedInTheDelay(t *testing.T) {
 	r := start(t, overLink)
 	r.enter("!password")

@@ -47,7 +47,7 @@ type Ending struct {
 
 // MayHaveRefusedSecret reports whether a command that has read a password may have been given
 // a wrong one. Its status alone does not say, as in `sudo make; true`.
-func (e Ending) MayHaveRefusedSecret() bool { return e.Status != 0 || refusal.MatchString(e.Output) }
+func (e Ending) MayHaveRefusedSecret() bool { return e.Status != 0 || endsInRefusal(e.Output) }
 
 // An Obstacle is a reason for a command not to have run.
 type Obstacle uint8

@@ -1,6 +1,11 @@
 package shell
 
-import "lineup/internal/lib/lazyregexp"
+import (
+	"slices"
+	"strings"
+
+	"lineup/internal/lib/lazyregexp"
+)
 
 // This file reads the wording of a prompt: the unfinished line before the cursor.
 
@@ -35,6 +40,19 @@ func offersChoice(prompt string) bool { return choice.MatchString(prompt) }
 // count, as in "remove 'password.txt'?".
 func namesSecret(prompt string) bool {
 	return endsAsQuestion(prompt) && secretWord.MatchString(quoted.Compiled().ReplaceAllString(prompt, ""))
+}
+
+// endsInRefusal reports whether the last password that a command asked for was refused.
+func endsInRefusal(output string) bool {
+	for _, line := range slices.Backward(strings.Split(output, "\n")) {
+		switch {
+		case refusal.MatchString(line):
+			return true
+		case namesSecret(line):
+			return false
+		}
+	}
+	return false
 }
 
 // kindByWording guesses how a question is read, where nothing else can tell.
