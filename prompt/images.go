@@ -88,7 +88,7 @@ func (f *field) declareImage(name images.Name, text string) string {
 
 // imageNote says of a row that the agent will get the paths of its images.
 func (p *Panel) imageNote(r row.Row) line {
-	if !p.snapshot().ImagesAsPaths || r.Kind != row.Prompt || len(images.In(r.Text)) == 0 {
+	if !p.snapshot().ImagesAsPaths || r.Target() != row.Prompt || len(images.In(r.Text)) == 0 {
 		return nil
 	}
 	return line{ours("image goes as a path", faint)}

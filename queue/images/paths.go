@@ -1,7 +1,7 @@
 package images
 
 import (
-	"net/url"
+	"net/url" //nolint:depguard // it only parses
 	"path"
 	"slices"
 	"strings"
