@@ -45,15 +45,21 @@ func ps(c *cli.Context) error {
 	}
 	all := []conversation{}
 	for _, s := range statuses {
-		all = append(all, conversation{Status: s, Branch: branchOf(cmp.Or(s.AgentDir, s.Dir), s.Dir)})
+		all = append(all, conversation{Status: s, Branch: branchOf(workplace(s))})
 	}
 	return show(c, all, showConversations)
 }
 
-// branchOf returns the git branch of dir. There is none to find if the conversation's home
-// starts with the name of another machine.
-func branchOf(dir, conversationHome string) string {
-	if !filepath.IsAbs(conversationHome) {
+// workplace returns where a conversation's agent works, after its machine's name if that is another.
+func workplace(s api.Status) string {
+	if !filepath.IsAbs(s.Dir) {
+		return s.Dir
+	}
+	return cmp.Or(s.AgentDir, s.Dir)
+}
+
+func branchOf(dir string) string {
+	if !filepath.IsAbs(dir) {
 		return ""
 	}
 	name, _ := exec.Command("git", "-C", dir, "branch", "--show-current").Output() // it may be no repository
@@ -72,7 +78,7 @@ func showConversations(w io.Writer, all []conversation) {
 		cells := []string{
 			each.ID.String(),
 			cmp.Or(each.Agent, "shell"),
-			withTilde(each.Dir),
+			withTilde(workplace(each.Status)),
 			cmp.Or(each.Branch, "-"),
 			fmt.Sprint(each.Queued),
 			timeSince(each.Since),
