@@ -127,7 +127,7 @@ func (b *bench) expectState(want queue.Agent) {
 
 func (b *bench) expectEnters(want int) {
 	b.t.Helper()
-	if got := strings.Count(b.written, enterKey); got != want {
+	if got := strings.Count(b.written, b.Profile().Input.SubmitKeys()); got != want {
 		b.t.Errorf("Enter was sent %d times, want %d: %q", got, want, b.written)
 	}
 }

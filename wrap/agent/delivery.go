@@ -102,7 +102,7 @@ func (a *Agent) sendPiece() {
 }
 
 func (a *Agent) sendEnter() {
-	a.send(enterKey)
+	a.send(a.profile.Input.SubmitKeys())
 	a.enterStage(entered)
 	a.noteSubmitted(a.delivery.row.Text)
 }
@@ -194,6 +194,7 @@ func (a *Agent) advanceEntered() {
 	switch {
 	case a.enterBecameNewline():
 		a.delivery.extraEnters++
+		a.useSecondSubmit()
 		a.expectNoTurn()
 		a.enterStage(pausing)
 		a.advancePaste()
@@ -212,11 +213,22 @@ func (a *Agent) advanceEntered() {
 	}
 }
 
-// enterBecameNewline reports whether a busy agent has taken Enter for the end of the
-// paste. That Enter is then spent, and cannot land in a dialog, so another is safe.
+// useSecondSubmit changes to the agent's other way to submit, if it has one.
+func (a *Agent) useSecondSubmit() {
+	input := &a.profile.Input
+	if input.SecondSubmit != "" {
+		input.Submit = input.SecondSubmit
+		input.SecondSubmit = ""
+	}
+}
+
+// enterBecameNewline reports whether Enter has added a line: the user has bound it so, or
+// a busy agent took it for the end of the paste. That Enter is then spent, and cannot land
+// in a dialog, so another is safe.
 func (a *Agent) enterBecameNewline() bool {
 	d := &a.delivery
-	if a.profile.Input.PasteGap == 0 || d.extraEnters == maxExtraEnters || !a.showsSent() {
+	hasAnotherTry := a.profile.Input.PasteGap > 0 || a.profile.Input.SecondSubmit != ""
+	if !hasAnotherTry || d.extraEnters == maxExtraEnters || !a.showsSent() {
 		return false
 	}
 	return a.editorChangedSince(d.step) && strings.HasSuffix(a.sight.editor.Text(), "\n")

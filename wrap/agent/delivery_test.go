@@ -31,7 +31,7 @@ func TestWhatFollowsAnImageWaitsForItsLabel(t *testing.T) {
 		{"compare\n", "/b.png"},
 		{"compare\n[Image #1]", "closely"},
 		{"compare\n[Image #1]\n", "closely"},
-		{"compare\n[Image #1]\n[Image #2]", enterKey},
+		{"compare\n[Image #1]\n[Image #2]", "\r"},
 	} {
 		b.show(claudeFrame("", c.draft))
 		if strings.Contains(b.written, c.unsent) {

@@ -8,7 +8,6 @@ import (
 const (
 	backspaceKey = "\x7f"
 	deleteKey    = "\x1b[3~"
-	enterKey     = "\r"
 )
 
 // Draft returns the text in the agent's editor, and whether that is exactly what the

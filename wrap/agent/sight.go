@@ -116,6 +116,9 @@ func (a *Agent) readFrame() {
 	if !a.profile.Known() {
 		return
 	}
+	if !a.sight.everShown() {
+		a.profile = a.profile.ForScreen(a.screen)
+	}
 	editor := a.withoutHint(a.profile.ReadEditor(a.screen))
 	a.sight.update(editor, a.clock.Now())
 	if editor.Showing {

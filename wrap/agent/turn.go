@@ -78,6 +78,7 @@ func (a *Agent) Report(body []byte) {
 		return
 	}
 	if r.task == "" {
+		a.trustReports()
 		r.state = a.profile.Revise(r.state, r.message)
 	}
 	if withheld := a.sideChat.withhold(r); !withheld {

@@ -83,3 +83,11 @@ func (a *Agent) readOutcome() profile.State {
 	}
 	return a.profile.ReadOutcome(a.view())
 }
+
+// trustReports stops reading the state from the screen, once the agent reports it itself.
+func (a *Agent) trustReports() {
+	if len(a.profile.States) > 0 {
+		a.profile.States = nil
+		a.watch = watch{}
+	}
+}

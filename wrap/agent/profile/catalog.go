@@ -74,7 +74,7 @@ func (c Catalog) Recognise(args []string) Command {
 		wanted := withoutVersion(args[at])
 		for _, p := range c {
 			if wanted == p.Package || wanted == p.Name {
-				return Command{Profile: p, Args: args, firstOption: at + 1}
+				return p.commandFrom(args, at+1)
 			}
 		}
 	}

@@ -38,6 +38,7 @@ func claude() Profile {
 			AttachesImages:   true,
 			MaxPaste:         350,
 			NewlinePasteRows: 11,
+			SecondSubmit:     "\x18\r", // Ctrl-X Enter
 			Attachment:       re(`(?i)\.(png|jpe?g|gif|webp)\b`),
 		},
 
@@ -53,6 +54,8 @@ func claude() Profile {
 			Error:          re(`^∷ `),
 			UnknownCommand: re(`^\S (Unknown command: (\S+).*)`),
 		},
+
+		Variants: []Variant{{Change: claudeForScreenReaders}},
 	}
 }
 
@@ -61,6 +64,7 @@ func claude() Profile {
 func claudeLayout() Layout {
 	return Layout{
 		Markers:      []string{"❯\u00a0", ">\u00a0"},
+		AnySymbol:    true,
 		ShellMarker:  "!",
 		Indent:       2,
 		Above:        []string{rule},
@@ -88,5 +92,16 @@ func claudeRules() locate.Rules {
 		Processes:     append(locate.ProcessesOf("claude"), "[0-9]*.[0-9]*.[0-9]*"),
 		Records:       locate.ClaudeRecords,
 		HomeVariables: []string{"CLAUDE_CONFIG_DIR"},
+	}
+}
+
+func claudeForScreenReaders(p *Profile) {
+	p.Editor = flatLayout([]string{"$"}, nil)
+	p.Transcript = Transcript{
+		Marked:         re(`^(you|claude|error): |^\pL+ for \d`),
+		Finished:       re(`^\pL+ for \d`),
+		Prompt:         re(`^you: `),
+		Error:          re(`^error: `),
+		UnknownCommand: re(`(Unknown command: (\S+).*)`),
 	}
 }

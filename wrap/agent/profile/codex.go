@@ -44,6 +44,7 @@ func codex() Profile {
 
 		Editor: Layout{
 			Markers:     []string{"›"},
+			AnySymbol:   true, // it changes with the reasoning effort
 			ShellMarker: "!",
 			Indent:      2,
 			ShowsCursor: true,
@@ -53,7 +54,7 @@ func codex() Profile {
 
 		Transcript: Transcript{
 			Gap:            1,
-			Prompt:         re(`^› `),
+			Prompt:         re(`^[›»] `),
 			Error:          re(`^■ `),
 			UnknownCommand: re(`^• (Unrecognized command '([^']+)'.*)`),
 		},

@@ -18,7 +18,13 @@ type Command struct {
 
 // Command takes args to start this agent, whatever they name.
 func (p Profile) Command(args []string) Command {
-	return Command{Profile: p, Args: args, firstOption: 1}
+	return p.commandFrom(args, 1)
+}
+
+func (p Profile) commandFrom(args []string, firstOption int) Command {
+	c := Command{Args: args, firstOption: firstOption}
+	c.Profile = p.forFlags(c.options())
+	return c
 }
 
 // options returns the agent's own arguments, up to any "--".

@@ -2,6 +2,7 @@ package profile
 
 import (
 	_ "embed" // for the hooks
+	"strings"
 
 	"lineup/internal/lib/program"
 	"lineup/wrap/agent/locate"
@@ -72,6 +73,8 @@ func copilot() Profile {
 			{In: AboveEditor, Pattern: re(`^ ❯ `), Missing: true},
 			{In: BelowEditor, Pattern: re(` Loading:`), Missing: true},
 		},
+
+		Variants: []Variant{{Change: copilotForScreenReaders}},
 	}
 }
 
@@ -96,5 +99,18 @@ func copilotRules() locate.Rules {
 			Path:     re(`(?m)^ ([/~]\S*(?: \S+)*).*\n.*\z`),
 			Suffixes: []string{" [", "[⎇"},
 		},
+	}
+}
+
+// copilotForScreenReaders has no markers in its transcript, so only the hooks tell of a
+// clean end, and a failure looks like a cancel.
+func copilotForScreenReaders(p *Profile) {
+	const marker = "Start of Prompt Indicator"
+	p.Editor.Markers = []string{marker, strings.Repeat(" ", len(marker))}
+	p.Editor.Indent = len(marker)
+	p.States = append(p.States, StateRule{State: Blocked, Editor: Hidden, When: Sign{Pattern: re(`^Current selection: `)}})
+	p.NewConversation = []Sign{
+		{In: AboveEditor, Pattern: re(`Started a `)},
+		{In: BelowEditor, Pattern: re(` Loading:`), Missing: true},
 	}
 }

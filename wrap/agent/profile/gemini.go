@@ -12,7 +12,7 @@ func gemini() Profile {
 		Name:    "gemini",
 		Package: "@google/gemini-cli",
 		Tested:  "0.72.0",
-		Signals: "its window title, unless ui.hideWindowTitle or ui.dynamicWindowTitle has changed that, and its screen",
+		Signals: "its window title and its screen",
 
 		BatchFlags: []string{
 			"-p", "--prompt", "-h", "-v", "-l", "--list-extensions", "--list-models", "--list-sessions", "--delete-session",
@@ -47,6 +47,9 @@ func gemini() Profile {
 			{State: Working, When: Sign{In: Title, Pattern: re(`^[✦⏲✋]`)}},
 			{State: Working, When: Sign{In: AboveEditor, Rows: 9, Pattern: re(`Compressing chat history`)}},
 			{State: Idle, When: Sign{In: Title, Pattern: re(`^◇`)}},
+			// The rest are for a title that is turned off, or that never changes.
+			{State: Working, When: Sign{In: AboveEditor, Rows: 9, Pattern: re(`\(esc to cancel, `)}},
+			{State: Idle, When: Sign{In: Title, Pattern: re(`^(Gemini CLI|$)`)}},
 		},
 		Transcript: Transcript{
 			Gap:    1,
@@ -64,6 +67,8 @@ func gemini() Profile {
 		Jobs: []Sign{
 			{In: AboveEditor, Rows: 4, Pattern: re(`(\d+) Background process`)},
 		},
+
+		Variants: []Variant{{Change: geminiForScreenReaders}},
 	}
 }
 
@@ -71,4 +76,13 @@ func gemini() Profile {
 // It changes directory for --worktree, and resumes only this directory's sessions.
 func geminiRules() locate.Rules {
 	return locate.Rules{Processes: locate.ProcessesOf("gemini")}
+}
+
+func geminiForScreenReaders(p *Profile) {
+	p.Editor = flatLayout([]string{">", "*"}, p.Editor.Placeholders)
+	p.Transcript.Gap = 0
+	p.Transcript.Marked = re(`^(Model: |User: |> |✕|ℹ)`)
+	p.Transcript.Outcomes = append(p.Transcript.Outcomes, Outcome{State: Done, Item: re(`^Model: `)})
+	p.Transcript.ErrorEnd = nil // the footer lies between the end of an error and the editor
+	p.Transcript.Prompt = re(`^(User: |> )`)
 }

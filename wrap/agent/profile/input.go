@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -34,10 +35,20 @@ type Input struct {
 	// AttachesImages is set if a paste of nothing but an image's path becomes an attachment.
 	AttachesImages bool
 
+	// Submit is the keys that submit a prompt. The default is Enter.
+	Submit string
+	// SecondSubmit takes its place if the user has bound it to a newline.
+	SecondSubmit string
+
 	// BurstGap is how long after fast typing the editor takes Enter for a newline.
 	BurstGap time.Duration
 	// PasteGap is the same after a paste.
 	PasteGap time.Duration
+}
+
+// SubmitKeys returns what submits a prompt.
+func (in Input) SubmitKeys() string {
+	return cmp.Or(in.Submit, "\r")
 }
 
 // A SlashEnding is what follows a slash command, so that Enter runs it.

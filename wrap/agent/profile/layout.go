@@ -1,8 +1,10 @@
 package profile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"lineup/wrap/screen"
@@ -13,6 +15,9 @@ import (
 type Layout struct {
 	// Markers lists what the first row may start with.
 	Markers []string
+	// AnySymbol lets another symbol stand for the first of a marker, where the rest of
+	// the layout is enough to tell the editor from a dialog.
+	AnySymbol bool
 	// ShellMarker starts the first row in the agent's own shell mode.
 	ShellMarker string
 	// Indent is the column where the text starts.
@@ -120,7 +125,19 @@ func (l Layout) cursorFits(s *screen.Screen) bool {
 }
 
 func (l Layout) hasMarker(row string) bool {
-	return hasAnyPrefix(row, l.Markers) || l.hasShellMarker(row)
+	if hasAnyPrefix(row, l.Markers) || l.hasShellMarker(row) {
+		return true
+	}
+	return l.AnySymbol && slices.ContainsFunc(l.Markers, func(marker string) bool { return hasShapeOf(row, marker) })
+}
+
+// hasShapeOf reports whether a row starts as the marker does, but for its first symbol.
+func hasShapeOf(row, marker string) bool {
+	symbol, size := utf8.DecodeRuneInString(row)
+	_, markerSize := utf8.DecodeRuneInString(marker)
+	drawsBoxes := symbol >= '─' && symbol <= '▟'
+	isSymbol := size > 0 && !drawsBoxes && (unicode.IsSymbol(symbol) || unicode.IsPunct(symbol))
+	return isSymbol && strings.HasPrefix(row[size:]+" ", cmp.Or(marker[markerSize:], " "))
 }
 
 func (l Layout) hasShellMarker(row string) bool {
@@ -154,14 +171,21 @@ func (l Layout) boxAround(s *screen.Screen, y int) box {
 // frames reports whether the box has the editor's marker and edges.
 func (l Layout) frames(s *screen.Screen, b box) bool {
 	above := s.Text(b.top - 1)
-	if len(l.Above) > 0 && !b.padded && !hasAnyPrefix(above, l.Above) {
+	if !b.padded && !isEdge(above, l.Above) {
 		return false
 	}
-	if len(l.Below) > 0 && !hasAnyPrefix(s.Text(b.end), l.Below) {
+	if !isEdge(s.Text(b.end), l.Below) {
 		return false
 	}
 	markerScrolledAway := l.ScrollArrows && strings.Contains(above, "↑")
 	return markerScrolledAway || l.hasMarker(s.Text(b.top))
+}
+
+// isEdge reports whether a row is one of the edges, if there are any. A title may cover
+// all of a rule but its end.
+func isEdge(row string, edges []string) bool {
+	isTitledRule := slices.Contains(edges, rule) && strings.HasSuffix(row, " ─")
+	return len(edges) == 0 || isTitledRule || hasAnyPrefix(row, edges)
 }
 
 // A box is the cells that hold an editor's text. Row end and column right are outside it.

@@ -39,6 +39,11 @@ func opencode() Profile {
 			Find:         findOpencodeEditor,
 		},
 		Input: Input{AttachesImages: true, Slash: Nothing},
+
+		Variants: []Variant{
+			{Flag: "--pure", Change: opencodeWithoutPlugins},
+			{Flag: "--mini", Change: opencodeMini},
+		},
 	}
 }
 

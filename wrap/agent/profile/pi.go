@@ -26,7 +26,11 @@ func pi() Profile {
 			ScrollArrows: true,
 			Find:         findPiEditor,
 		},
-		Input: Input{Guard: re(`^\s*!`)},
+		Input: Input{
+			Guard: re(`^\s*!`),
+			// In Terminal.app, it takes a plain Enter for a newline while Shift is held down.
+			Submit: "\x1b[13u",
+		},
 
 		Revisions: []Revision{
 			{Reported: Failed, Message: re(`Nothing to compact|Already compacted`), Means: Idle},
@@ -52,9 +56,23 @@ func findPiEditor(l Layout, s *screen.Screen) Editor {
 	if !betweenRules || isMenu {
 		return Editor{}
 	}
+	b.left = piPadding(s, b)
 	editor := l.read(s, b, cell{x: cursor.X, y: cursor.Y})
-	editor.Shell = editor.Shell && !editor.Scrolled // only the first line's ! counts
+	startsWithMarker := l.hasShellMarker(s.Span(b.top, b.left, width))
+	editor.Shell = startsWithMarker && !editor.Scrolled // only the first line's ! counts
 	return editor
+}
+
+// piPadding returns how many columns the user has asked to be left blank beside the text.
+func piPadding(s *screen.Screen, b box) int {
+	const most = 3
+	padding := min(most, s.Cursor().X)
+	for y := b.top; y < b.end; y++ {
+		for padding > 0 && s.Span(y, 0, padding) != "" {
+			padding--
+		}
+	}
+	return padding
 }
 
 // piRules find its directory.

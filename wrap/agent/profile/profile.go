@@ -81,6 +81,9 @@ type Profile struct {
 	// SubagentProbe counts such jobs that the screen does not show.
 	SubagentProbe SubagentProbe
 
+	// Variants are its other ways of drawing.
+	Variants []Variant
+
 	// Patterns, if set, replace Editor, States and Transcript.
 	Patterns *Patterns
 }

@@ -43,8 +43,8 @@ func qwen() Profile {
 		States: []StateRule{
 			{State: Blocked, When: Sign{In: Title, Pattern: re(`^✳`)}},
 			{State: Working, When: Sign{In: Title, Pattern: re(`^[◐◑]`)}},
-			{State: Working, When: Sign{In: AboveEditor, Rows: 3, Pattern: re(`esc to cancel\)`)}},
-			{State: Idle, When: Sign{In: Title, Pattern: re(`^\pL`)}},
+			{State: Working, When: Sign{In: AboveEditor, Rows: 3, Pattern: re(`esc to cancel\)|\(\d.* · .*(?i:esc).*\)`)}}, // in any language
+			{State: Idle, When: Sign{In: Title, Pattern: re(`^([\pL\pN]|$)`)}},                                             // a session's name, or no title
 		},
 		Transcript: Transcript{
 			Column: 2,
@@ -55,7 +55,7 @@ func qwen() Profile {
 				{State: Idle, Item: re(`^✕ Unknown command|Request cancelled|^- `)},
 				{State: Failed, Item: re(`^✕`)},
 			},
-			ErrorEnd:       re(`to retry`),
+			ErrorEnd:       re(`to retry|Ctrl\+Y`),
 			Prompt:         re(`^  > `),
 			Error:          re(`^  ✕ `),
 			UnknownCommand: re(`^  ✕ (Unknown command: (\S+).*)`),
@@ -66,6 +66,8 @@ func qwen() Profile {
 			{In: BelowEditor, Pattern: re(`(\d+) local agent`)},
 		},
 		WakeWait: time.Second,
+
+		Variants: []Variant{{Change: qwenForScreenReaders}},
 	}
 }
 
@@ -77,4 +79,14 @@ func qwenRules() locate.Rules {
 		Records:       locate.QwenRecords,
 		HomeVariables: []string{"QWEN_HOME", "QWEN_RUNTIME_DIR"},
 	}
+}
+
+func qwenForScreenReaders(p *Profile) {
+	p.Editor = flatLayout(p.Editor.Markers, p.Editor.Placeholders)
+	p.Transcript.Column = 0
+	p.Transcript.Marked = re(`^(Model: |User: |> |✕)|^●.*Request cancelled`)
+	p.Transcript.Outcomes = append(p.Transcript.Outcomes, Outcome{State: Done, Item: re(`^Model: `)})
+	p.Transcript.Prompt = re(`^(User: |> )`)
+	p.Transcript.Error = re(`^✕ `)
+	p.Transcript.UnknownCommand = re(`^✕ (Unknown command: (\S+).*)`)
 }

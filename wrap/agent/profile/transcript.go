@@ -12,6 +12,8 @@ type Transcript struct {
 	Column int
 	// Gap is how many rows lie between the transcript and the editor's text.
 	Gap int
+	// Marked, if set, matches the rows that start an item, where the others are not indented.
+	Marked Pattern
 	// Ignore matches the items that say nothing about how a turn ended.
 	Ignore Pattern
 	// Outcomes say how a turn ended, by its last item. The first that matches counts.
@@ -62,6 +64,9 @@ func (t Transcript) lastItem(v View) item {
 	end := v.Editor.Top - t.Gap
 	for y := end - 1; y >= 0; y-- {
 		hasMarker := v.Screen.Span(y, t.Column, t.Column+1) != ""
+		if t.Marked != nil {
+			hasMarker = t.Marked.MatchString(v.Screen.Text(y))
+		}
 		if !hasMarker {
 			continue
 		}

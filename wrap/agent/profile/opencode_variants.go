@@ -1,0 +1,62 @@
+package profile
+
+import (
+	"strings"
+
+	"lineup/wrap/screen"
+)
+
+// opencodeWithoutPlugins reads the screen, as the plugin is not loaded. The caption under
+// a reply has a duration only if the turn ended cleanly.
+func opencodeWithoutPlugins(p *Profile) {
+	p.Signals = "its screen"
+	p.States = append(p.States,
+		StateRule{State: Working, Editor: Showing, When: Sign{In: BelowEditor, Pattern: re(`\binterrupt\b`)}},
+		StateRule{State: Idle},
+	)
+	p.Transcript = Transcript{
+		Column: 5,
+		Gap:    1,
+		Outcomes: []Outcome{
+			{State: Idle, Item: re(`^▣.* · interrupted`)},
+			{State: Done, Item: re(`^▣ .* · .* · \d[\d.]*(ms|s|m|h)\b`)},
+		},
+	}
+}
+
+// opencodeMini loads no plugins either. It prints an error after the caption.
+func opencodeMini(p *Profile) {
+	opencodeWithoutPlugins(p)
+	p.Editor = Layout{Placeholders: p.Editor.Placeholders, ShowsCursor: true, Find: findOpencodeMiniEditor}
+	p.Transcript.Column = 0
+}
+
+// miniFooter matches the row that names the mode, in capitals.
+var miniFooter = re(`^ \p{Lu}{2,}\b`)
+
+// findOpencodeMiniEditor reads the paragraph around the cursor, which has no marker and no
+// edges. A blank row and the footer follow it.
+func findOpencodeMiniEditor(l Layout, s *screen.Screen) Editor {
+	cursor := s.Cursor()
+	last := lastUsedRow(s)
+	footer := cursor.Y + 1
+	for footer <= last && !miniFooter.MatchString(s.Text(footer)) {
+		footer++
+	}
+	if !l.cursorFits(s) || footer > last {
+		return Editor{}
+	}
+
+	width, _ := s.Size()
+	b := box{top: cursor.Y, end: cursor.Y + 1, right: width}
+	for b.top > 0 && s.Text(b.top-1) != "" {
+		b.top--
+	}
+	for b.end < footer && s.Text(b.end) != "" {
+		b.end++
+	}
+	editor := l.read(s, b, cell{x: cursor.X, y: cursor.Y})
+	editor.Shell = strings.HasPrefix(s.Text(footer), " SHELL")
+	editor.Scrolled = editor.Lines != nil // earlier paragraphs look like the transcript
+	return editor
+}
