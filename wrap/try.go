@@ -69,7 +69,7 @@ func newTrial(shell *child.Child, began time.Time) *trial {
 // run reports whether the command has run before the shell or ctx ended.
 func (t *trial) run(ctx context.Context) bool {
 	output := make(chan []byte)
-	go t.read(ctx, output)
+	go readChunks(ctx, t.shell, output)
 	for {
 		select {
 		case <-ctx.Done():
@@ -86,11 +86,12 @@ func (t *trial) run(ctx context.Context) bool {
 	}
 }
 
-func (t *trial) read(ctx context.Context, output chan<- []byte) {
+// readChunks passes on what a child writes, until it or ctx ends.
+func readChunks(ctx context.Context, c *child.Child, output chan<- []byte) {
 	defer close(output)
 	for {
 		buf := make([]byte, readSize)
-		n, err := t.shell.Read(buf)
+		n, err := c.Read(buf)
 		if err != nil {
 			return
 		}

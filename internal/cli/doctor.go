@@ -68,6 +68,9 @@ func doctor(c *cli.Context) error {
 	if !required && !slices.ContainsFunc(names, isInstalled) {
 		checks = append(checks, func() finding { return finding{topic: "agents", details: noAgentAdvice} })
 	}
+	if required {
+		checks = append(checks, func() finding { return checkProfile(catalog, names[0]) })
+	}
 	return report(c.App.Writer, runChecks(checks))
 }
 

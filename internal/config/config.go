@@ -34,8 +34,8 @@ type Config struct {
 	// SafeScrollback never relies on the terminal's scroll regions.
 	SafeScrollback bool
 	Keys           *keymap.Map
-	// Agents are those that the user describes, by name.
-	Agents map[string]*profile.Patterns
+	// Agents are those that the user describes or mends, by name.
+	Agents map[string]profile.Profile
 	// Immediate replaces, by an agent's name, the slash commands that never queue by themselves.
 	Immediate map[string][]string
 }
@@ -51,7 +51,7 @@ func Default() Config {
 		Log:           true,
 		Notify:        ui.Auto,
 		Keys:          keymap.Default(),
-		Agents:        map[string]*profile.Patterns{},
+		Agents:        map[string]profile.Profile{},
 	}
 }
 
@@ -62,7 +62,7 @@ func (c Config) Syntax() row.Syntax { return row.Syntax{QueueWord: c.QueueWord, 
 func (c Config) Catalog() profile.Catalog {
 	var described []profile.Profile
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
-		described = append(described, c.Agents[name].Profile(name))
+		described = append(described, c.Agents[name])
 	}
 	catalog := profile.NewCatalog(described...)
 	for i, p := range catalog {

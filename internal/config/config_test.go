@@ -95,6 +95,17 @@ func TestAMistakeNamesTheFileTheLineAndTheFix(t *testing.T) {
 		"[agents.x]\n\nready = 1":             ":3: agents.x.ready: .*regular expression",
 		"[agents.x]\nready = ''":              ":2: .*regular expression",
 		"\nagents.x = {ready = '>', y = 'z'}": `:2: there is no setting`,
+		"[agents.x]\nlike = 'clod'":           `:2: agents.x.like: .*use one of claude`,
+		"[agents.x]\nmarkers = '>'":           `:2: agents.x.markers: .*a list`,
+		"[agents.x]\nmarkers = [' ']":         `:2: agents.x.markers: .*not blank`,
+		"[agents.pi]\nindent = -1":            `:2: agents.pi.indent: .*from 0 to`,
+		"[agents.pi]\nsubmit = 'f5'":          `:2: agents.pi.submit: .*cannot send "f5"`,
+		"[agents.pi]\ncancel = ''":            `:2: agents.pi.cancel: .*one or more keys`,
+		"[agents.pi]\njobs = 'running'":       `:2: agents.pi.jobs: .*a group`,
+		"[agents.pi]\nnew_command = 'new'":    `:2: agents.pi.new_command: .*slash command`,
+		"[agents.pi]\nidle_title = 'x'":       `:1: .*add busy`,
+		"[agents.pi]\nmarker = ['>']":         `:2: .*write markers, under`,
+		"[agents.x]\nready = '>'\nindent = 2": `:3: agents.x.indent: .*remove one`,
 		"[agents]\nready = '>'":               `:2: .*write \[agents.NAME\]`,
 	} {
 		_, err := load(t, text)

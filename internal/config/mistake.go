@@ -42,9 +42,9 @@ func hintFor(key []string) string {
 	case table == "keys":
 		return keyHint
 	case table == "agents" && len(key) < 3:
-		return "write [agents.NAME] on a line of its own, with the patterns below it"
+		return "write [agents.NAME] on a line of its own, with its settings below it"
 	case table == "agents":
-		return patternHint
+		return agentHint(key[2])
 	case table == "immediate_commands":
 		return `write a list for each agent under [immediate_commands], as in claude = ["/btw", "/cost"]`
 	default:

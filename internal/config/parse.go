@@ -25,14 +25,6 @@ type file struct {
 	Immediate      map[string][]string   `toml:"immediate_commands"`
 }
 
-// An agentTable holds the regular expressions that describe a program.
-type agentTable struct {
-	Ready  *string `toml:"ready"`
-	Busy   *string `toml:"busy"`
-	Dialog *string `toml:"dialog"`
-	Error  *string `toml:"error"`
-}
-
 func defaultFile() file {
 	c := Default()
 	return file{

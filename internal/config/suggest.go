@@ -17,7 +17,7 @@ const maxTypos = 3
 // A setting is a name and the table that it belongs in, if any.
 type setting struct{ table, name string }
 
-// settings returns everything that can be set, with the patterns in the given agent's table.
+// settings returns everything that can be set, with an agent's settings in the given agent's table.
 func settings(agentTable string) []setting {
 	var all []setting
 	for _, name := range slices.Sorted(maps.Keys(hints)) {
@@ -26,7 +26,7 @@ func settings(agentTable string) []setting {
 	for _, action := range keymap.Actions() {
 		all = append(all, setting{table: "keys", name: action.String()})
 	}
-	for _, name := range []string{"ready", "busy", "dialog", "error"} {
+	for _, name := range agentKeys() {
 		all = append(all, setting{table: agentTable, name: name})
 	}
 	return all

@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
-	"lineup/internal/lib/lazyregexp"
 	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
 	"lineup/wrap/ui"
@@ -161,53 +159,4 @@ func parseChords(value any) ([]keys.Chord, error) {
 		chords = append(chords, chord)
 	}
 	return chords, nil
-}
-
-func (f file) agents() (map[string]*profile.Patterns, *mistake) {
-	agents := map[string]*profile.Patterns{}
-	for _, name := range slices.Sorted(maps.Keys(f.Agents)) {
-		patterns, m := f.Agents[name].compile(name)
-		if m != nil {
-			return nil, m
-		}
-		agents[name] = patterns
-	}
-	return agents, nil
-}
-
-func (t agentTable) compile(name string) (*profile.Patterns, *mistake) {
-	table := []string{"agents", name}
-	isFunctionName := regexp.MustCompile(`^\w[\w.-]*$`).MatchString(name) // the shell gets a function for it
-	if !isFunctionName {
-		message := fmt.Sprintf("%q cannot name an agent: use the program's name, in letters, digits, dots and dashes", name)
-		return nil, &mistake{key: table, message: message}
-	}
-
-	var p profile.Patterns
-	for _, field := range []struct {
-		key     string
-		text    *string
-		pattern *profile.Pattern
-	}{
-		{"ready", t.Ready, &p.Ready},
-		{"busy", t.Busy, &p.Busy},
-		{"dialog", t.Dialog, &p.Dialog},
-		{"error", t.Error, &p.Error},
-	} {
-		if field.text == nil {
-			continue
-		}
-		if *field.text == "" {
-			return nil, badValue("agents", name, field.key)
-		}
-		pattern, err := lazyregexp.Parse(*field.text)
-		if err != nil {
-			return nil, mistakeAt(err.Error(), "agents", name, field.key)
-		}
-		*field.pattern = pattern
-	}
-	if p.Ready == nil {
-		return nil, &mistake{key: table, message: name + ` needs a pattern for its prompt: add ready = '>>> ', for example`}
-	}
-	return &p, nil
 }
