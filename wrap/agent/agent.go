@@ -32,7 +32,9 @@ const (
 
 // An Agent follows one running agent.
 type Agent struct {
+	// profile is the usual one, or a variant of it.
 	profile   profile.Profile
+	usual     profile.Profile
 	screen    *screen.Screen
 	clock     *deadline.Clock
 	startedAt time.Time
@@ -55,7 +57,7 @@ type Agent struct {
 
 // New follows an agent that has just been started on s.
 func New(p profile.Profile, s *screen.Screen, clock *deadline.Clock) *Agent {
-	return &Agent{profile: p, screen: s, clock: clock, startedAt: clock.Now()}
+	return &Agent{profile: p, usual: p, screen: s, clock: clock, startedAt: clock.Now()}
 }
 
 // Profile returns what is known of the agent.

@@ -29,7 +29,7 @@ type sight struct {
 	since        time.Time
 	emptySince   time.Time
 	firstShownAt time.Time
-	everEmpty    bool
+	firstEmptyAt time.Time
 
 	// lastDraft and lastHint are the last text that the editor showed of the user's,
 	// and of its own.
@@ -57,6 +57,10 @@ const (
 
 func (s *sight) everShown() bool {
 	return !s.firstShownAt.IsZero()
+}
+
+func (s *sight) everEmpty() bool {
+	return !s.firstEmptyAt.IsZero()
 }
 
 // Drawing notes output that may change the screen.
@@ -116,13 +120,24 @@ func (a *Agent) readFrame() {
 	if !a.profile.Known() {
 		return
 	}
-	if !a.sight.everShown() {
-		a.profile = a.profile.ForScreen(a.screen)
-	}
+	a.chooseVariant()
 	editor := a.withoutHint(a.profile.ReadEditor(a.screen))
 	a.sight.update(editor, a.clock.Now())
 	if editor.Showing {
 		a.readJobs()
+	}
+}
+
+// chooseVariant follows the screen until the editor has been there for a moment. Half of a
+// frame can look like another variant.
+func (a *Agent) chooseVariant() {
+	chosen := a.sight.everEmpty() && a.clock.Over(a.sight.firstEmptyAt, firstWait)
+	if chosen || len(a.usual.Variants) == 0 {
+		return
+	}
+	fitting, ok := a.usual.ForScreen(a.screen)
+	if ok {
+		a.profile = fitting
 	}
 }
 
@@ -136,8 +151,8 @@ func (s *sight) update(editor profile.Editor, now time.Time) {
 	if editor.Showing && !s.everShown() {
 		s.firstShownAt = now
 	}
-	if editor.Empty() {
-		s.everEmpty = true
+	if editor.Empty() && !s.everEmpty() {
+		s.firstEmptyAt = now
 	}
 	s.editor = editor
 }
@@ -215,7 +230,7 @@ func (a *Agent) Unrecognised() bool {
 	case queue.Absent:
 		return !a.records.blocked() && !a.profile.ShowsMenu(a.view())
 	case queue.Draft:
-		return !a.sight.everEmpty && a.typing.lastKey.at.IsZero()
+		return !a.sight.everEmpty() && a.typing.lastKey.at.IsZero()
 	default:
 		return false
 	}

@@ -56,8 +56,8 @@ func gemini() Profile {
 			Ignore: re(`^` + rule),
 			Outcomes: []Outcome{
 				{State: Done, Item: re(`^✦`)},
-				{State: Failed, Item: re(`^✕|^ℹ This request failed`)},
-				{State: Idle, Item: re(`^ℹ Request cancelled`)},
+				{State: Failed, Item: re(`^✕|^ℹ +This request failed`)},
+				{State: Idle, Item: re(`^ℹ +Request cancelled`)},
 			},
 			ErrorEnd: re(`\]`),
 			Prompt:   re(`^ > `),

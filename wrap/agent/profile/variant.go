@@ -26,11 +26,10 @@ func (p Profile) forFlags(args []string) Profile {
 	return p
 }
 
-// ForScreen returns the variant whose editor is on the screen and empty, if the usual one
-// is not there. Otherwise it returns p.
-func (p Profile) ForScreen(s *screen.Screen) Profile {
-	if len(p.Variants) == 0 || p.ReadEditor(s).Showing {
-		return p
+// ForScreen returns p or else its variant, whichever finds an empty editor on the screen.
+func (p Profile) ForScreen(s *screen.Screen) (fitting Profile, ok bool) {
+	if p.ReadEditor(s).Empty() {
+		return p, true
 	}
 	for _, variant := range p.Variants {
 		if variant.Flag != "" {
@@ -39,8 +38,8 @@ func (p Profile) ForScreen(s *screen.Screen) Profile {
 		changed := p
 		variant.Change(&changed)
 		if changed.ReadEditor(s).Empty() {
-			return changed
+			return changed, true
 		}
 	}
-	return p
+	return Profile{}, false
 }
