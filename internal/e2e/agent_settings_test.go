@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"flag"
 	"os"
 	"slices"
 	"strings"
@@ -13,7 +12,8 @@ import (
 	"lineup/queue/reason"
 )
 
-var allSettings = flag.Bool("all-settings", false, "run each agent with each of its unusual settings")
+// allSettings reports whether to run each agent with each of its unusual settings.
+func allSettings() bool { return os.Getenv("LINEUP_TEST_ALL_SETTINGS") != "" }
 
 // A setting is an unusual way to run an agent.
 type setting struct {
@@ -25,14 +25,17 @@ type setting struct {
 	// config is lineup's own.
 	config  string
 	columns int
-	// always is set for those that run without -all-settings.
+	// always is set for those that run by default.
 	always bool
 	// unclearErrors is set if the screen does not tell a failure from a cancel.
 	unclearErrors bool
+	// also names more scenarios to run, where the setting changes how the state is read.
+	also []string
 }
 
 func unusualSettings() []setting {
 	const codexFile, geminiFile, qwenFile = ".codex/config.toml", ".gemini/settings.json", ".qwen/settings.json"
+	stops := []string{"cancel-mid-stream", "deny"}
 	longName := " --name " + strings.Repeat("n", 64)
 	return []setting{
 		{
@@ -41,8 +44,8 @@ func unusualSettings() []setting {
 		},
 		{name: "ultra", agent: codex(), flags: " -c model_reasoning_effort=ultra", always: true},
 		{name: "screen-reader", agent: claude(), flags: " --ax-screen-reader"},
-		{name: "pure", agent: opencode(), flags: " --pure", unclearErrors: true},
-		{name: "mini", agent: opencode(), flags: " --mini", unclearErrors: true},
+		{name: "pure", agent: opencode(), flags: " --pure", unclearErrors: true, also: stops},
+		{name: "mini", agent: opencode(), flags: " --mini", unclearErrors: true, also: stops},
 		{
 			name: "padded-inline", agent: pi(), flags: " --tui-mode regular" + longName, columns: 60,
 			file: ".pi/agent/settings.json", text: `{"editorPaddingX": 3, "outputPad": 0, "showHardwareCursor": true, "quietStartup": true}`,
@@ -50,7 +53,7 @@ func unusualSettings() []setting {
 		{name: "screen-reader", agent: copilot(), flags: " --screen-reader", unclearErrors: true},
 		{name: "screen-reader", agent: gemini(), flags: " --screen-reader"},
 		{name: "screen-reader", agent: qwen(), flags: " --screen-reader"},
-		{name: "no-title", agent: gemini(), file: geminiFile, text: `{"ui": {"hideWindowTitle": true}}`},
+		{name: "no-title", agent: gemini(), file: geminiFile, text: `{"ui": {"hideWindowTitle": true}}`, also: []string{"approve"}},
 		{
 			name: "no-title-chinese-vim", agent: qwen(),
 			file: qwenFile, text: `{"general": {"vimMode": true, "language": "zh"}, "ui": {"hideWindowTitle": true, "useTerminalBuffer": false}}`,
@@ -81,8 +84,16 @@ func unusualSettings() []setting {
 func TestConformanceWithUnusualSettings(t *testing.T) {
 	t.Parallel()
 	for _, s := range unusualSettings() {
-		if !s.always && !*allSettings {
+		if !s.always && !allSettings() {
 			continue
+		}
+		for _, more := range scenarios() {
+			if slices.Contains(s.also, more.name) {
+				t.Run(s.agent.name+"/"+s.name+"-"+more.name, func(t *testing.T) {
+					t.Parallel()
+					more.run(s.start(t), s.agent)
+				})
+			}
 		}
 		t.Run(s.agent.name+"/"+s.name, func(t *testing.T) {
 			t.Parallel()

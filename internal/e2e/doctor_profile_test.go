@@ -25,7 +25,7 @@ func TestDoctorNamesTheKeyThatMendsAProfile(t *testing.T) {
 
 func TestDoctorPassesEachAgentAndSendsNoPrompt(t *testing.T) {
 	agents := []agent{pi()}
-	if *allSettings {
+	if allSettings() {
 		agents = allAgents()
 	}
 	eachAgent(t, agents, func(t *testing.T, a agent) {

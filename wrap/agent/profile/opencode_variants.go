@@ -26,6 +26,9 @@ func opencodeWithoutPlugins(p *Profile) {
 
 // opencodeMini loads no plugins either. It prints an error after the caption.
 func opencodeMini(p *Profile) {
+	// After a resize, its footer no longer says that it works. A turn then lasts until its caption.
+	atRest := re(`(?m)^(▣|█▀▀█  OpenCode)[^›]*\z`)
+	p.States = append(p.States, StateRule{State: Working, Editor: Showing, When: Sign{In: AllAbove, Pattern: atRest, Missing: true}})
 	opencodeWithoutPlugins(p)
 	p.Editor = Layout{Placeholders: p.Editor.Placeholders, ShowsCursor: true, Find: findOpencodeMiniEditor}
 	p.Transcript.Column = 0

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"slices"
+	"strings"
 
 	"lineup/internal/lib/lazyregexp"
 	"lineup/wrap/screen"
@@ -46,6 +47,8 @@ const (
 	AboveEditor
 	BelowEditor
 	LastRow
+	// AllAbove is the rows above the editor as one text, for a pattern that spans rows.
+	AllAbove
 )
 
 // rows returns the rows that the sign is looked for in.
@@ -59,6 +62,8 @@ func (s Sign) rows(v View) []string {
 			return v.rows(0, v.Editor.Top)
 		}
 		return v.rows(v.Editor.Top-s.Rows, v.Editor.Top)
+	case AllAbove:
+		return []string{strings.Join(v.rows(0, v.Editor.Top), "\n")}
 	case BelowEditor:
 		return v.rows(v.Editor.End, height)
 	case LastRow:
