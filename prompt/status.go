@@ -214,6 +214,8 @@ func (p *Panel) activity() status {
 		return status{fmt.Sprintf("interrupted: going on in %d", min(seconds, 3)), "Ctrl-C or Esc holds", warning}
 	case s.Reason == reason.Idle && p.scene.Showing == ABlock && last.Row.Kind == row.Command:
 		return endOfBlock(last)
+	case s.Reason == reason.Idle && last.Changes.Files > 0:
+		return status{Describe(s) + " · last row: " + last.Changes.String(), "", p.statusLook()}
 	}
 	return status{Describe(s), p.wayOut(), p.statusLook()}
 }
@@ -225,7 +227,7 @@ func endOfBlock(last outcome.Result) status {
 	case last.IsFailure():
 		return status{"command " + howItFailed(last), "", red}
 	}
-	return status{"command ended", "", green}
+	return status{"command ended" + only(last.Changes.Files > 0, ": "+last.Changes.String()), "", green}
 }
 
 // queuedTurnRuns reports whether the agent works on a row that waited its turn. The user

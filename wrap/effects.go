@@ -65,6 +65,8 @@ func (r *runner) perform(action effect.Action) {
 		r.markStalled()
 	case effect.Record:
 		r.record(a)
+	case effect.Capture:
+		go r.capture(a)
 	case effect.Expand:
 		go r.expand(a)
 	case effect.ListSequences:

@@ -18,6 +18,7 @@ import (
 	"lineup/queue/control"
 	"lineup/queue/planfile"
 	"lineup/queue/store"
+	"lineup/queue/worktree"
 	"lineup/wrap/child"
 	"lineup/wrap/effect"
 	"lineup/wrap/engine"
@@ -37,6 +38,8 @@ type Options struct {
 	Terminal *tty.Terminal
 	Session  session.Options
 	Store    *store.Store
+	// Snapshots keeps what each row changed.
+	Snapshots *worktree.Store
 	// Editor is the shell command that edits a file.
 	Editor string
 	// Notifier is the command line that shows a notification.

@@ -104,6 +104,8 @@ func commands() []*cli.Command {
 		statusCommand(),
 		psCommand(),
 		logCommand(),
+		diffCommand(),
+		undoCommand(),
 		rmCommand(),
 		mvCommand(),
 		editCommand(),

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"lineup/internal/lib/glyph"
 	"lineup/queue/api"
 	"lineup/queue/images"
 	"lineup/queue/outcome"
@@ -23,13 +25,13 @@ const defaultLogLength = 50
 func logCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "log",
-		Usage: "Show what ran, how long it took, and what stopped the queue",
+		Usage: "Show what ran, what it changed and replied, and what stopped the queue",
 		Flags: []cli.Flag{
 			jsonFlag(),
 			toFlag(),
 			toggle("all", "Include other directories"),
 			&cli.IntFlag{Name: "n", Usage: "Show only the last `N` entries", DefaultText: "50, or all with --json"},
-			toggle("clear", "Delete the whole log, for all directories"),
+			toggle("clear", "Delete the whole log and its snapshots, for all directories"),
 		},
 		Before: arguments(0, 0),
 		Action: printLog,
@@ -63,7 +65,7 @@ func clearLog(c *cli.Context) error {
 	if c.IsSet("to") || c.IsSet("n") {
 		return misuse(errors.New("--clear deletes the whole log, so it cannot be used with --to or -n"))
 	}
-	return store.DefaultDir().ClearLog()
+	return errors.Join(store.DefaultDir().ClearLog(), snapshots().Clear())
 }
 
 // relevant keeps the entries of one conversation or agent, or else those of this
@@ -98,28 +100,62 @@ func mergeEnds(entries []api.Entry) []api.Entry {
 		key := rowKey{e.Conversation, e.Row.ID}
 		i, wasSent := sentAt[key]
 		if wasSent && e.Event == api.Ended {
-			merged[i].Outcome = e.Outcome
-			merged[i].Status = e.Status
-			merged[i].Seconds = e.Seconds
+			e.Time = merged[i].Time
+			merged[i] = e
+			delete(sentAt, key)
 			continue
 		}
-		sentAt[key] = len(merged)
+		if e.Event == api.Sent {
+			sentAt[key] = len(merged)
+		}
 		merged = append(merged, e)
 	}
 	return merged
 }
 
+// showLog prints a line for each row, with the start of its reply below. The command that
+// reopens a session follows the last of that session's rows.
 func showLog(w io.Writer, entries []api.Entry) {
+	lastOfSession := map[string]int{}
+	changesWidth := 0
+	for i, e := range entries {
+		lastOfSession[e.Reopen] = i
+		changesWidth = max(changesWidth, len(changesOf(e)))
+	}
 	var previous api.Entry
-	for _, e := range entries {
+	for i, e := range entries {
 		when := e.Time.Local()
 		needsHeading := e.Conversation != previous.Conversation || when.Day() != previous.Time.Local().Day()
 		if needsHeading {
 			printLine(w, fmt.Sprintf("%s  %s in %s", when.Format("Mon 2 Jan"), cmp.Or(e.Agent, "shell"), e.Dir))
 		}
-		printLine(w, fmt.Sprintf("  %s %8s  %-13s %s", when.Format(time.TimeOnly), durationOf(e), outcomeOf(e), subjectOf(e)))
+		printLine(w, fmt.Sprintf("  %s %6s %6s  %-9s %-*s  %s",
+			when.Format(time.TimeOnly), e.Receipt, durationOf(e), outcomeOf(e), changesWidth, changesOf(e), subjectOf(e)))
+		if said := cmp.Or(e.Message, e.Reply); said != "" {
+			printLine(w, detailIndent+"> "+startOfReply(said))
+		}
+		if e.Reopen != "" && lastOfSession[e.Reopen] == i {
+			_, _ = fmt.Fprintln(w, detailIndent+"reopen: "+glyph.Inert(e.Reopen)) // whole, to be copied
+		}
 		previous = e
 	}
+}
+
+const detailIndent = "           "
+
+func startOfReply(reply string) string {
+	const width = 100
+	return glyph.Cut(glyph.Inert(strings.Join(strings.Fields(reply), " ")), width, "...")
+}
+
+func changesOf(e api.Entry) string {
+	switch {
+	case e.Changed != nil:
+		return e.Changed.String()
+	case e.NoSnapshot != "":
+		return "no snapshot"
+	}
+	return ""
 }
 
 func durationOf(e api.Entry) string {
@@ -132,7 +168,7 @@ func durationOf(e api.Entry) string {
 func outcomeOf(e api.Entry) string {
 	switch {
 	case e.Row == nil:
-		return "stopped"
+		return string(e.Event)
 	case e.Outcome == "":
 		return "no end seen"
 	case e.Outcome == outcome.Finished.String() && e.Status != nil:
@@ -145,6 +181,8 @@ func outcomeOf(e api.Entry) string {
 // keeps out of its history is logged without its text.
 func subjectOf(e api.Entry) string {
 	switch {
+	case e.Event == api.Undone:
+		return "undo " + e.Undoes
 	case e.Row == nil:
 		return e.Outcome
 	case e.Row.Text == "":

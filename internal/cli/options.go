@@ -38,6 +38,7 @@ func engineOptions(c *cli.Context, settings config.Config, command *profile.Comm
 		},
 		ExitWhenDone: on(c, "exit-when-done"),
 		KeepLog:      settings.Log,
+		Snapshots:    settings.Log,
 	}
 	err := chooseShell(c, &o)
 	if err != nil {

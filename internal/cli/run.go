@@ -97,6 +97,7 @@ func runSession(c *cli.Context, settings config.Config, command *profile.Command
 		Terminal:  terminal(),
 		Session:   session.Options{Engine: options, UI: uiOptions(settings)},
 		Store:     store.DefaultDir().Open(),
+		Snapshots: snapshots(),
 		Editor:    editor(),
 		Notifier:  settings.NotifyCommand,
 		Sequences: sequences,

@@ -145,6 +145,8 @@ type Status struct {
 	// Approvals counts the agent's requests that wait for the user.
 	Approvals int       `json:"approvals"`
 	ResumeAt  time.Time `json:"resume_at,omitzero"`
+	// InTurn is set while the agent works on a turn, whether or not that is a row's.
+	InTurn bool `json:"in_turn"`
 }
 
 // Outcome reports whether the queue has come to rest, and if so whether all went well.
@@ -160,6 +162,7 @@ const (
 	Sent    Event = "sent"
 	Ended   Event = "ended"
 	Stopped Event = "stopped"
+	Undone  Event = "undone"
 )
 
 // An Entry is one line of the log.
@@ -180,6 +183,12 @@ type Entry struct {
 	Receipt string `json:"receipt,omitempty"`
 	// Changed is what it changed in the work tree. It is nil if there is no snapshot.
 	Changed *outcome.Changes `json:"changed,omitempty"`
+	// NoSnapshot says why a row in a work tree has none.
+	NoSnapshot string `json:"no_snapshot,omitempty"`
+	// Shared is set if the agent was at work on another turn while the row ran.
+	Shared bool `json:"shared,omitempty"`
+	// Undoes is the receipt whose changes were reversed.
+	Undoes string `json:"undoes,omitempty"`
 	// Reply is the agent's last message. The middle of a very long one is left out.
 	Reply string `json:"reply,omitempty"`
 	// Session is the agent's name for its conversation, and Reopen the command line that

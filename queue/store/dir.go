@@ -41,6 +41,9 @@ func (d Dir) path(names ...string) string {
 	return filepath.Join(string(d), filepath.Join(names...))
 }
 
+// Snapshots returns where the snapshots of work trees are kept.
+func (d Dir) Snapshots() string { return d.path("snapshots") }
+
 func (d Dir) queues() string { return d.path("queues") }
 
 func (d Dir) queueFile(name string) string { return d.path("queues", name+extension) }

@@ -21,9 +21,12 @@ func (d Dir) olderLog() string { return d.path("log.1.jsonl") }
 func (d Dir) currentLog() string { return d.path("log.jsonl") }
 
 // appendLog reports no failure: the queue's own file, on the same disk, will.
-func (d Dir) appendLog(entries []api.Entry) {
+func (d Dir) appendLog(entries []api.Entry) { _ = d.AppendLog(entries...) }
+
+// AppendLog adds entries to the log.
+func (d Dir) AppendLog(entries ...api.Entry) error {
 	if len(entries) == 0 {
-		return
+		return nil
 	}
 	var data []byte
 	for _, entry := range entries {
@@ -39,10 +42,10 @@ func (d Dir) appendLog(entries []api.Entry) {
 	}
 	file, err := os.OpenFile(d.currentLog(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
-		return
+		return err
 	}
-	_, _ = file.Write(data)
-	_ = file.Close()
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }
 
 // Log returns the log, oldest first. A line that a full disk has cut is left out.

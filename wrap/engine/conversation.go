@@ -182,7 +182,8 @@ func (c *Conversation) sendOnceSaved() {
 		return
 	}
 	c.save()
-	if c.engine.savedUpTo(c.record.lastSend) {
+	ready := c.readyToInspect()
+	if c.engine.savedUpTo(c.record.lastSend) && ready {
 		c.tell(queue.Saved{At: c.engine.clock.Now()})
 	}
 }

@@ -39,6 +39,9 @@ func (e *Engine) End(ending Ending) {
 		return
 	}
 	e.ending = &ending
+	for _, c := range e.conversations {
+		c.closeReceipts()
+	}
 	e.reply()
 	for _, c := range e.conversations {
 		c.close()
@@ -75,6 +78,7 @@ func (c *Conversation) succeeded() bool {
 func (c *Conversation) close() {
 	c.closeSecrets()
 	c.cutOff()
+	c.closeReceipts()
 	c.record.job.End = true
 	c.save()
 	c.dismissClients()

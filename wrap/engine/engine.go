@@ -47,6 +47,8 @@ type Options struct {
 
 	// KeepLog asks for entries in the log that `lineup log` shows.
 	KeepLog bool
+	// Snapshots asks for snapshots of the work tree around each row.
+	Snapshots bool
 	// Debug gets lineup's decisions, and never anything that was typed or printed.
 	Debug *slog.Logger
 	// Describe puts what a conversation waits for into words, for the log and the subcommands.
@@ -64,6 +66,7 @@ type Engine struct {
 	// that shell's own queue.
 	conversations []*Conversation
 	lastNumber    int
+	lastSerial    int // of snapshots and receipts
 	nextTurn      int // the position of the conversation that is first in line for a shared shell
 
 	storage storage

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -22,7 +23,7 @@ func (c *Conversation) log(entry api.Entry) {
 	if !c.engine.options.KeepLog {
 		return
 	}
-	entry.Time = c.engine.clock.Now()
+	entry.Time = cmp.Or(entry.Time, c.engine.clock.Now())
 	entry.Conversation = c.ID()
 	entry.Agent = c.agentName()
 	entry.Dir = c.home()
@@ -41,8 +42,10 @@ func (c *Conversation) logBegun(flight queue.Flight) {
 	c.log(api.Entry{Event: api.Sent, Row: logged(flight.Row, flight.Private)})
 }
 
-func (c *Conversation) logEnded(result outcome.Result) {
+// endedEntry returns what is known of a row before it has been inspected.
+func (c *Conversation) endedEntry(result outcome.Result) api.Entry {
 	entry := api.Entry{
+		Time:    c.engine.clock.Now(),
 		Event:   api.Ended,
 		Row:     logged(result.Row, result.Private),
 		Outcome: result.Kind.String(),
@@ -55,7 +58,7 @@ func (c *Conversation) logEnded(result outcome.Result) {
 	if result.Status != outcome.NoStatus {
 		entry.Status = new(result.Status)
 	}
-	c.log(entry)
+	return entry
 }
 
 // Nothing that a user typed or a program printed goes into the debug log: only states,

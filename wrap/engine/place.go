@@ -193,7 +193,8 @@ func (c *Conversation) wantsSearch() bool {
 	}
 	// A search at the very end of a turn would slow the next prompt down.
 	hasTime := view.Seen.Agent == queue.Working || view.Stopped()
-	return c.commands.place.worthSaving && view.Commands > 0 && hasTime && !c.agentMayBeMoving()
+	needed := view.Commands > 0 || c.receipts.inWorkTree
+	return c.commands.place.worthSaving && needed && hasTime && !c.agentMayBeMoving()
 }
 
 func (c *Conversation) startSearch() {

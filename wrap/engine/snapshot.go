@@ -85,6 +85,8 @@ func (c *Conversation) reason(previous reason.Code) reason.Code {
 		return reason.Approval
 	case !c.schedule.resumeAt.IsZero():
 		return reason.Scheduled
+	case c.slowedBySnapshot() && !view.Stopped():
+		return reason.Snapshot
 	case c.heldUpByOwnLine():
 		return reason.OwnLine
 	case view.Waiting == 0 && (passing || view.Wait == reason.Menu || view.Wait == reason.NoSignal):
@@ -188,6 +190,7 @@ func (c *Conversation) status() api.Status {
 	}
 	status.ImagesAsPaths = s.ImagesAsPaths
 	status.Task = s.Task().Brief().Task
+	status.InTurn = c.agentAtWork()
 	if c.host != nil {
 		status.Host = c.host.ID()
 	}

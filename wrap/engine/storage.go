@@ -46,18 +46,18 @@ func (c *Conversation) recordWork(work queue.Work) {
 		job.Shelve = append(job.Shelve, work.Shelve...)
 		c.notice(api.Notice{Kind: api.Shelved, Number: len(work.Shelve)})
 	}
+	c.beginInspections(work.Send)
 	for _, flight := range work.Begun {
 		if !flight.Row.Handed() {
 			c.logBegun(flight)
 		}
 	}
 	for _, result := range work.Ended {
-		c.receipts.ended = append(c.receipts.ended, result.Row.ID)
+		c.inspect(result)
 		if result.Row.Handed() {
 			c.host.handoffs.note(c, result)
 			continue
 		}
-		c.logEnded(result)
 		c.emit(Ended{Result: result, Took: c.engine.clock.Now().Sub(result.SentAt)})
 	}
 }

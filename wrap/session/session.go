@@ -225,6 +225,11 @@ func (s *Session) Recorded(record effect.Record, command string, err error) {
 	s.engine.Recorded(record, command, err)
 }
 
+// Captured takes a snapshot of a work tree, or why there is none.
+func (s *Session) Captured(request effect.Capture, answer effect.Captured) {
+	s.engine.Captured(request, answer)
+}
+
 // Expanded takes the rows of a named sequence, or why it has none.
 func (s *Session) Expanded(request effect.Expand, rows []row.Row, err error) {
 	s.engine.Expanded(request, rows, err)

@@ -68,7 +68,9 @@ type World struct {
 	// Copies and Finds are the requests about images, which a test answers itself.
 	Copies []effect.CopyImages
 	Finds  []effect.FindImage
-	Exit   *effect.Exit
+	// Captures are the requests for snapshots, likewise.
+	Captures []effect.Capture
+	Exit     *effect.Exit
 
 	core     Core
 	children map[effect.ChildID]child
@@ -196,6 +198,8 @@ func (w *World) perform(action effect.Action) {
 		w.Asked++
 	case effect.CopyImages:
 		w.Copies = append(w.Copies, a)
+	case effect.Capture:
+		w.Captures = append(w.Captures, a)
 	case effect.FindImage:
 		w.Finds = append(w.Finds, a)
 	case effect.Reply:

@@ -1,0 +1,99 @@
+package e2e
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"lineup/queue/api"
+)
+
+// repositoryDigest covers the index, the refs, the hooks and the object store.
+const repositoryDigest = "find .git -type f | sort | xargs cksum"
+
+func (w *world) commitNumbers() {
+	w.shell("git init -q . && seq 20 >numbers && git add . && git -c user.name=u -c user.email=u@example.com commit -qm first")
+}
+
+// receipts returns the log's entries for the rows that have ended.
+func (w *world) receipts() []api.Entry {
+	w.t.Helper()
+	var entries []api.Entry
+	must(w.t, json.Unmarshal([]byte(w.lineup("log", "--json")), &entries))
+	return slices.DeleteFunc(entries, func(e api.Entry) bool { return e.Event != api.Ended })
+}
+
+func TestEachRowHasItsOwnDiffAndUndo(t *testing.T) {
+	a := claude()
+	w := a.install(newWorld(t, "bash"))
+	w.write(w.home+"/.claude/settings.json", `{"permissions": {"defaultMode": "default", "allow": ["Bash(change:*)"]}}`)
+	w.script("change", `sed "s/^$1\$/$2/" numbers >$2 && cp $2 numbers && echo made >$2`)
+	w.commitNumbers()
+	w.open().launch(a.wrapped())
+	repository := w.shell(repositoryDigest)
+	words := []string{"first", "second", "third"}
+	for _, prompt := range []string{"[tool change 2 first]", "[tool change 10 second]", "[tool change 18 third]"} {
+		w.lineup("add", prompt)
+	}
+	w.lineup("wait")
+	w.until("three receipts", func() bool { return len(w.receipts()) == 3 })
+	entries := w.receipts()
+	for i, entry := range entries {
+		patch := w.shell("lineup diff " + entry.Receipt)
+		for j, word := range words {
+			if strings.Contains(patch, "\n+"+word+"\n") != (i == j) || entry.Shared {
+				t.Fatalf("%+v has this diff:\n%s", entry, patch)
+			}
+		}
+	}
+	if log := w.lineup("log"); !inOrder(log, entries[0].Receipt, "clean", "2 files +2 -1", "change 2 first") {
+		t.Errorf("the log:\n%s", log)
+	}
+
+	w.lineup("undo", entries[0].Receipt)
+	if numbers := w.read("numbers"); !inOrder(numbers, "1\n2\n3\n", "second", "third") || w.exists("first") || !w.exists("second") {
+		t.Errorf("after the undo, the file has:\n%s", numbers)
+	}
+	w.lineup("undo")
+	if !inOrder(w.read("numbers"), words...) || !w.exists("first") {
+		t.Error("the undo was not undone")
+	}
+	if now := w.shell(repositoryDigest); now != repository {
+		t.Errorf("the repository was\n%s\nand is\n%s", repository, now)
+	}
+
+	w.hold("think [hold]")
+	w.await("in a turn", func(s api.Status) bool { return s.InTurn })
+	w.fails(1, "is at work there", "undo", entries[2].Receipt)
+}
+
+func TestUndoAsARowAndClearingTheSnapshots(t *testing.T) {
+	w := newWorld(t, "bash")
+	w.commitNumbers()
+	w.open().launch("lineup")
+	for _, command := range []string{"!rm numbers", "!lineup diff >../patch", "!lineup undo"} {
+		w.lineup("add", command)
+	}
+	w.until("three receipts", func() bool { return len(w.receipts()) == 3 })
+	if !w.exists("numbers") || !strings.Contains(w.read("../patch"), "\n-20\n") {
+		t.Errorf("the log:\n%s", w.lineup("log"))
+	}
+	w.lineup("log", "--clear")
+	if w.exists("../home/.local/state/lineup/snapshots") {
+		t.Error("the snapshots are still there")
+	}
+}
+
+func TestWithoutALogThereAreNoSnapshots(t *testing.T) {
+	w := newWorld(t, "bash")
+	w.commitNumbers()
+	w.configure("log = false\n")
+	w.open().launch("lineup")
+	w.lineup("add", "!rm numbers")
+	w.lineup("wait")
+	w.fails(1, "no row has ended", "diff")
+	if w.exists("numbers") || w.exists("../home/.local/state/lineup/snapshots") {
+		t.Error("the row did not run, or has a snapshot")
+	}
+}

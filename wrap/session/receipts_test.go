@@ -1,0 +1,126 @@
+package session
+
+import (
+	"testing"
+	"time"
+
+	"lineup/queue/api"
+	"lineup/queue/outcome"
+	"lineup/queue/reason"
+	"lineup/queue/row"
+	"lineup/wrap/effect"
+)
+
+func withSnapshots(o *Options) { o.Engine.Snapshots = true }
+
+var (
+	oneFile  = outcome.Changes{Known: true, Files: 1, Added: 2, Removed: 3}
+	captured = effect.Captured{Capture: api.Capture{Root: "/project"}, Changes: oneFile}
+)
+
+// answerCaptures answers the requests for snapshots so far.
+func (r *rig) answerCaptures(answer effect.Captured) {
+	requests := r.Captures
+	r.Captures = nil
+	for _, request := range requests {
+		r.Step(func() { r.session.Captured(request, answer) })
+	}
+}
+
+// untilLastCapture answers every request up to the one that follows a row's end.
+func (r *rig) untilLastCapture() {
+	for {
+		r.until(func() bool { return len(r.Captures) > 0 })
+		if r.Captures[0].Before != nil {
+			return
+		}
+		r.answerCaptures(captured)
+	}
+}
+
+func (r *rig) endedEntries() []api.Entry {
+	var entries []api.Entry
+	for _, job := range r.Jobs {
+		for _, entry := range job.Log {
+			if entry.Event == api.Ended {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries
+}
+
+func (r *rig) addRows(lines ...string) {
+	r.t.Helper()
+	request := api.Request{Op: api.Add}
+	for _, line := range lines {
+		request.Rows = append(request.Rows, row.Typed(line))
+	}
+	r.request(request, theUser...)
+}
+
+func TestTheNextRowWaitsForTheLastOnesSnapshot(t *testing.T) {
+	r := start(t, withSnapshots)
+	r.addRows("one", "two")
+	r.untilLastCapture()
+	r.Pass(time.Second)
+	r.ran("> one")
+	r.waitsFor(reason.Snapshot)
+
+	r.answerCaptures(captured)
+	r.untilLastCapture()
+	r.answerCaptures(captured)
+	r.finish()
+	r.ran("> one", "> two")
+	entries := r.endedEntries()
+	if len(entries) != 2 || entries[0].Receipt == entries[1].Receipt || *entries[0].Changed != oneFile || entries[0].Shared {
+		t.Errorf("the log has %+v", entries)
+	}
+	r.press(open)
+	r.see("last row: 1 file +2 -3")
+}
+
+func TestALateSnapshotIsGivenToNoRow(t *testing.T) {
+	r := start(t, withSnapshots)
+	r.addRows("one", "two", "three")
+	r.untilLastCapture()
+	endedAt := r.Now
+	r.until(func() bool { return len(r.Journal) == 2 })
+	if waited := r.Now.Sub(endedAt); waited > 4*time.Second {
+		t.Errorf("the second row waited for %s", waited)
+	}
+	r.answerCaptures(captured)
+	r.until(func() bool { return len(r.Journal) == 3 }) // its first snapshot is late too
+	r.answerCaptures(captured)
+	r.finish()
+	entries := r.endedEntries()
+	if len(entries) != 3 {
+		t.Fatalf("the log has %+v", entries)
+	}
+	for _, entry := range entries {
+		if entry.Changed != nil || entry.NoSnapshot == "" || entry.Receipt == "" {
+			t.Errorf("the log has %+v", entry)
+		}
+	}
+}
+
+func TestOutsideAWorkTreeNoSnapshotFollowsARow(t *testing.T) {
+	r := start(t, withSnapshots)
+	r.addRows("one")
+	r.answerCaptures(effect.Captured{Err: api.ErrNoWorkTree})
+	r.finish()
+	entries := r.endedEntries()
+	if len(r.Captures) > 0 || len(entries) != 1 || entries[0].NoSnapshot != "" || entries[0].Receipt == "" {
+		t.Errorf("it asked for %+v, and logged %+v", r.Captures, entries)
+	}
+}
+
+func TestAnotherMachineHasNoSnapshots(t *testing.T) {
+	r := start(t, withSnapshots, overLink)
+	r.addRows("one")
+	r.finish()
+	r.ran("> one")
+	if len(r.Captures) > 0 {
+		t.Errorf("it asked for %+v", r.Captures)
+	}
+}
