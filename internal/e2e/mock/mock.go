@@ -7,11 +7,13 @@
 //	[retry]     one 5xx, then success     [question] ask the user something
 //	[tool CMD]  run a command             [ask CMD]  the same, with approval
 //	[bg CMD]    the same, left running    [subagent] start one that holds
+//	[say TEXT]  reply with TEXT alone
 //
 // [call TOOL JSON] uses any tool that is on offer, with these arguments.
 package mock
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -38,7 +40,7 @@ const Refusal = "The mock model refuses this request, as the test has asked it t
 // subtask is what a subagent is asked.
 const subtask = "SUBTASK [hold]"
 
-var directive = regexp.MustCompile(`\[(hold|mute|lines|plan|fail|limit|retry|question|tool|ask|bg|subagent|call)(?: ([^\]]*))?\]`)
+var directive = regexp.MustCompile(`\[(hold|mute|lines|plan|fail|limit|retry|question|tool|ask|bg|subagent|say|call)(?: ([^\]]*))?\]`)
 
 // A script maps each directive in a prompt to its argument.
 type script map[string]string
@@ -213,7 +215,7 @@ func (m *Model) words(ctx context.Context, script script) iter.Seq[string] {
 		if script.has("plan") {
 			yield("<proposed_plan>\n1. Do it.\n</proposed_plan>\n")
 		}
-		yield(Reply)
+		yield(cmp.Or(script["say"], Reply))
 	}
 }
 
