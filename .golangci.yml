@@ -35,7 +35,7 @@ linters:
         pure:
           files:
             - "**/queue/*.go"
-            - "**/queue/{row,api,images,plan,limit,reason,outcome}/*.go"
+            - "**/queue/{row,api,images,plan,limit,question,reason,outcome}/*.go"
             - "**/intercept/**"
             - "**/prompt/**"
             - "**/shellhooks/*.go"

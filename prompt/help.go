@@ -97,6 +97,7 @@ func (p *Panel) helpSections() []helpSection {
 			{only(p.syntax().Sequences, row.RunWord+" NAME"), "a sequence"},
 			{row.ToWord + " AGENT", "another agent"},
 			{row.OutputMark, "last output"},
+			{row.ReplyMark, "last reply"},
 			{key(keymap.SendNow), "send now"},
 			{"Ctrl-J", "newline"},
 			{"@NAME", "find a file"},

@@ -135,6 +135,10 @@ func describeStop(s *api.Snapshot) string {
 		return "paused: cannot tell how the turn ended"
 	case reason.TimedOut:
 		return "paused: the turn timed out"
+	case reason.Asked:
+		return "paused: " + Name(s) + " has asked you something"
+	case reason.NoReply:
+		return "held: there is no reply for " + row.ReplyMark
 	case reason.NoSequence:
 		return "held: the sequence could not be read"
 	case reason.NotDelivered:
@@ -323,7 +327,9 @@ func (p *Panel) wayOutOfStop() string {
 		return p.maybeSentKeys()
 	case s.Reason == reason.NoOutput:
 		return "run one, or edit the row"
-	case s.Reason == reason.NoSequence:
+	case s.Reason == reason.Asked:
+		return "answer it, or " + p.goOnKeys("resumes")
+	case s.Reason == reason.NoSequence, s.Reason == reason.NoReply:
 		return "edit or delete the row"
 	case s.Reason == reason.LinkLost:
 		return "Ctrl-C quits and keeps the rows"

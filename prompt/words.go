@@ -39,6 +39,8 @@ func howItFailed(r outcome.Result) string {
 		return fmt.Sprintf("ended the shell with status %d", r.Status)
 	case outcome.NeverRan:
 		return "did not run"
+	case outcome.Asked:
+		return "ended in a question"
 	case outcome.Unclear:
 		return "ended with no sign of how"
 	case outcome.Failed, outcome.TimedOut:

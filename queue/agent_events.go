@@ -148,9 +148,7 @@ func (e TurnEnded) apply(q *Queue) error {
 	}
 	switch e {
 	case Clean:
-		q.finishPrompts(outcome.Clean)
-		q.endUnfinished()
-		q.endPause()
+		q.finishCleanTurn()
 	case Local:
 		q.finishPrompts(outcome.Local)
 	case Failed:
@@ -179,6 +177,7 @@ func (e TurnFailed) apply(q *Queue) error {
 // awaitRedraw notes that a turn is over, and that the screen is about to say so.
 func (q *Queue) awaitRedraw() {
 	q.ownPrompt = ""
+	q.replies.turn.Text = ""
 	q.seen.Editor = Unsettled
 	if q.seen.Agent != Silent && q.seen.Agent != Cut {
 		q.seen.Agent = Ready
@@ -215,6 +214,7 @@ func (q *Queue) endUnfinished() {
 
 // abandonPrompts keeps the prompts of a turn that did not go well, for a retry.
 func (q *Queue) abandonPrompts(kind outcome.Kind, message string) {
+	q.noteOwnTurn(kind)
 	for _, f := range q.flights.take(row.Prompt, Unfinished) {
 		if f.Row.IsTask() { // a correction that fails too is no reason to give a task up
 			f.Message = message

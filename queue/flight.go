@@ -23,6 +23,8 @@ const (
 	Running // running
 	// Unfinished is a prompt whose turn did not end cleanly. It waits to be retried or skipped.
 	Unfinished // unfinished
+	// Asking is a task whose turn has ended in a question. It waits to hear what the turn changed.
+	Asking // asking
 )
 
 // A Flight is a row that has fired and is not yet done with.
@@ -81,7 +83,9 @@ func (fs flights) unfinished() bool     { return fs.find(row.Prompt, Unfinished)
 func (fs flights) commandRunning() bool { return fs.find(row.Command, Saving, Running) != nil }
 
 // underWay reports whether any row is in flight, other than in the agent's own turn.
-func (fs flights) underWay() bool { return fs.delivering() || fs.commandRunning() || fs.handedOff() }
+func (fs flights) underWay() bool {
+	return fs.delivering() || fs.commandRunning() || fs.handedOff() || fs.find(row.Prompt, Asking) != nil
+}
 
 func (fs flights) unfinishedTask() bool {
 	return slices.ContainsFunc(fs, func(f Flight) bool { return f.Phase == Unfinished && f.Row.IsTask() })
@@ -143,6 +147,8 @@ func (f Flight) result(kind outcome.Kind) outcome.Result {
 }
 
 func (q *Queue) report(result outcome.Result) {
+	result = q.withReply(result)
+	q.noteReply(result)
 	q.record.Add(result)
 	q.awaitInspection(result.Row.ID)
 	q.work.Ended = append(q.work.Ended, result)
@@ -156,6 +162,7 @@ type CutOff struct {
 }
 
 func (e CutOff) apply(q *Queue) error {
+	q.noteChanges(q.replies.undecided, outcome.Changes{})
 	running := q.flights
 	q.flights = running.take(row.Prompt, Unfinished)
 	for _, f := range slices.Backward(running) {

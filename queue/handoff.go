@@ -18,7 +18,7 @@ func (q *Queue) waitOfHandoff(handoff row.Row) reason.Code {
 	if q.flights.handedOff() {
 		return reason.OtherAgent
 	}
-	if q.output.of == 0 && handoff.WantsOutput() {
+	if (q.output.of == 0 && handoff.WantsOutput()) || q.lacksReply(handoff) {
 		return reason.Working
 	}
 	return q.waitOfCommand(handoff)

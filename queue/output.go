@@ -25,8 +25,7 @@ var (
 	backticks = lazyregexp.New("```+")
 )
 
-// quote returns a command and its result as text. Anyone may have written the output, so
-// it is fenced, has no control characters, never starts a prompt, and mentions no file.
+// quote returns a command and its result as text.
 func quote(command Flight, ended CommandEnded) string {
 	body := "$ " + strings.TrimPrefix(command.Row.Text, " ") + "\n"
 	if command.Private {
@@ -35,7 +34,17 @@ func quote(command Flight, ended CommandEnded) string {
 	if ended.Cut {
 		body += "[some of the output is cut]\n"
 	}
-	body = strings.TrimRight(body+ended.Output, "\n")
+	status := "no exit status"
+	if ended.Status != outcome.NoStatus {
+		status = fmt.Sprintf("exit status %d", ended.Status)
+	}
+	return fmt.Sprintf("%s(%s)\n", fenced(body+ended.Output), status)
+}
+
+// fenced returns text that anyone may have written, for a model to read. It then has no
+// control characters, never starts a prompt, and mentions no file.
+func fenced(body string) string {
+	body = strings.TrimRight(body, "\n")
 	body = mention.Compiled().ReplaceAllString(glyph.Plain(body), "＠$1")
 	body = images.Labelled(body)
 
@@ -43,11 +52,7 @@ func quote(command Flight, ended CommandEnded) string {
 	for _, run := range backticks.Compiled().FindAllString(body, -1) {
 		fence = max(fence, run+"`")
 	}
-	status := "no exit status"
-	if ended.Status != outcome.NoStatus {
-		status = fmt.Sprintf("exit status %d", ended.Status)
-	}
-	return fmt.Sprintf("\n%s\n%s\n%s\n(%s)\n", fence, body, fence, status)
+	return fmt.Sprintf("\n%s\n%s\n%s\n", fence, body, fence)
 }
 
 // fixPrompt returns the prompt that hands a failed gate to the agent.
@@ -62,5 +67,5 @@ func (q *Queue) withOutput(prompt row.Row) row.Row {
 	if prompt.WantsOutput() && last.ID == q.output.of && !last.Gate {
 		q.record.Forgive(last.ID)
 	}
-	return prompt.WithOutput(q.output.quoted)
+	return q.withNote(prompt.Filled(q.output.quoted, q.replies.quoted))
 }

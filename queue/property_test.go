@@ -248,7 +248,7 @@ func TestQuotedOutputCannotActOnAnAgent(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		output := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "output"), "")
 		quoted := quote(Flight{Row: row.Row{Text: "cmd"}}, CommandEnded{Output: output})
-		text := row.Row{Text: row.OutputMark + row.OutputMark}.WithOutput(quoted).Text
+		text := row.Row{Text: row.OutputMark + row.OutputMark}.Filled(quoted, "").Text
 		fence, _, _ := strings.Cut(text, "\n")
 		fenced := strings.Trim(fence, "`") == "" && strings.Count(text, fence) == 2
 		if !fenced || strings.Contains(text, "@a") || strings.Contains(text, "@b") || strings.ContainsAny(text, "\x1b\r\u009b") {

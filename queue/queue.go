@@ -43,6 +43,8 @@ type Options struct {
 	CommandsAtOnce bool
 	// WaitOnLimit starts with usage limits and outages being waited out.
 	WaitOnLimit bool
+	// OnQuestion says when a reply that asks something pauses the queue.
+	OnQuestion OnQuestion
 	// Agents are the names that a /to may have.
 	Agents []string
 	// NoShell, if set, is why commands are refused.
@@ -101,6 +103,7 @@ type Queue struct {
 	undelivered row.Row // the last prompt that the agent did not acknowledge
 	ownPrompt   string  // what the user last sent from the agent's own editor
 	output      output  // of the last command
+	replies     replies
 
 	uninspected []row.ID // the rows that have ended and wait for Inspected
 
@@ -116,6 +119,7 @@ type Queue struct {
 // New returns an empty queue. Its agent, if it has one, is starting.
 func New(options Options) *Queue {
 	q := &Queue{options: options, autoQueue: !options.Manual, waitOnLimit: options.WaitOnLimit}
+	q.replies.unanswered = map[string]row.ID{}
 	if options.NoAgent {
 		q.seen = Observe{Agent: Ready, Editor: Empty}
 	}

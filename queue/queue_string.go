@@ -103,14 +103,15 @@ func _() {
 	_ = x[Sending-2]
 	_ = x[Running-3]
 	_ = x[Unfinished-4]
+	_ = x[Asking-5]
 }
 
-const _Phase_name = "not in flightsavingsendingrunningunfinished"
+const _Phase_name = "not in flightsavingsendingrunningunfinishedasking"
 
-var _Phase_index = [...]uint8{0, 13, 19, 26, 33, 43}
+var _Phase_index = [...]uint8{0, 13, 19, 26, 33, 43, 49}
 
 func (i Phase) String() string {
-	if i < 0 || i > 4 {
+	if i < 0 || i > 5 {
 		return "Phase(" + strconv.FormatInt(int64(i), 10) + ")"
 	}
 	idx := uint64(i) - 0

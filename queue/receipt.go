@@ -23,6 +23,7 @@ func (e Inspected) apply(q *Queue) error {
 	}
 	q.uninspected = slices.Delete(q.uninspected, i, i+1)
 	q.record.NoteChanges(e.Row, e.Changes)
+	q.noteChanges(e.Row, e.Changes)
 	return nil
 }
 

@@ -57,6 +57,8 @@ func (q *Queue) holding() reason.Code {
 		return reason.NoSequence
 	case q.output.of == 0 && !q.working() && head.WantsOutput():
 		return reason.NoOutput
+	case q.lacksReply(head) && !q.working():
+		return reason.NoReply
 	}
 	return q.hold
 }

@@ -106,7 +106,9 @@ func (q *Queue) waitOfPrompt(prompt row.Row) reason.Code {
 	switch {
 	case q.flights.commandRunning() && prompt.WantsOutput():
 		return reason.Command
-	case q.output.of == 0 && prompt.WantsOutput():
+	case q.flights.handedOff() && prompt.WantsReply():
+		return reason.OtherAgent
+	case q.output.of == 0 && prompt.WantsOutput(), q.lacksReply(prompt):
 		return reason.Working
 	}
 	return q.waitForEditor(prompt)

@@ -84,7 +84,11 @@ func writePrivateDir(files map[string]string) (dir string, err error) {
 		return "", err
 	}
 	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return dir, err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			return dir, err
 		}
 	}

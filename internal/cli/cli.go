@@ -96,9 +96,11 @@ func newApp() *cli.App {
 func commands() []*cli.Command {
 	return []*cli.Command{
 		runCommand(),
+		continueCommand(),
 		demoCommand(),
 		initCommand(),
 		addCommand(),
+		askCommand(),
 		loadCommand(),
 		lsCommand(),
 		statusCommand(),
@@ -106,6 +108,7 @@ func commands() []*cli.Command {
 		logCommand(),
 		diffCommand(),
 		undoCommand(),
+		replyCommand(),
 		rmCommand(),
 		mvCommand(),
 		editCommand(),

@@ -145,7 +145,7 @@ func runSession(c *cli.Context, settings config.Config, command *profile.Command
 	if err != nil {
 		return err
 	}
-	summary := exitSummary(result, run != nil)
+	summary := exitSummary(result, run != nil, options.KeepLaunch && command != nil)
 	if summary != "" { // even an empty write blocks on a stuck terminal
 		fmt.Fprint(os.Stderr, summary)
 	}

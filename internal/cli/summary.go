@@ -13,7 +13,7 @@ import (
 
 // exitSummary returns what lineup prints after a session: what failed, why it stopped, and
 // what was not sent.
-func exitSummary(result wrap.Result, isRun bool) string {
+func exitSummary(result wrap.Result, isRun, canContinue bool) string {
 	const maxFailureWidth = 200
 	var out strings.Builder
 	if result.Fault != nil {
@@ -36,7 +36,7 @@ func exitSummary(result wrap.Result, isRun bool) string {
 	case result.Unsaved != nil:
 		listUnsaved(&out, result.Unsent, result.Unsaved)
 	default:
-		listSaved(&out, result.Unsent)
+		listSaved(&out, result.Unsent, canContinue)
 	}
 	return out.String()
 }
@@ -59,12 +59,16 @@ func listUnsaved(out *strings.Builder, rows []row.Row, cause error) {
 	}
 }
 
-func listSaved(out *strings.Builder, rows []row.Row) {
+func listSaved(out *strings.Builder, rows []row.Row, canContinue bool) {
 	const maxRows, maxWidth = 10, 76
+	how := "Start lineup here again, and `lineup restore`"
+	if canContinue {
+		how = "`lineup continue` starts the agent again, and"
+	}
 	if len(rows) == 1 {
-		out.WriteString("lineup: 1 unsent row was saved. Start lineup here again, and `lineup restore` brings it back.\n")
+		fmt.Fprintf(out, "lineup: 1 unsent row was saved. %s brings it back.\n", how)
 	} else {
-		fmt.Fprintf(out, "lineup: %d unsent rows were saved. Start lineup here again, and `lineup restore` brings them back.\n", len(rows))
+		fmt.Fprintf(out, "lineup: %d unsent rows were saved. %s brings them back.\n", len(rows), how)
 	}
 	for _, r := range rows[:min(len(rows), maxRows)] {
 		fmt.Fprintln(out, " ", glyph.Cut(glyph.Inert(r.Label()), maxWidth, "..."))

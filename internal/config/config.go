@@ -14,6 +14,7 @@ import (
 	"lineup/intercept/keymap"
 	"lineup/internal/lib/home"
 	"lineup/internal/lib/textfile"
+	"lineup/queue"
 	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
 	"lineup/wrap/ui"
@@ -29,6 +30,7 @@ type Config struct {
 	Log           bool
 	// WaitOnLimit waits out usage limits and outages, and then retries.
 	WaitOnLimit   bool
+	OnQuestion    queue.OnQuestion
 	Notify        ui.Notifier
 	NotifyCommand []string
 	// SafeScrollback never relies on the terminal's scroll regions.

@@ -22,16 +22,17 @@ const (
 
 // hints say what to write for each setting outside the tables.
 var hints = map[string]string{
-	"auto_queue":      booleanHint,
-	"queue_word":      `write a slash and one word other than gate, as in "/later", or false for none`,
-	"queue_commands":  booleanHint,
-	"panel":           booleanHint,
-	"panel_height":    fmt.Sprintf("write a whole number from %d to %d, without quotes", minPanelHeight, maxPanelHeight),
-	"log":             booleanHint,
-	"wait_on_limit":   booleanHint,
-	"notify":          `write "auto", "osc9", "osc777", "bell" or "off"`,
-	"notify_command":  `write one command in quotes, as in "notify-send --urgency=low"`,
-	"safe_scrollback": booleanHint,
+	"auto_queue":        booleanHint,
+	"queue_word":        `write a slash and one word other than gate, as in "/later", or false for none`,
+	"queue_commands":    booleanHint,
+	"panel":             booleanHint,
+	"panel_height":      fmt.Sprintf("write a whole number from %d to %d, without quotes", minPanelHeight, maxPanelHeight),
+	"log":               booleanHint,
+	"wait_on_limit":     booleanHint,
+	"pause_on_question": `write "auto", "always" or "never"`,
+	"notify":            `write "auto", "osc9", "osc777", "bell" or "off"`,
+	"notify_command":    `write one command in quotes, as in "notify-send --urgency=low"`,
+	"safe_scrollback":   booleanHint,
 }
 
 // hintFor says what to write for a key that exists.

@@ -10,32 +10,34 @@ import (
 
 // A file is the configuration as it is written. A field of type any has two forms.
 type file struct {
-	AutoQueue      bool                  `toml:"auto_queue"`
-	QueueWord      any                   `toml:"queue_word"` // a string, or false
-	QueueCommands  bool                  `toml:"queue_commands"`
-	Panel          bool                  `toml:"panel"`
-	PanelHeight    int                   `toml:"panel_height"`
-	Log            bool                  `toml:"log"`
-	Notify         any                   `toml:"notify"` // a string or a boolean
-	NotifyCommand  string                `toml:"notify_command"`
-	WaitOnLimit    bool                  `toml:"wait_on_limit"`
-	SafeScrollback bool                  `toml:"safe_scrollback"`
-	Keys           map[string]any        `toml:"keys"` // each a string or a list
-	Agents         map[string]agentTable `toml:"agents"`
-	Immediate      map[string][]string   `toml:"immediate_commands"`
+	AutoQueue       bool                  `toml:"auto_queue"`
+	QueueWord       any                   `toml:"queue_word"` // a string, or false
+	QueueCommands   bool                  `toml:"queue_commands"`
+	Panel           bool                  `toml:"panel"`
+	PanelHeight     int                   `toml:"panel_height"`
+	Log             bool                  `toml:"log"`
+	Notify          any                   `toml:"notify"` // a string or a boolean
+	NotifyCommand   string                `toml:"notify_command"`
+	WaitOnLimit     bool                  `toml:"wait_on_limit"`
+	PauseOnQuestion string                `toml:"pause_on_question"`
+	SafeScrollback  bool                  `toml:"safe_scrollback"`
+	Keys            map[string]any        `toml:"keys"` // each a string or a list
+	Agents          map[string]agentTable `toml:"agents"`
+	Immediate       map[string][]string   `toml:"immediate_commands"`
 }
 
 func defaultFile() file {
 	c := Default()
 	return file{
-		AutoQueue:      c.AutoQueue,
-		QueueWord:      c.QueueWord,
-		QueueCommands:  c.QueueCommands,
-		Panel:          c.Panel,
-		PanelHeight:    c.PanelHeight,
-		Log:            c.Log,
-		Notify:         string(c.Notify),
-		SafeScrollback: c.SafeScrollback,
+		AutoQueue:       c.AutoQueue,
+		QueueWord:       c.QueueWord,
+		QueueCommands:   c.QueueCommands,
+		Panel:           c.Panel,
+		PanelHeight:     c.PanelHeight,
+		Log:             c.Log,
+		Notify:          string(c.Notify),
+		PauseOnQuestion: "auto",
+		SafeScrollback:  c.SafeScrollback,
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"lineup/intercept/keymap"
 	"lineup/intercept/keys"
+	"lineup/queue"
 	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
 	"lineup/wrap/ui"
@@ -36,6 +37,10 @@ func (f file) config() (Config, *mistake) {
 	}
 	var m *mistake
 	c.QueueWord, m = f.queueWord()
+	if m != nil {
+		return Config{}, m
+	}
+	c.OnQuestion, m = f.onQuestion()
 	if m != nil {
 		return Config{}, m
 	}
@@ -159,4 +164,16 @@ func parseChords(value any) ([]keys.Chord, error) {
 		chords = append(chords, chord)
 	}
 	return chords, nil
+}
+
+func (f file) onQuestion() (queue.OnQuestion, *mistake) {
+	switch f.PauseOnQuestion {
+	case "auto":
+		return queue.PauseIfUnchanged, nil
+	case "always":
+		return queue.AlwaysPause, nil
+	case "never":
+		return queue.NeverPause, nil
+	}
+	return 0, badValue("pause_on_question")
 }

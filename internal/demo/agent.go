@@ -5,6 +5,7 @@
 //	[slow N]   the turn takes N seconds
 //	[fail]     the turn ends in an error
 //	[ask]      the turn ends by asking permission
+//	[say TEXT] the reply is TEXT
 //
 // It has these slash commands, and any other is an error:
 //
@@ -30,6 +31,7 @@ import (
 	"lineup/internal/lib/deadline"
 	"lineup/prompt/editor"
 	"lineup/wrap/agent/profile"
+	"lineup/wrap/agent/reply"
 )
 
 // FailureMessage is what the agent reports of a turn that fails.
@@ -204,9 +206,19 @@ func (a *Agent) finishTurn() {
 		a.phase = asking
 		a.report(profile.Blocked, ":kind=permission")
 	default:
-		a.canvas.say(plain, "  Done. A real agent would have answered here.\n")
+		a.reply()
 		a.becomeIdle(profile.Done)
 	}
+}
+
+// reply shows the turn's last message, and sends it as a real agent's hook would.
+func (a *Agent) reply() {
+	text := "Done. A real agent would have answered here."
+	if _, rest, found := strings.Cut(a.turn.prompt, "[say "); found {
+		text, _, _ = strings.Cut(rest, "]")
+	}
+	a.canvas.say(plain, "  "+text+"\n")
+	a.canvas.write(reply.Encode(reply.Reply{Text: text}))
 }
 
 func (a *Agent) answer(chord keys.Chord) {

@@ -78,6 +78,8 @@ type Request struct {
 
 	Rows  []row.Row `json:"rows,omitempty"`
 	Front bool      `json:"front,omitempty"`
+	// Await asks for a second response, with the Reply to the first of the rows.
+	Await bool `json:"await,omitempty"`
 
 	IDs      []row.ID `json:"ids,omitempty"`
 	Position int      `json:"position,omitempty"` // counted from 1
@@ -105,6 +107,7 @@ type Response struct {
 	Inside ID        `json:"inside"`
 	Rows   []row.Row `json:"rows,omitzero"`
 	Added  []row.ID  `json:"added,omitempty"`
+	Reply  string    `json:"reply,omitempty"`
 
 	Nonce string `json:"nonce,omitempty"`
 	Shell int    `json:"shell,omitempty"` // the process that the nonce is for

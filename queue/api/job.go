@@ -26,6 +26,8 @@ type Job struct {
 	Restored string
 
 	Log []Entry
+	// Launch, unless it is nil, is how to start the agent again.
+	Launch *Launch
 	// Release gives up a leftover that was recalled and could not be restored.
 	Release string
 	Recall  *Recall
@@ -37,7 +39,7 @@ type Job struct {
 func (j *Job) Empty() bool {
 	changesQueue := j.Changes != nil || j.Draft != nil || j.Place != nil || j.End
 	touchesLeftovers := j.Shelve != nil || j.Restored != "" || j.Release != "" || j.Recall != nil
-	return !changesQueue && !touchesLeftovers && j.Log == nil
+	return !changesQueue && !touchesLeftovers && j.Log == nil && j.Launch == nil
 }
 
 // A Recall asks for the leftover with a name, or else for the newest in the

@@ -24,14 +24,15 @@ func _() {
 	_ = x[NeverRan-13]
 	_ = x[TimedOut-14]
 	_ = x[CutShort-15]
+	_ = x[Asked-16]
 }
 
-const _Kind_name = "cleanlocalsentfailedcancelledunclearnot deliveredtaken backfinishednot parsedinterruptedsuspendedshell exitednever rantimed outcut short"
+const _Kind_name = "cleanlocalsentfailedcancelledunclearnot deliveredtaken backfinishednot parsedinterruptedsuspendedshell exitednever rantimed outcut shortasked"
 
-var _Kind_index = [...]uint8{0, 5, 10, 14, 20, 29, 36, 49, 59, 67, 77, 88, 97, 109, 118, 127, 136}
+var _Kind_index = [...]uint8{0, 5, 10, 14, 20, 29, 36, 49, 59, 67, 77, 88, 97, 109, 118, 127, 136, 141}
 
 func (i Kind) String() string {
-	if i < 0 || i > 15 {
+	if i < 0 || i > 16 {
 		return "Kind(" + strconv.FormatInt(int64(i), 10) + ")"
 	}
 	idx := uint64(i) - 0

@@ -48,6 +48,8 @@ const (
 	TimedOut // timed out
 	// CutShort is a row that was under way when its conversation or its link ended.
 	CutShort // cut short
+	// Asked is a task whose turn ended in a question that the user has not answered.
+	Asked // asked
 )
 
 // NoStatus stands for an exit status where there is none.

@@ -53,9 +53,9 @@ func fillPrompt(typed row.Row, text string, syntax row.Syntax) (row.Row, error) 
 	if inFirstWord && (strings.HasPrefix(filled, row.Bang) || strings.HasPrefix(filled, "/")) {
 		text = `"` + text + `"`
 	}
-	wantedOutput := prompt.WantsOutput()
+	unfilled := prompt
 	prompt.Text = strings.ReplaceAll(prompt.Text, ArgsMark, text)
-	if prompt.WantsOutput() && !wantedOutput {
+	if prompt.WantsOutput() != unfilled.WantsOutput() || prompt.WantsReply() != unfilled.WantsReply() {
 		prompt.Literal = true
 		return prompt, nil
 	}

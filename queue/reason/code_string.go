@@ -40,33 +40,35 @@ func _() {
 	_ = x[TurnCancelled-29]
 	_ = x[TurnUnclear-30]
 	_ = x[TimedOut-31]
-	_ = x[HeldByUser-32]
-	_ = x[NotDelivered-33]
-	_ = x[CommandStopped-34]
-	_ = x[CommandNotRun-35]
-	_ = x[CommandFailed-36]
-	_ = x[NotParsed-37]
-	_ = x[CDFailed-38]
-	_ = x[GateFailed-39]
-	_ = x[OtherAgentFailed-40]
-	_ = x[ShellExited-41]
-	_ = x[DirectoryMoved-42]
-	_ = x[DirectoryGone-43]
-	_ = x[DirectoryUnknown-44]
-	_ = x[Restored-45]
-	_ = x[MaybeSent-46]
-	_ = x[NoOutput-47]
-	_ = x[NoSequence-48]
-	_ = x[LinkLost-49]
-	_ = x[count-50]
+	_ = x[Asked-32]
+	_ = x[HeldByUser-33]
+	_ = x[NotDelivered-34]
+	_ = x[CommandStopped-35]
+	_ = x[CommandNotRun-36]
+	_ = x[CommandFailed-37]
+	_ = x[NotParsed-38]
+	_ = x[CDFailed-39]
+	_ = x[GateFailed-40]
+	_ = x[OtherAgentFailed-41]
+	_ = x[ShellExited-42]
+	_ = x[DirectoryMoved-43]
+	_ = x[DirectoryGone-44]
+	_ = x[DirectoryUnknown-45]
+	_ = x[Restored-46]
+	_ = x[MaybeSent-47]
+	_ = x[NoOutput-48]
+	_ = x[NoReply-49]
+	_ = x[NoSequence-50]
+	_ = x[LinkLost-51]
+	_ = x[count-52]
 }
 
-const _Code_name = "idleconnectingstartingworkingcompactingbackgroundsendingredrawingunresponsivecommandother-agentshell-busyfinding-directoryreading-plantaking-snapshotcountdownschedulededitingdialogmenudraftno-signalunrecognised-screencommand-askingapprovalhalf-typed-lineshell-not-readyshell-replacedturn-failedturn-cancelledturn-uncleartimed-outheld-by-usernot-deliveredcommand-stoppedcommand-not-runcommand-failednot-parsedcd-failedgate-failedother-agent-failedshell-exiteddirectory-moveddirectory-gonedirectory-unknownrestoredmaybe-sentno-outputno-sequencelink-lostcount"
+const _Code_name = "idleconnectingstartingworkingcompactingbackgroundsendingredrawingunresponsivecommandother-agentshell-busyfinding-directoryreading-plantaking-snapshotcountdownschedulededitingdialogmenudraftno-signalunrecognised-screencommand-askingapprovalhalf-typed-lineshell-not-readyshell-replacedturn-failedturn-cancelledturn-uncleartimed-outagent-askedheld-by-usernot-deliveredcommand-stoppedcommand-not-runcommand-failednot-parsedcd-failedgate-failedother-agent-failedshell-exiteddirectory-moveddirectory-gonedirectory-unknownrestoredmaybe-sentno-outputno-replyno-sequencelink-lostcount"
 
-var _Code_index = [...]uint16{0, 4, 14, 22, 29, 39, 49, 56, 65, 77, 84, 95, 105, 122, 134, 149, 158, 167, 174, 180, 184, 189, 198, 217, 231, 239, 254, 269, 283, 294, 308, 320, 329, 341, 354, 369, 384, 398, 408, 417, 428, 446, 458, 473, 487, 504, 512, 522, 531, 542, 551, 556}
+var _Code_index = [...]uint16{0, 4, 14, 22, 29, 39, 49, 56, 65, 77, 84, 95, 105, 122, 134, 149, 158, 167, 174, 180, 184, 189, 198, 217, 231, 239, 254, 269, 283, 294, 308, 320, 329, 340, 352, 365, 380, 395, 409, 419, 428, 439, 457, 469, 484, 498, 515, 523, 533, 542, 550, 561, 570, 575}
 
 func (i Code) String() string {
-	if i < 0 || i > 50 {
+	if i < 0 || i > 52 {
 		return "Code(" + strconv.FormatInt(int64(i), 10) + ")"
 	}
 	idx := uint64(i) - 0

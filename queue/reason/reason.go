@@ -49,6 +49,7 @@ const (
 	TurnCancelled // turn-cancelled
 	TurnUnclear   // turn-unclear
 	TimedOut      // timed-out
+	Asked         // agent-asked
 
 	// These hold the queue until the user resumes.
 
@@ -71,6 +72,7 @@ const (
 
 	MaybeSent  // maybe-sent
 	NoOutput   // no-output
+	NoReply    // no-reply
 	NoSequence // no-sequence
 	LinkLost   // link-lost
 
@@ -83,7 +85,7 @@ const None = Idle
 // Stops reports whether the code is that of a paused or held queue.
 func (c Code) Stops() bool {
 	switch c {
-	case TurnFailed, TurnCancelled, TurnUnclear, TimedOut,
+	case TurnFailed, TurnCancelled, TurnUnclear, TimedOut, Asked,
 		HeldByUser, NotDelivered, CommandStopped, CommandNotRun, ShellExited, Restored,
 		DirectoryMoved, DirectoryGone, DirectoryUnknown:
 		return true
@@ -105,7 +107,7 @@ func (c Code) BlamesHead() bool {
 
 // OutlastsResume reports whether the queue holds until the cause itself has gone.
 func (c Code) OutlastsResume() bool {
-	return c == MaybeSent || c == NoOutput || c == NoSequence || c == LinkLost
+	return c == MaybeSent || c == NoOutput || c == NoReply || c == NoSequence || c == LinkLost
 }
 
 // IsFailure reports whether the queue has paused at a prompt that must be retried or skipped.

@@ -50,18 +50,6 @@ func (r Row) WantsOutput() bool {
 	return r.Kind == Prompt && !r.Literal && strings.Contains(r.Text, OutputMark)
 }
 
-// WithOutput returns the row with a command's result in place of its mark. Only the
-// first mark gets a copy, so that the size of a prompt stays bounded.
-func (r Row) WithOutput(output string) Row {
-	if !r.WantsOutput() {
-		return r
-	}
-	before, after, _ := strings.Cut(r.Text, OutputMark)
-	after = strings.ReplaceAll(after, OutputMark, "the output above")
-	r.Text = Tidy(Prompt, before+output+after)
-	return r
-}
-
 // Retype returns what to type to get the row again.
 func (r Row) Retype() Row {
 	if r.Gate {

@@ -126,7 +126,7 @@ func TestAnEditedGateStaysAGate(t *testing.T) {
 }
 
 func TestOnlyTheFirstMarkGetsTheOutput(t *testing.T) {
-	got := Row{Text: "a {{output}} b {{output}}"}.WithOutput("X").Text
+	got := Row{Text: "a {{output}} b {{output}}"}.Filled("X", "").Text
 	if got != "a X b the output above" {
 		t.Error(got)
 	}

@@ -27,10 +27,11 @@ type Store struct {
 	journals []*journal
 	live     map[api.ID]*journal
 	// claims holds, by name, the leftovers that are being restored.
-	claims  map[string]*journal
-	log     []api.Entry
-	retryAt time.Time // zero unless the last Sync failed
-	stalls  *stallTracker
+	claims   map[string]*journal
+	log      []api.Entry
+	launches []api.Launch
+	retryAt  time.Time // zero unless the last Sync failed
+	stalls   *stallTracker
 }
 
 // Open touches nothing until there is something to save.
@@ -53,6 +54,9 @@ func (s *Store) Do(job api.Job) {
 		s.shelve(job, j.place)
 	}
 	s.log = append(s.log, job.Log...)
+	if job.Launch != nil {
+		s.noteLaunch(job, j)
+	}
 	if job.Release != "" {
 		s.release(job.Release)
 	}
@@ -103,6 +107,7 @@ func (s *Store) Sync() error {
 	// A row is in the log before it leaves its queue, so that a crash cannot hide that it ran.
 	s.dir.appendLog(s.log)
 	s.log = nil
+	s.saveLaunches()
 
 	var failure error
 	// The newest go first, so that rows are on their shelf before they leave their queue.

@@ -7,6 +7,7 @@ import (
 
 	"lineup/queue/api"
 	"lineup/wrap/agent"
+	"lineup/wrap/agent/reply"
 	"lineup/wrap/vt"
 )
 
@@ -22,7 +23,10 @@ func (r agentReader) Drew() {
 	r.conversation.commands.place.agentActed()
 }
 
-func (r agentReader) Exited(status int) { r.conversation.engine.agentExited(r.conversation, status) }
+func (r agentReader) Exited(status int) {
+	r.replies.becomeSearch(searchesOff)
+	r.conversation.engine.agentExited(r.conversation, status)
+}
 
 func (r agentReader) Token(t *vt.Token) bool {
 	if t.Kind == vt.OSC {
@@ -47,6 +51,9 @@ func (r agentReader) takeCommand(t *vt.Token) bool {
 		r.Report(body)
 		r.conversation.debugReport(body)
 		return false // lineup reports in the agent's place
+	case reply.FromHook(number, body):
+		r.replies.takeHook(body)
+		return false
 	case number == "0", number == "2":
 		return !r.hideTitle
 	case isNotification(number, body):

@@ -22,8 +22,10 @@ type agentTarget struct {
 	pane         *pane.Pane
 
 	env        []string
+	launchDir  string
 	launchedAt time.Time
 	hideTitle  bool
+	replies    turnReplies
 
 	shipment shipment
 	inbox    pane.Inbox // has its images, on another machine
@@ -41,6 +43,9 @@ func (t *agentTarget) launch(dir string, env []string) {
 	t.env = env
 	t.launchedAt = engine.clock.Now()
 	t.hideTitle = launch.HideTitle
+	t.launchDir = dir
+	t.replies.since = t.launchedAt
+	t.replies.query.Prompts = t.command.Operands()
 	t.pane.Start(effect.Agent, agentReader{t}, func(string) program.Program { return launch.Program })
 	t.conversation.debug("launch", slog.Bool("known", t.command.Profile.Known()))
 }
@@ -52,11 +57,12 @@ func (t *agentTarget) poll(news []queue.Event) []queue.Event {
 	}
 	events, keys := t.Advance()
 	t.pane.Send(string(keys))
+	events = t.withReplies(events)
 	for _, event := range events {
 		news = t.follow(news, event)
 	}
 	t.probeSubagents()
-	if seen := (queue.Observe{Agent: t.State(), Editor: t.Editor()}); seen != view.Seen || len(events) > 0 {
+	if seen := t.seen(); seen != view.Seen || len(events) > 0 {
 		news = append(news, seen)
 	}
 	return news
@@ -101,6 +107,7 @@ func (t *agentTarget) send(prompt row.Row) {
 		t.conversation.tell(queue.Clear{})
 	}
 	t.conversation.noteInput(prompt.Text)
+	t.replies.notePrompt(prompt.Text, t.conversation.engine.clock.Now())
 	t.deliver(prompt)
 }
 

@@ -201,6 +201,7 @@ func (c *Conversation) step(event queue.Event) (queue.Work, error) {
 	c.debugStep(event)
 	c.recordWork(work)
 	c.followTasks(work)
+	c.followAsked(work)
 	for _, call := range work.Expand {
 		c.expand(call)
 	}

@@ -42,6 +42,8 @@ type Options struct {
 	Queue queue.Options
 	// Plan is queued at the start.
 	Plan []row.Row
+	// Restore names a leftover to restore at the start.
+	Restore string
 	// ExitWhenDone makes the exit status that of the rows, not that of the agent.
 	ExitWhenDone bool
 
@@ -49,6 +51,8 @@ type Options struct {
 	KeepLog bool
 	// Snapshots asks for snapshots of the work tree around each row.
 	Snapshots bool
+	// KeepLaunch has the store keep how each agent was started, for `lineup continue`.
+	KeepLaunch bool
 	// Debug gets lineup's decisions, and never anything that was typed or printed.
 	Debug *slog.Logger
 	// Describe puts what a conversation waits for into words, for the log and the subcommands.
@@ -83,6 +87,9 @@ func New(o Options, panes *pane.Set, clock *deadline.Clock, out *effect.List) *E
 		first.shell.Start() // on another machine, the agent waits to be told its environment
 	} else {
 		first.launch(o.Dir, o.Env)
+	}
+	if o.Restore != "" {
+		first.Restore(o.Restore)
 	}
 	if _, err := first.step(queue.Add{Rows: o.Plan}); err != nil {
 		e.End(Ending{Status: refused, Cause: err.Error()})

@@ -50,6 +50,7 @@ func (e *Engine) reply() {
 }
 
 func (c *Conversation) updateWatchers() {
+	c.answerAskers()
 	lasting := c.engine.clients.lasting
 	for i := range lasting {
 		if request := lasting[i].request; request.To == c.number && request.Op == api.Watch {

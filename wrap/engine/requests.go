@@ -19,6 +19,7 @@ type client struct {
 	fromAgent bool
 	shell     int        // the process of the shell of lineup's that it runs in, or 0
 	told      api.Status // what a watcher has last been told
+	asked     *asked     // what `lineup ask` waits for
 }
 
 type clients struct {
@@ -80,7 +81,7 @@ func (e *Engine) serve(from client) {
 			response.Nonce = e.options.Nonce
 			response.Shell = from.shell
 		}
-	case op == api.Watch && c.OwnsJob() && from.shell == c.shell.Pane().Process() && from.shell != 0:
+	case (op == api.Watch || from.request.Await) && c.OwnsJob() && from.shell == c.shell.Pane().Process() && from.shell != 0:
 		err = errWaitsForItself
 	case op == api.Watch:
 		e.clients.lasting = append(e.clients.lasting, from)
@@ -92,6 +93,8 @@ func (e *Engine) serve(from client) {
 		c.Restore(from.request.Text)
 		c.record.restoring = append(c.record.restoring, from.ticket)
 		return
+	case op == api.Add && from.request.Await:
+		response.Added, err = c.ask(from)
 	case op == api.Lock:
 		response.Rows, err = c.lock(from)
 	default:

@@ -7,6 +7,7 @@ import (
 	"lineup/queue"
 	"lineup/queue/limit"
 	"lineup/queue/outcome"
+	"lineup/queue/reason"
 	"lineup/queue/row"
 )
 
@@ -112,7 +113,7 @@ func (c *Conversation) followFailedTurn() {
 	view := c.queue.View()
 	s := &c.schedule
 	failed := view.Unfinished
-	if failed.Overdue {
+	if failed.Overdue || (view.Stop == reason.Asked && !view.Busy) {
 		c.skipIfChosen(failed.Row)
 		return
 	}

@@ -35,6 +35,7 @@ type record struct {
 	lastSend int     // the job that marks the last row to fire as sent
 	draft    row.Row // as the store has it
 	place    api.Place
+	launch   *api.Launch // likewise; nil until it has one
 	// restoring is the subcommands that wait for the job's Recall.
 	restoring []effect.Ticket
 }
@@ -78,6 +79,7 @@ func (c *Conversation) save() {
 		r.place = c.directories()
 		r.job.Place = new(r.place)
 	}
+	c.recordLaunch()
 	if r.job.Empty() {
 		return
 	}

@@ -3,6 +3,7 @@ package program
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,6 +75,9 @@ func (p Program) fileCommands() []string {
 	}
 	commands := []string{`d=$(mktemp -d) || exit 127`}
 	for _, name := range slices.Sorted(maps.Keys(p.Files)) {
+		if dir := path.Dir(name); dir != "." {
+			commands = append(commands, fmt.Sprintf(`mkdir -p "$d"/%s || exit 127`, quote(dir)))
+		}
 		commands = append(commands, fmt.Sprintf(`printf %%s %s >"$d"/%s || exit 127`, quote(p.Files[name]), quote(name)))
 	}
 	return commands

@@ -23,6 +23,8 @@ func claude() Profile {
 		},
 		Prepare:  prepareClaude,
 		Locate:   claudeRules(),
+		Replies:  Replies{Hook: hookClaude},
+		Resume:   claudeResume(),
 		Controls: Controls{Cancel: esc},
 
 		Immediate: []string{

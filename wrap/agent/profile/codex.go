@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lineup/wrap/agent/locate"
+	"lineup/wrap/agent/reply"
 	"lineup/wrap/screen"
 )
 
@@ -33,6 +34,8 @@ func codex() Profile {
 		Daemon:       "app-server",
 		ToolVariable: "CODEX_THREAD_ID",
 		Locate:       codexRules(),
+		Replies:      Replies{Files: reply.Codex()},
+		Resume:       codexResume(),
 		Controls:     Controls{Cancel: esc},
 
 		Immediate: []string{

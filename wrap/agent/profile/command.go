@@ -81,6 +81,9 @@ func (c Command) Launch(dir string, env []string) Launch {
 	if c.Profile.Prepare != nil {
 		c.Profile.Prepare(&launch)
 	}
+	if c.Profile.Replies.Hook != nil {
+		c.Profile.Replies.Hook(&launch)
+	}
 	launch.Args = append(launch.Args, c.Args[end:]...)
 	return launch
 }

@@ -6,6 +6,7 @@ import (
 
 	"lineup/internal/lib/program"
 	"lineup/wrap/agent/locate"
+	"lineup/wrap/agent/reply"
 )
 
 // copilotHooks report the task lineup-turn as done when the main agent stops cleanly.
@@ -29,6 +30,8 @@ func copilot() Profile {
 		DirFlags: []string{"-C"},
 		Prepare:  prepareCopilot,
 		Locate:   copilotRules(),
+		Replies:  Replies{Files: reply.Copilot()},
+		Resume:   copilotResume(),
 		Controls: Controls{New: "/new", Cancel: escTwice},
 
 		Immediate: []string{

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"lineup/wrap/agent/locate"
+	"lineup/wrap/agent/reply"
 )
 
 // Gemini CLI takes hooks only from settings files, so its title and screen are read.
@@ -20,6 +21,8 @@ func gemini() Profile {
 		},
 		BatchCommands: []string{"mcp", "extensions", "skills", "hooks", "gemma", "models"},
 		Locate:        geminiRules(),
+		Replies:       Replies{Files: reply.Gemini()},
+		Resume:        geminiResume(),
 		Controls:      Controls{Cancel: esc},
 
 		Immediate: []string{"/about", "/stats", "/vim"},

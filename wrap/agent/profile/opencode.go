@@ -26,6 +26,7 @@ func opencode() Profile {
 		},
 		Prepare:  prepareOpencode,
 		Locate:   opencodeRules(),
+		Resume:   opencodeResume(),
 		Controls: Controls{New: "/new", Cancel: escTwice},
 
 		Immediate: []string{"/agents", "/help", "/mcps", "/models", "/sessions", "/status", "/themes", "/timeline"},

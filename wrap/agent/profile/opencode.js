@@ -4,6 +4,15 @@ import { writeSync } from "node:fs"
 // The protocol allows a message of 2048 bytes.
 const encode = (text) => Buffer.from(text).subarray(0, 2048).toString("base64")
 
+// sendReply writes a session and its reply in the form that package reply reads.
+const sendReply = (session, text) => {
+  const reply = { session_id: session, last_assistant_message: text }
+  const parts = Buffer.from(JSON.stringify(reply)).toString("base64").match(/.{1,900}/g)
+  try {
+    for (const part of ["<", ...parts, ">"]) writeSync(1, `\x1b]777;lineup;${part}\x07`)
+  } catch {} // the turn then has no reply, but its end is still reported
+}
+
 export default {
   id: "lineup",
   tui(api) {
@@ -27,7 +36,22 @@ export default {
       })
     const isMain = (id) => !api.state.session.get(id)?.parentID
 
+    let answer = { id: "", texts: new Map() } // the last message of the main session's agent
+    on("message.updated", ({ info }) => {
+      const isNew = info.role === "assistant" && !info.summary && !info.time.completed && info.id !== answer.id
+      if (isNew && isMain(info.sessionID)) answer = { id: info.id, texts: new Map() }
+    })
+    on("message.part.updated", ({ part }) => {
+      if (part.messageID === answer.id && part.type === "text") answer.texts.set(part.id, part.text)
+    })
+    const passReply = (sessionID, isIdle) => {
+      if (!isMain(sessionID) || isIdle !== busy.has(sessionID)) return
+      sendReply(sessionID, isIdle ? [...answer.texts.values()].join("\n\n") : "")
+      answer.texts.clear()
+    }
+
     on("session.status", ({ sessionID, status }) => {
+      passReply(sessionID, status.type === "idle")
       if (status.type === "idle") {
         busy.delete(sessionID)
         for (const [request, session] of asking) if (session === sessionID) asking.delete(request)

@@ -16,6 +16,8 @@ func pi() Profile {
 		BatchFlags:    []string{"-p", "--print", "-h", "-v", "--mode", "--export", "--list-models"},
 		BatchCommands: []string{"auth", "config", "install", "list", "mcp", "remove", "uninstall", "update"},
 		Locate:        piRules(),
+		Replies:       Replies{Hook: hookPi},
+		Resume:        piResume(),
 		Controls:      Controls{New: "/new", Cancel: esc},
 
 		Immediate: []string{"/changelog", "/copy", "/hotkeys", "/model", "/name", "/session", "/settings", "/thinking"},

@@ -43,6 +43,9 @@ type Profile struct {
 	Prepare func(*Launch)
 	// Locate says how to find the directory that it works in.
 	Locate locate.Rules
+	// Replies says where its replies are read, and Resume how a session is opened again.
+	Replies Replies
+	Resume  Resume
 
 	// Editor says how its editor is drawn.
 	Editor Layout

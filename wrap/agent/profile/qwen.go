@@ -18,6 +18,7 @@ func qwen() Profile {
 		BatchFlags:    []string{"-p", "--prompt", "-h", "-v", "-l", "--list-extensions", "--acp", "--input-format"},
 		BatchCommands: []string{"auth", "board", "channel", "extensions", "hooks", "mcp", "review", "sandbox", "serve", "sessions", "update"},
 		Locate:        qwenRules(),
+		Resume:        qwenResume(),
 		Controls:      Controls{Cancel: esc},
 
 		Immediate: []string{"/btw", "/help", "/settings", "/status", "/tasks", "/tools"},

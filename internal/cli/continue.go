@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"lineup/internal/config"
+	"lineup/queue/api"
+	"lineup/queue/control"
+	"lineup/queue/store"
+	"lineup/wrap/agent/profile"
+)
+
+func continueCommand() *cli.Command {
+	return &cli.Command{
+		Name:   "continue",
+		Usage:  "Start this directory's last agent again, with its flags and its session, and its rows held",
+		Flags:  []cli.Flag{shellFlag(), configFlag(), findFlag(queueFlags(), "--debug-log")},
+		Before: arguments(0, 0),
+		Action: continueAgent,
+	}
+}
+
+func continueAgent(c *cli.Context) error {
+	if isRemote(c) || text(c, "dir") != "" || text(c, "agent") != "" {
+		return misuse(errors.New("continue cannot be used with --ssh, --via, --dir or --agent"))
+	}
+	settings, err := config.Load(text(c, "config"))
+	if err != nil {
+		return exit{misused, err}
+	}
+	last, err := store.DefaultDir().LastLaunch(workingDir())
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return errors.New("no agent has worked under lineup in this directory: start one, as in `lineup claude`")
+	case err != nil:
+		return err
+	case isRunning(last):
+		return fmt.Errorf("%s is still running here, as conversation %s: `lineup ps` lists it", last.Agent, last.Conversation)
+	case !terminal().Interactive():
+		return exit{misused, errNeedsTerminal}
+	}
+	command, err := commandOf(c, settings.Catalog(), last)
+	if err != nil {
+		return err
+	}
+	if last.Session == "" {
+		warn(fmt.Sprintf("the last session of %s is not known, so it starts as it did before", last.Agent))
+	}
+	return runSession(c, settings, command, nil)
+}
+
+func isRunning(last api.Launch) bool {
+	response, err := control.DefaultDirs().Ask(last.Conversation, api.Request{Op: api.Show})
+	return err == nil && response.Status.Agent == last.Agent
+}
+
+// commandOf also recognises a program that --agent had named.
+func commandOf(c *cli.Context, catalog profile.Catalog, last api.Launch) (*profile.Command, error) {
+	command, err := recognise(c, catalog, last.Args)
+	if err != nil || command.Profile.Name == last.Agent {
+		return command, err
+	}
+	named, err := catalog.Named(last.Agent)
+	if err != nil {
+		return nil, err
+	}
+	return new(named.Command(command.Args)), nil
+}
+
+// queueToContinue returns the name of the leftover that `lineup continue` restores, if any.
+func queueToContinue(c *cli.Context) string {
+	if c.Command.Name != "continue" {
+		return ""
+	}
+	last, _ := store.DefaultDir().LastLaunch(workingDir()) // continueAgent has checked it
+	leftovers, _ := store.DefaultDir().Leftovers()         // damage to another queue is no obstacle
+	if !slices.ContainsFunc(leftovers, func(l api.Leftover) bool { return l.Name == last.Queue }) {
+		return ""
+	}
+	return last.Queue
+}

@@ -1,0 +1,109 @@
+package e2e
+
+import (
+	"encoding/json"
+	"strings"
+	"syscall"
+	"testing"
+
+	"lineup/queue"
+	"lineup/queue/api"
+	"lineup/queue/reason"
+)
+
+const (
+	asksToDrop  = "tidy up [say That would drop the users table. Should I go ahead?]"
+	notAnAnswer = "(This was queued before you asked your question, and is not an answer to it.)\n\n"
+)
+
+func TestAQuestionPausesTheQueueAndTheAnswerGoesFirst(t *testing.T) {
+	eachAgent(t, append(mainAgents(), gemini(), opencode(), pi(), copilot()), func(t *testing.T, a agent) {
+		w := a.install(newWorld(t, "bash"))
+		told := w.notifications()
+		w.write("plan", asksToDrop+"\ngo ahead with the docs: {{reply}}\n")
+		w.open().launch(a.wrapped()).lineup("load", "plan")
+		w.stopsFor(reason.Asked)
+		w.until("the notification", func() bool { return inOrder(strings.Join(told(), "\n"), "has asked you something") })
+
+		const answer = "no [say Kept, café and all.]"
+		w.send(answer)
+		w.see(answer)
+		w.until("the answer to go in", func() bool { return w.submitDraft(answer) })
+		w.expect(turn(asksToDrop), turn(answer), turn("go ahead with the docs: \n```\nKept, café and all.\n```"))
+	})
+}
+
+// submitDraft presses Enter until the model has the prompt. Some agents take an Enter that
+// comes soon after the text for part of it.
+func (w *world) submitDraft(prompt string) bool {
+	sent := strings.Contains(strings.Join(w.journal(), "\n"), "> "+prompt)
+	if !sent {
+		w.press("Enter")
+	}
+	return sent
+}
+
+func TestContinueAfterAKill(t *testing.T) {
+	eachAgent(t, mainAgents(), func(t *testing.T, a agent) {
+		w := a.install(newWorld(t, "bash"))
+		const first = "first [say Remember me.]"
+		w.open().enter(a.wrapped() + " '" + first + "'")
+		w.expect(turn(first))
+		w.idle()
+		if got := w.lineup("ask", "second [say Noted.]"); got != "Noted.\n" {
+			t.Errorf("ask printed %q", got)
+		}
+		w.lineup("pause")
+		w.lineup("add", "third")
+		w.fails(1, "still running", "continue")
+		must(t, syscall.Kill(w.state(queue.Held).ID.Process, syscall.SIGKILL))
+
+		w.tmux("new-window", "-c", w.work, "lineup continue")
+		w.waitsFor(reason.Restored)
+		w.see("Remember me.", "Noted.")
+		w.lineup("resume")
+		w.expect(turn(first), turn("second [say Noted.]"), turn("third"))
+		w.lineup("wait")
+
+		var sessions []string
+		for _, entry := range w.logEntries() {
+			if entry.Session != "" {
+				sessions = append(sessions, entry.Session)
+			}
+		}
+		if len(sessions) != 2 || sessions[0] != sessions[1] {
+			t.Errorf("the rows before and after the kill ran in the sessions %q", sessions)
+		}
+	})
+}
+
+func TestClaudeCodeKeepsTheUsersOwnHooks(t *testing.T) {
+	t.Parallel()
+	a := claude()
+	a.flags = " --settings ../settings.json"
+	w := a.install(newWorld(t, "bash"))
+	w.write(w.root+"/settings.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "touch stopped"}]}]}}`)
+	w.open().launch(a.wrapped())
+	long := w.lineup("ask", "write a lot [lines 2000]")
+	if !inOrder(long, "line 0\n", "line 1000\n", "line 1999\n") || !w.exists("stopped") {
+		t.Errorf("the reply has %d bytes, and the user's hook has run: %v", len(long), w.exists("stopped"))
+	}
+}
+
+func TestAskSaysWhyItHasNoReply(t *testing.T) {
+	w := demo(t)
+	if got := w.lineup("ask", "one [slow 0] [say Yes.]"); got != "Yes.\n" {
+		t.Errorf("ask printed %q", got)
+	}
+	w.fails(1, "the turn did not finish (failed)", "ask", "two [slow 0] [fail]")
+	w.lineup("pause")
+	w.fails(1, "row 3 is still queued", "ask", "three")
+	w.fails(2, "the text is empty", "ask", " ")
+	w.fails(1, "no agent has worked under lineup in this directory", "continue")
+}
+
+func (w *world) logEntries() (entries []api.Entry) {
+	w.t.Helper()
+	must(w.t, json.Unmarshal([]byte(w.lineup("log", "--json")), &entries))
+	return entries
+}
