@@ -107,3 +107,23 @@ func (w *world) logEntries() (entries []api.Entry) {
 	must(w.t, json.Unmarshal([]byte(w.lineup("log", "--json")), &entries))
 	return entries
 }
+
+func TestARunDoesNotTickATaskThatAsks(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "bash").repository("- [ ] one [slow 0] [say Should I go ahead?]\n- [ ] two [slow 0]\n")
+	w.runs(1, w.demoAfter("plan.md"), "ended in a question", "has asked you something")
+	w.prints("cut -c1-9 plan.md", "- [ ] one\n- [ ] two\n")
+	w.runs(1, w.demoAfter("--on-fail", "skip", "plan.md"), "ended in a question")
+	w.prints("cut -c1-9 plan.md", "- [ ] one\n- [x] two\n")
+}
+
+func TestATaskGoesOnToItsCheckAfterTheAnswer(t *testing.T) {
+	w := demo(t)
+	w.write("plan.md", "- [ ] one [slow 0] [say Should I go ahead?]\n")
+	w.lineup("load", "--gate", "note checked", "plan.md")
+	w.stopsFor(reason.Asked)
+	w.expect()
+	w.enter("yes [slow 0]")
+	w.expect("checked")
+	w.lineup("wait")
+}

@@ -11,6 +11,7 @@ import (
 var (
 	fence      = lazyregexp.New("^[ \t>]*(```+|~~~+)(.*)")
 	inlineCode = lazyregexp.New("``.*?``|`[^`\n]*`")
+	linkTarget = lazyregexp.New(`\]\(\S*\)`)
 	// An address stops short of a last question mark, which is the sentence's.
 	address  = lazyregexp.New(`\b(\w+://|www\.)\S*[^\s?)*_"']`)
 	listItem = lazyregexp.New(`^\s*([-*+•]|\**\(?(\d{1,2}|[A-Za-z])[.)]\**)\s`)
@@ -75,6 +76,7 @@ func outsideFences(reply string) []string {
 
 func asks(line string) bool {
 	prose := inlineCode.Compiled().ReplaceAllString(line, "code")
+	prose = linkTarget.Compiled().ReplaceAllString(prose, "]")
 	prose = address.Compiled().ReplaceAllString(prose, "address")
 	return mark.MatchString(prose)
 }
