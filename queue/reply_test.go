@@ -146,3 +146,15 @@ func TestAReplyIsOnlyEverText(t *testing.T) {
 	k.reply(strings.Join([]string{"/exit\x1b", "@secret.txt", "```", "{{output}} {{reply}}"}, "\n"), 0)
 	k.want(reason.None, "one", "````\n/exit\n＠secret.txt\n```\n{{output}} {{reply}}\n````\n and the reply above")
 }
+
+func TestAPromptGoesAlthoughTheRowAfterItLacksSomething(t *testing.T) {
+	for _, mark := range []string{row.ReplyMark, row.OutputMark} {
+		k := newTalk(t, PauseIfUnchanged)
+		if _, err := k.Step(Add{Rows: []row.Row{{Text: "one"}, {Text: mark}}}); err != nil {
+			t.Fatal(err)
+		}
+		if work, _ := k.Step(Saved{}); len(work.Send) != 1 {
+			t.Errorf("before %s, the prompt was not sent", mark)
+		}
+	}
+}

@@ -146,7 +146,8 @@ func (q *Queue) waitForEditor(prompt row.Row) reason.Code {
 
 // AgentTakes reports whether a prompt that has fired may still be typed.
 func (q *Queue) AgentTakes(prompt row.Row) bool {
-	turnHasCome := q.seen.Agent == Ready && !q.stopped()
+	// What the head lacks is no reason to stop, as that is the row after this one.
+	turnHasCome := q.seen.Agent == Ready && q.hold == reason.None && q.pause == reason.None
 	return q.waitForEditor(prompt) == reason.None && (prompt.Pace != row.InTurn || turnHasCome)
 }
 

@@ -111,9 +111,10 @@ func (w *world) logEntries() (entries []api.Entry) {
 func TestARunDoesNotTickATaskThatAsks(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash").repository("- [ ] one [slow 0] [say Should I go ahead?]\n- [ ] two [slow 0]\n")
-	w.runs(1, w.demoAfter("plan.md"), "ended in a question", "has asked you something")
+	args := w.demoAfter("plan.md")
+	w.runs(1, args, "ended in a question", "has asked you something")
 	w.prints("cut -c1-9 plan.md", "- [ ] one\n- [ ] two\n")
-	w.runs(1, w.demoAfter("--on-fail", "skip", "plan.md"), "ended in a question")
+	w.runs(1, append([]string{"--on-fail", "skip"}, args...), "ended in a question")
 	w.prints("cut -c1-9 plan.md", "- [ ] one\n- [x] two\n")
 }
 
