@@ -12,7 +12,8 @@ import (
 	"lineup/queue/reason"
 )
 
-// allSettings reports whether to run each agent with each of its unusual settings.
+// allSettings reports whether to run each agent with each of its unusual settings, and
+// the newer agents through every test of the others.
 func allSettings() bool { return os.Getenv("LINEUP_TEST_ALL_SETTINGS") != "" }
 
 // A setting is an unusual way to run an agent.
@@ -72,6 +73,12 @@ func unusualSettings() []setting {
 			text: `{"general": {"vimMode": true}, "ui": {"useBackgroundColor": false, "hideFooter": true, "useAlternateBuffer": true, "showStatusInTitle": true}}`,
 		},
 		{name: "system-theme-wide", agent: opencode(), columns: 160, file: ".config/opencode/tui.json", text: `{"theme": "system"}`},
+		{name: "inline-narrow-never-ask", agent: kimi(), flags: " --auto", columns: 60, file: ".kimi-code/tui.toml", text: "tui_mode = 'regular'\ntheme = 'light'"},
+		{
+			name: "system-theme-wide-no-speed", agent: opencode2(), columns: 160,
+			file: ".config/opencode/cli.json", text: `{"theme": {"name": "system"}, "session": {"tps": false}, "animations": false}`,
+		},
+		{name: "plan-narrow", agent: cline(), flags: " --plan", columns: 60},
 		{
 			name: "plain-long-name", agent: copilot(), flags: " --no-color --no-mouse" + longName, columns: 60,
 			file: ".copilot/settings.json", text: `{"scrollbar": false, "statusLine": {"type": "command", "command": "echo Working tree clean"}}`,

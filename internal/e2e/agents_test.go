@@ -22,6 +22,8 @@ type agent struct {
 	// dialog, trust and menu are text of its permission dialog, of its dialog for a new
 	// directory and of its menu of models.
 	dialog, trust, menu string
+	// menuCommand opens that menu, if /model does not.
+	menuCommand string
 	// compact and fresh are slash commands.
 	compact, fresh string
 	unknownCommand fate
@@ -237,7 +239,14 @@ func eachAgent(t *testing.T, agents []agent, test func(*testing.T, agent)) {
 
 func mainAgents() []agent { return []agent{claude(), codex()} }
 
-func allAgents() []agent { return append(mainAgents(), gemini(), qwen(), opencode(), pi(), copilot()) }
+// allAgents includes the newer agents only on request, to keep the default run short.
+func allAgents() []agent {
+	agents := append(mainAgents(), gemini(), qwen(), opencode(), pi(), copilot())
+	if allSettings() {
+		return append(agents, newerAgents()...)
+	}
+	return agents
+}
 
 // eachPair runs a test with Claude Code and Codex, under bash and zsh.
 func eachPair(t *testing.T, test func(*testing.T, *world, agent)) {

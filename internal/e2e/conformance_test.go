@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -54,9 +55,9 @@ func scenarios() []scenario {
 		{name: "approve", run: approve, lacked: []string{"pi"}},
 		{name: "deny", run: deny, lacked: []string{"pi"}},
 		{name: "question", run: question, lacked: []string{"pi"}},
-		{name: "start-up-dialog", run: startUpDialog, prepare: distrust, lacked: []string{"opencode"}},
+		{name: "start-up-dialog", run: startUpDialog, prepare: distrust, lacked: []string{"opencode", "opencode2", "cline"}},
 		{name: "menu", run: menu},
-		{name: "background", run: background, lacked: []string{"opencode", "pi"}},
+		{name: "background", run: background, lacked: []string{"opencode", "pi", "cline"}},
 		{name: "subagent", run: subagent, lacked: []string{"pi"}},
 		{name: "slash-rows", run: slashRows},
 		{name: "draft", run: draft},
@@ -123,7 +124,16 @@ func cancelled(first, shown string) func(*world, agent) {
 
 const asking = "one [mute] [ask touch approved]"
 
+// ask has the agent ask before it runs a command, if it does not by default.
+func ask(w *world, a agent) {
+	if a.name == "cline" {
+		w.press("BTab")
+		w.see("Auto-approve all disabled")
+	}
+}
+
 func approve(w *world, a agent) {
+	ask(w, a)
 	behind(w, asking)
 	w.model.Release()
 	w.reason("needs your answer")
@@ -140,6 +150,7 @@ func approve(w *world, a agent) {
 }
 
 func deny(w *world, a agent) {
+	ask(w, a)
 	behind(w, asking)
 	w.model.Release()
 	w.answer(a.dialog, "Escape")
@@ -166,6 +177,9 @@ func question(w *world, a agent) {
 	w.reason("needs your answer")
 	w.expect(turn(first))
 	w.answer("Blue", "Enter")
+	if a.name == "kimi" {
+		w.answer("Ready to submit", "Enter")
+	}
 	drained(w, turn(first))
 }
 
@@ -206,8 +220,10 @@ func trust(w *world, a agent) {
 
 func menu(w *world, a agent) {
 	w.hold("one [hold]")
-	w.enter("/model", "!note head", "last")
-	w.queued("/model", "!note head", "last")
+	command := cmp.Or(a.menuCommand, "/model")
+	w.lineup("add", command) // typed, it might go straight through
+	w.enter("!note head", "last")
+	w.queued(command, "!note head", "last")
 	w.model.Release()
 	w.reason("editor is not showing")
 	w.expect(turn("one [hold]"))

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"lineup/internal/e2e/mock"
+	follow "lineup/wrap/agent"
 	"lineup/wrap/screen"
 	"lineup/wrap/vt"
 )
@@ -58,6 +59,7 @@ func TestRecordScreens(t *testing.T) {
 			r.submit("/model")
 			r.see(a.menu)
 		} else {
+			ask(r.world, a)
 			r.submit("four [ask touch approved]")
 			r.see(a.dialog)
 		}
@@ -121,8 +123,12 @@ func (r *recorder) record(scene string) {
 
 func (r *recorder) save(scene string) {
 	reports := r.catchUp()
+	rowPainter := paintRow
+	if r.name == "opencode2" { // a colour tells how its turn ended
+		rowPainter = paintRowInColor
+	}
 	neutral := "/home/" + strings.Repeat("u", len(r.root)-len("/home/"))
-	fixture := strings.ReplaceAll(reports+paintPlainly(r.shadow), r.root, neutral)
+	fixture := strings.ReplaceAll(reports+paint(r.shadow, rowPainter), r.root, neutral)
 
 	dir := "../../wrap/agent/profile/testdata/" + r.name
 	must(r.t, os.MkdirAll(dir, 0o755))
@@ -143,6 +149,9 @@ func (r *recorder) catchUp() string {
 			if strings.HasPrefix(string(token.Raw), "\x1b]7501;state") {
 				reports.Write(token.Raw)
 			}
+			if body, wrapped := follow.ReportForTmux(token); wrapped {
+				fmt.Fprintf(&reports, "\x1b]7501;%s\a", body)
+			}
 			r.shadow.Apply(token)
 		}
 		return !r.shadow.Modes().On(screen.Synchronized)
@@ -150,13 +159,13 @@ func (r *recorder) catchUp() string {
 	return reports.String()
 }
 
-// paintPlainly returns what draws all that a profile reads: the title, the text, which
+// paint returns what draws all that a profile reads: the title, the text, which
 // of it is dim, and the cursor.
-func paintPlainly(s *screen.Screen) string {
+func paint(s *screen.Screen, rowPainter func(*screen.Screen, int) string) string {
 	_, rows := s.Size()
 	var lines []string
 	for y := range rows {
-		lines = append(lines, paintRow(s, y))
+		lines = append(lines, rowPainter(s, y))
 	}
 	visibility := ansi.HideCursor
 	if s.Modes().On(screen.CursorVisible) {
@@ -165,6 +174,10 @@ func paintPlainly(s *screen.Screen) string {
 	title := ansi.SetWindowTitle(strings.TrimSpace(s.Title()))
 	text := strings.TrimRight(strings.Join(lines, "\n"), "\n")
 	return title + text + ansi.CursorPosition(s.Cursor().X+1, s.Cursor().Y+1) + visibility
+}
+
+func paintRowInColor(s *screen.Screen, y int) string {
+	return string(s.AppendRow(nil, y)) + ansi.ResetStyle
 }
 
 func paintRow(s *screen.Screen, y int) string {

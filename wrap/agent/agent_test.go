@@ -45,6 +45,10 @@ func TestARecordedConversation(t *testing.T) {
 		b.show(b.recorded("done"))
 		b.expectEvents(queue.Delivered(7), queue.Clean)
 
+		if b.Profile().Transcript.HidesCancel {
+			b.show(b.recorded("working"))
+			b.press("esc")
+		}
 		b.replayTurn("cancelled")
 		b.expectEvents(queue.Cancelled)
 	})

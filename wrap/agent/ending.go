@@ -17,10 +17,27 @@ const (
 
 // beginEnding ends the running turn: at once, unless the screen may have more to tell.
 func (a *Agent) beginEnding(end profile.State) {
+	if end == profile.Done && a.userStoppedIt() {
+		end = profile.Idle
+	}
 	a.turn.result = a.turn.classifyResult(end, a.clock.Now())
 	a.turn.become(ending, a.clock.Now())
 	if !a.awaitsErrorMessage() && !a.awaitsRejection() {
 		a.finishEnding()
+	}
+}
+
+// userStoppedIt reports whether the user has cancelled the turn or denied it something,
+// with an agent that ends such a turn as it does a clean one.
+func (a *Agent) userStoppedIt() bool {
+	transcript := a.profile.Transcript
+	switch {
+	case transcript.HidesCancel && !a.turn.cancelledAt.IsZero():
+		return true
+	case transcript.Denial == nil || a.turn.dialog == noDialog:
+		return false
+	default:
+		return a.turn.dialog == declined || a.profile.ShowsDenial(a.view())
 	}
 }
 

@@ -149,6 +149,9 @@ func (a *Agent) Counted(status int) {
 
 // Tasks returns how many tasks the agent says that it is running in the background.
 func (a *Agent) Tasks() int {
+	if a.profile.ReportsSessions {
+		return 0
+	}
 	return a.records.countTasks(profile.Working)
 }
 

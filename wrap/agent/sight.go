@@ -220,7 +220,7 @@ func (a *Agent) redrawing() bool {
 }
 
 func (a *Agent) view() profile.View {
-	return profile.View{Screen: a.screen, Editor: a.sight.editor, Tasks: a.records.tasks}
+	return profile.View{Screen: a.screen, Editor: a.sight.editor, Tasks: a.records.tasks, Last: a.watch.state}
 }
 
 // Unrecognised reports whether the profile does not fit the screen. Either there is no

@@ -81,9 +81,24 @@ func (a *Agent) Report(body []byte) {
 		a.trustReports()
 		r.state = a.profile.Revise(r.state, r.message)
 	}
+	if a.screenDecides(r) {
+		a.watch = watch{state: profile.Idle, since: a.clock.Now()}
+		return
+	}
+	if r.task == "" && !a.profile.Watched() {
+		a.watch = watch{}
+	}
 	if withheld := a.sideChat.withhold(r); !withheld {
 		a.takeReport(r)
 	}
+}
+
+// screenDecides reports whether a report of rest says too little to be taken as it is.
+func (a *Agent) screenDecides(r report) bool {
+	last := a.records.main.state
+	mayBeStarting := a.turn.phase != running && (last == profile.Cleared || last == profile.Blocked)
+	isEarly := a.profile.ReportsEarly && mayBeStarting && r.task == "" && r.state == profile.Idle
+	return isEarly || r.state == profile.Unclear
 }
 
 func (a *Agent) takeReport(r report) {

@@ -17,7 +17,8 @@ const (
 )
 
 // A watch is the state that the screen shows, for an agent that sends no reports.
-// Once that can be believed, it is taken as a report.
+// Once that can be believed, it is taken as a report. A report of rest that the screen
+// must confirm or complete goes the same way.
 type watch struct {
 	state profile.State
 	since time.Time
@@ -46,7 +47,7 @@ func (a *Agent) believedState() (state profile.State, due bool) {
 		return seen, false
 	case seen == profile.Blocked:
 		return seen, true
-	case !a.records.everReported:
+	case !a.records.everReported || a.profile.ReportsEarly:
 		return seen, seen != profile.Working && a.editorShownFor(firstWait)
 	case seen == profile.Working || reported == profile.Cleared:
 		return seen, true

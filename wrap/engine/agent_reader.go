@@ -32,6 +32,10 @@ func (r agentReader) Token(t *vt.Token) bool {
 	if t.Kind == vt.OSC {
 		return r.takeCommand(t)
 	}
+	if body, wrapped := agent.ReportForTmux(t); wrapped {
+		r.takeReport(body)
+		return false
+	}
 	r.Drawing()
 	if r.Repaints(t) {
 		r.pane.Print(ansi.SetTopBottomMargins(0, 0))
@@ -48,8 +52,7 @@ func (r agentReader) takeCommand(t *vt.Token) bool {
 		r.pane.Send(agent.ProbeAnswer)
 		return false // the terminal's answer too would land in the agent's editor
 	case number == agent.StatusCommand:
-		r.Report(body)
-		r.conversation.debugReport(body)
+		r.takeReport(body)
 		return false // lineup reports in the agent's place
 	case reply.FromHook(number, body):
 		r.replies.takeHook(body)
@@ -60,6 +63,11 @@ func (r agentReader) takeCommand(t *vt.Token) bool {
 		return !r.quiet()
 	}
 	return true
+}
+
+func (r agentReader) takeReport(body []byte) {
+	r.Report(body)
+	r.conversation.debugReport(body)
 }
 
 // quiet reports whether the agent's own notifications are dropped. While rows are

@@ -120,6 +120,9 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	text := req.prompt()
 	script := parseScript(text)
+	if req.wantsHeadings() {
+		script["headings"] = ""
+	}
 	first := m.markSeen(text)
 	if first && script.has("retry") {
 		refuse(w, http.StatusServiceUnavailable, "overloaded_error")
@@ -214,6 +217,9 @@ func (m *Model) words(ctx context.Context, script script) iter.Seq[string] {
 		}
 		if script.has("plan") {
 			yield("<proposed_plan>\n1. Do it.\n</proposed_plan>\n")
+		}
+		if script.has("headings") {
+			yield(summaryHeading + "\n")
 		}
 		yield(cmp.Or(script["say"], Reply))
 	}

@@ -61,15 +61,15 @@ func (r request) tools() map[string]string {
 	return names
 }
 
-const injectedTag = `(system[-_]reminder|(session|hook|environment)_context|turn_aborted|current_datetime|reminder|(subagent|task|system)[-_]notification)>`
+const injectedTag = `(system[-_]reminder|(session|hook|environment)_context|turn_aborted|current_datetime|reminder|(subagent|task|system)[-_]notification)`
 
 var (
 	// injected is what agents put around the user's words.
-	injected = regexp.MustCompile(`(?s)<` + injectedTag + `.*?</` + injectedTag + `(\s*</` + injectedTag + `)*`)
+	injected = regexp.MustCompile(`(?s)<` + injectedTag + `[ >].*?</` + injectedTag + `>(\s*</` + injectedTag + `>)*`)
 	// imageNote is what Claude Code adds after a prompt for each of its images.
 	imageNote = regexp.MustCompile(`\[Image: source: [^\]]*\]`)
 	// aside starts the agent's own requests that reuse the conversation's tools.
-	aside = regexp.MustCompile(`^(\[SUGGESTION MODE|CRITICAL: Respond|You are the component|Please create a detailed summary|\[Request interrupted)`)
+	aside = regexp.MustCompile(`^(\[SUGGESTION MODE|CRITICAL: Respond|You are the component|Please create a detailed summary|You MUST summarize|You are about to run out of context|<shell id=|<notification |\[Request interrupted)`)
 )
 
 func (p part) usersWords() string {
@@ -103,4 +103,16 @@ func (r request) prompt() string {
 		}
 	}
 	return ""
+}
+
+// summaryHeading is what OpenCode 2 requires a summary of the conversation to have.
+const summaryHeading = "## Objective"
+
+// wantsHeadings reports whether the request asks for such a summary.
+func (r request) wantsHeadings() bool {
+	if len(r.Messages) == 0 {
+		return false
+	}
+	last := r.Messages[len(r.Messages)-1]
+	return slices.ContainsFunc(last.Content, func(p part) bool { return strings.Contains(p.Text, "<template>\n"+summaryHeading) })
 }

@@ -16,7 +16,7 @@ func NewCatalog(described ...Profile) Catalog {
 }
 
 func builtIn() []Profile {
-	return []Profile{claude(), codex(), gemini(), qwen(), opencode(), pi(), copilot()}
+	return []Profile{claude(), codex(), gemini(), qwen(), withVersion2(opencode()), pi(), copilot(), kimi(), opencode2(), cline()}
 }
 
 // Names returns the agents' names.

@@ -24,7 +24,8 @@ export default {
 
     const report = () => {
       const state = asking.size > 0 ? "blocked" : busy.size > 0 ? "working" : ending
-      const message = state === "error" ? `:msg=${encode(errorMessage)}` : ""
+      const text = { error: errorMessage, idle: "not working" }[state] // a bare idle is OpenCode 2's own
+      const message = text ? `:msg=${encode(text)}` : ""
       const body = `state=${state}:app=opencode${message}`
       if (body !== reported) writeSync(1, `\x1b]7501;${body}\x07`)
       reported = body

@@ -63,11 +63,17 @@ type Profile struct {
 	// whole height. If a resize overtakes that frame, the region is too short, and stays.
 	LeavesRegions bool
 
+	// ReportsEarly is set for an agent that first says that it is idle before it reads keys.
+	ReportsEarly bool
+	// ReportsSessions is set if the tasks that it reports are only its own conversations.
+	ReportsSessions bool
 	// Revisions correct the agent's own status reports.
 	Revisions []Revision
 	// States stand in for reports, for an agent that sends none. The first rule that
 	// matches counts. Idle is the end of any turn; Transcript says how it ended.
 	States []StateRule
+	// FindState reads a state that such rules cannot describe.
+	FindState func(View) State
 	// Transcript says how the conversation above the editor is drawn.
 	Transcript Transcript
 	// TurnTask is the ID of a task that the agent's hooks report as done after a clean turn.
@@ -99,6 +105,7 @@ type Launch struct {
 }
 
 // A Revision says that a report of one state, with a certain message, means another.
+// If that is Unclear, Transcript says how the turn ended.
 type Revision struct {
 	Reported State
 	Message  Pattern
@@ -112,7 +119,7 @@ func (p Profile) Known() bool {
 
 // Watched reports whether the agent's state is read from its screen, and not reported.
 func (p Profile) Watched() bool {
-	return p.Patterns != nil || len(p.States) > 0
+	return p.Patterns != nil || len(p.States) > 0 || p.FindState != nil
 }
 
 // Revise returns what one of the agent's reports really means.

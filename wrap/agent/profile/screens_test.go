@@ -94,7 +94,9 @@ func TestTheStateIsReadWhereItIsNotReported(t *testing.T) {
 			"idle": Idle, "unfocused": Idle, "draft": Idle, "working": Working,
 			"dialog": Blocked, "done": Idle, "error": Idle, "cancelled": Idle,
 		} {
-			if got := p.ReadState(recorded(t, p, scene)); got != want {
+			v := recorded(t, p, scene)
+			v.Last = Working
+			if got := p.ReadState(v); got != want {
 				t.Errorf("%s is read as %s, want %s", scene, got, want)
 			}
 		}
@@ -104,6 +106,9 @@ func TestTheStateIsReadWhereItIsNotReported(t *testing.T) {
 func TestTheOutcomeIsReadWhereItIsNotReported(t *testing.T) {
 	eachWatchedProfile(t, func(t *testing.T, p Profile) {
 		for scene, want := range map[string]State{"done": Done, "error": Failed, "cancelled": Idle} {
+			if scene == "cancelled" && p.Transcript.HidesCancel {
+				continue
+			}
 			if got := p.ReadOutcome(recorded(t, p, scene)); got != want {
 				t.Errorf("%s is read as %s, want %s", scene, got, want)
 			}
@@ -124,7 +129,7 @@ func TestAnErrorIsReadWhole(t *testing.T) {
 }
 
 func TestARejectedCommandIsRead(t *testing.T) {
-	askTheModel := []string{"gemini", "opencode", "pi"}
+	askTheModel := []string{"gemini", "opencode", "pi", "kimi", "opencode2", "cline"}
 	eachProfile(t, func(t *testing.T, p Profile) {
 		v := recorded(t, p, "unknown-command")
 		rejected := p.ReadRejection(v, "/deplyo") != ""

@@ -64,6 +64,9 @@ func (p Profile) ReadState(v View) State {
 	if p.Patterns != nil {
 		return p.Patterns.readState(v)
 	}
+	if p.FindState != nil {
+		return p.FindState(v)
+	}
 	for _, rule := range p.States {
 		if rule.matches(v) {
 			return rule.State

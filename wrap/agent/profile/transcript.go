@@ -18,6 +18,11 @@ type Transcript struct {
 	Ignore Pattern
 	// Outcomes say how a turn ended, by its last item. The first that matches counts.
 	Outcomes []Outcome
+	// FindOutcome reads an end that Outcomes cannot describe.
+	FindOutcome func(View) State
+	// HidesCancel is set if a cancelled turn looks like a clean one. A key that cancels is
+	// then taken to have done so.
+	HidesCancel bool
 	// ErrorEnd matches the last rows of an error. If it is set, any other item that is
 	// too long for its marker to be on the screen is taken for a reply.
 	ErrorEnd Pattern
@@ -30,6 +35,9 @@ type Transcript struct {
 	Prompt Pattern
 	// Error matches the marker before an error's message, which runs to a blank row.
 	Error Pattern
+	// Denial is for an agent that carries on when the user denies it something. It matches
+	// the row that tells of that.
+	Denial Pattern
 	// UnknownCommand matches the row that rejects a slash command. Its first group is
 	// the message, and its second the command.
 	UnknownCommand Pattern
@@ -114,6 +122,9 @@ func (p Profile) ReadOutcome(v View) State {
 			return outcome.State
 		}
 	}
+	if p.Transcript.FindOutcome != nil {
+		return p.Transcript.FindOutcome(v)
+	}
 	if p.Transcript.isLongReply(v, last) || p.turnTaskDone(v) {
 		return Done
 	}
@@ -130,6 +141,11 @@ func (p Profile) ShowsFinishedTurn(v View) bool {
 
 func (p Profile) turnTaskDone(v View) bool {
 	return p.TurnTask != "" && v.Tasks[p.TurnTask] == Done
+}
+
+// ShowsDenial reports whether the user has denied something since their last prompt.
+func (p Profile) ShowsDenial(v View) bool {
+	return anyMatch(p.Transcript.Denial, p.Transcript.lastAnswer(v))
 }
 
 // ReadError returns the last error message since the user's last prompt, with its rows

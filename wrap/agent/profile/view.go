@@ -15,6 +15,8 @@ type View struct {
 	Editor Editor
 	// Tasks holds the last reported state of each of the agent's tasks.
 	Tasks map[string]State
+	// Last is the state that was last read from the screen.
+	Last State
 }
 
 // rows returns the text of the rows from top up to end, as far as the screen has them.

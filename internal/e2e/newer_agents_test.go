@@ -1,0 +1,90 @@
+package e2e
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"testing"
+)
+
+func newerAgents() []agent { return []agent{kimi(), opencode2(), cline()} }
+
+// TestNewerAgentsTellHowATurnEnded is their short stand-in for TestConformance.
+func TestNewerAgentsTellHowATurnEnded(t *testing.T) {
+	eachAgent(t, newerAgents(), func(t *testing.T, a agent) {
+		passThenFail(a.start(t, "bash"))
+	})
+}
+
+func passThenFail(w *world) {
+	for _, line := range []string{"one [lines 60]", "!note between", "two [fail]", "!note never"} {
+		w.lineup("add", line)
+	}
+	w.reason("turn failed")
+	w.expect(turn("one [lines 60]"), "between", turn("two [fail]"))
+}
+
+func kimi() agent {
+	return agent{
+		name:           "kimi",
+		dialog:         "Run this command?",
+		escapes:        1,
+		trust:          "Trust this project?",
+		menu:           "Select a model",
+		compact:        "/compact",
+		fresh:          "/new",
+		unknownCommand: passed,
+		setUp: func(w *world) []string {
+			w.write(w.home+"/.kimi-code/config.toml", fmt.Sprintf(`default_model = "mock"
+				telemetry = false
+				providers.mock = {type = "openai", base_url = "%s/v1", api_key = "made-up"}
+				models.mock = {provider = "mock", model = "mock", max_context_size = 200000}
+				permission.rules = [{decision = "allow", pattern = "Bash(await *)"}]`, w.url))
+			digest := sha256.Sum256([]byte(w.work))
+			w.write(fmt.Sprintf("%s/.kimi-code/workspace-trust/wd_project_%x", w.home, digest[:6]), fmt.Sprintf(`{"root": %q, "trustedAt": 1}`, w.work))
+			return nil
+		},
+	}
+}
+
+func opencode2() agent {
+	a := opencode()
+	a.name = "opencode2"
+	a.flags = " --standalone" // its shared service outlives the test
+	return a
+}
+
+func cline() agent {
+	return agent{
+		name:           "cline",
+		flags:          " --data-dir ../home/.cline/data", // with this, it starts no shared hub to outlive the test
+		dialog:         "Approve tool call?",
+		escapes:        1,
+		menu:           "Theme",
+		menuCommand:    "/theme", // after Esc in /model, its editor takes no more keys
+		compact:        "/compact",
+		fresh:          "/clear",
+		unknownCommand: passed,
+		setUp: func(w *world) []string {
+			w.write(w.home+"/.cline/data/settings/providers.json", fmt.Sprintf(`{"version": 1, "lastUsedProvider": "openai-compatible",
+				"providers": {"openai-compatible": {"updatedAt": "2026-01-01T00:00:00.000Z", "tokenSource": "manual",
+				"settings": {"provider": "openai-compatible", "apiKey": "made-up", "model": "mock", "baseUrl": "%s/v1"}}}}`, w.url))
+			return []string{
+				"CLINE_DISABLE_CLINE_PASS_NOTICE=1", "CLINE_NO_AUTO_UPDATE=1", "CLINE_TELEMETRY_DISABLED=1",
+			}
+		},
+	}
+}
+
+func TestOpenCode2IsFollowedUnderTheNameOfOpenCode1(t *testing.T) {
+	if !allSettings() {
+		t.Skip("needs LINEUP_TEST_ALL_SETTINGS")
+	}
+	t.Parallel()
+	a := opencode2()
+	w := a.install(newWorld(t, "bash"))
+	must(t, os.Rename(w.root+"/bin/opencode2", w.root+"/bin/opencode"))
+	a.name = "opencode"
+	w.open().launch(a.wrapped())
+	passThenFail(w)
+}
