@@ -94,6 +94,7 @@ func (t *tree) git(input string, args ...string) (string, error) {
 	}
 	call := gitCall{dir: t.root, input: input, settings: settings, lock: t.lock, env: []string{
 		"GIT_DIR=" + t.dir, "GIT_WORK_TREE=" + t.root, "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_DEFAULT_REF_FORMAT=files", // lineup writes them itself
 	}}
 	if !exists(t.root) { // its snapshots can still be read
 		call.dir = t.dir
