@@ -54,6 +54,7 @@ linters:
             - {pkg: lineup/wrap/remote, desc: a pure package imports only pure ones}
             - {pkg: lineup/queue/store, desc: a pure package imports only pure ones}
             - {pkg: lineup/queue/planfile, desc: a pure package imports only pure ones}
+            - {pkg: lineup/queue/worktree, desc: a pure package imports only pure ones}
             - {pkg: lineup/queue/control, desc: a pure package imports only pure ones}
             - {pkg: lineup/internal/c, desc: a pure package imports only pure ones}
         engine:
@@ -81,7 +82,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path: '(^|/)(internal/|wrap/[^/]*$|wrap/(child|tty|remote)/|queue/(store|control|planfile)/|scripts/|shellhooks/.*_test)'
+        path: '(^|/)(internal/|wrap/[^/]*$|wrap/(child|tty|remote)/|queue/(store|control|planfile|worktree)/|scripts/|shellhooks/.*_test)'
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -76,9 +76,9 @@ func (tx *transaction) write(i int, e edit) error {
 		return err
 	}
 	permissions = info.Mode().Perm()
-	switch {
-	case e.to.mode == e.from.mode:
-	case e.to.mode == executable:
+	switch e.to.mode {
+	case e.from.mode:
+	case executable:
 		permissions |= (permissions & 0o444) >> 2 // whoever may read it
 	default:
 		permissions &^= 0o111
