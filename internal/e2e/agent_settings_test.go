@@ -36,7 +36,6 @@ type setting struct {
 
 func unusualSettings() []setting {
 	const codexFile, geminiFile, qwenFile = ".codex/config.toml", ".gemini/settings.json", ".qwen/settings.json"
-	stops := []string{"cancel-mid-stream", "deny"}
 	longName := " --name " + strings.Repeat("n", 64)
 	return []setting{
 		{
@@ -45,8 +44,8 @@ func unusualSettings() []setting {
 		},
 		{name: "ultra", agent: codex(), flags: " -c model_reasoning_effort=ultra", always: true},
 		{name: "screen-reader", agent: claude(), flags: " --ax-screen-reader"},
-		{name: "pure", agent: opencode(), flags: " --pure", unclearErrors: true, also: stops},
-		{name: "mini", agent: opencode(), flags: " --mini", unclearErrors: true, also: stops},
+		{name: "pure", agent: opencode(), flags: " --pure", unclearErrors: true, also: []string{"cancel-mid-stream", "deny"}},
+		{name: "mini", agent: opencode(), flags: " --mini", unclearErrors: true, also: []string{"cancel-mid-stream"}},
 		{
 			name: "padded-inline", agent: pi(), flags: " --tui-mode regular" + longName, columns: 60,
 			file: ".pi/agent/settings.json", text: `{"editorPaddingX": 3, "outputPad": 0, "showHardwareCursor": true, "quietStartup": true}`,

@@ -54,3 +54,24 @@ func TestEnterThatIsBoundToANewlineGivesWayToAnotherKey(t *testing.T) {
 		t.Errorf("it was sent %q", b.written)
 	}
 }
+
+func TestWhereACancelLooksCleanOnlyAnUndisturbedTurnIs(t *testing.T) {
+	frame := func(transcript string) string {
+		return ansi.ShowCursor + "█▀▀█  OpenCode\n" + transcript + "\n\n" + ansi.SaveCursor + "\n\n BUILD" + ansi.RestoreCursor
+	}
+	working := frame("› one")
+	ended := frame("› one\n▣ Build · model · 1.2s")
+	b := newBench(t, "opencode")
+	b.Agent = New(b.Profile().Command([]string{"opencode", "--mini"}).Profile, b.screen, b.clock)
+
+	b.show(frame(""), working, ended)
+	b.expectEnds(queue.Clean)
+
+	b.show(working)
+	b.press("esc")
+	b.show(working, ended)
+	b.expectEnds(queue.Cancelled)
+
+	b.show(working, ansi.HideCursor+"Permission required", working, ended)
+	b.expectEnds(queue.Unclear)
+}

@@ -82,6 +82,10 @@ func (a *Agent) readOutcome() profile.State {
 	if a.turn.scrolled || !a.sight.editor.Showing {
 		return profile.Unclear
 	}
+	mayBeCancelled := !a.turn.cancelledAt.IsZero() || a.turn.dialog != noDialog
+	if mayBeCancelled && a.profile.Transcript.HidesCancels {
+		return profile.Unclear
+	}
 	return a.profile.ReadOutcome(a.view())
 }
 

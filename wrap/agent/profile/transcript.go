@@ -26,6 +26,8 @@ type Transcript struct {
 	// ErrorEnd matches the last rows of an error. If it is set, any other item that is
 	// too long for its marker to be on the screen is taken for a reply.
 	ErrorEnd Pattern
+	// HidesCancels is set if a cancel or a denial ends a turn just as a reply does.
+	HidesCancels bool
 	// Finished matches a last item that proves that a turn has come and gone.
 	Finished Pattern
 
