@@ -82,7 +82,10 @@ func (t *agentTrial) take(output []byte) {
 	t.scanner.Feed(output)
 	for token := t.scanner.Next(); token != nil; token = t.scanner.Next() {
 		number, body := token.Command()
+		wrapped, isWrapped := agent.ReportForTmux(token)
 		switch {
+		case isWrapped:
+			t.agent.Report(wrapped)
 		case token.Kind != vt.OSC:
 			t.agent.Drawing()
 		case number == agent.StatusCommand && string(body) == "?":

@@ -27,7 +27,6 @@ func profileParts() map[agent.Part]profilePart {
 		agent.ReadingEmpty:  {"its editor is seen to be empty", "its empty editor is taken for a draft", "placeholders or indent"},
 		agent.Pasting:       {"a paste of two lines shows whole", "a paste of two lines does not show whole", "indent, below or max_rows"},
 		agent.Erasing:       {"the paste is erased again", "its editor is not empty after the paste was erased", "placeholders"},
-		agent.Submitting:    {"its submit key adds no newline, or lineup knows a second one", "the key that should submit changes its editor", "submit"},
 	}
 }
 
@@ -54,7 +53,7 @@ func checkProfile(catalog profile.Catalog, name string) finding {
 		lines = append(lines, "ok: "+parts[part].passed)
 	}
 	if verdict.Passed {
-		lines = append(lines, "ok: "+parts[verdict.Part].passed, "not checked, as no prompt was sent: how a turn and its end look")
+		lines = append(lines, "ok: "+parts[verdict.Part].passed, "not checked, as no prompt was sent: the submit key, and how a turn and its end look")
 	} else {
 		lines = append(lines, describeScreen(last)...)
 		f.problem = explainVerdict(verdict, command.Profile.Name)

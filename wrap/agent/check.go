@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	// checkText is pasted and erased again. It is never submitted.
+	// checkText is pasted and erased again. The submit key is never pressed, not even
+	// afterwards: Copilot CLI may then send what its editor no longer shows.
 	checkText = "lineup doctor is checking\nthis editor"
-	// An agent that does nothing for this long after a key has ignored it.
+	// A dialog that stays this long is waiting for the user.
 	checkWait = time.Second
 )
 
@@ -31,7 +32,6 @@ const (
 	ReadingEmpty
 	Pasting
 	Erasing
-	Submitting
 )
 
 // A Verdict is how a Check ended.
@@ -56,7 +56,7 @@ func (c *Check) Advance() (keys []byte, verdict *Verdict) {
 	switch {
 	case c.agent.State() == queue.Blocked && c.agent.clock.Over(c.agent.records.blockedSince, checkWait):
 		return nil, &Verdict{Part: c.part, Asking: true}
-	case c.passed() && c.part == Submitting:
+	case c.passed() && c.part == Erasing:
 		return nil, &Verdict{Part: c.part, Passed: true}
 	case c.passed():
 		c.begin(c.part + 1)
@@ -78,13 +78,10 @@ func (c *Check) passed() bool {
 		return a.editorShownFor(firstWait)
 	case ReadingState:
 		return a.State() == queue.Ready
-	case ReadingEmpty, Erasing:
-		return a.Editor() == queue.Empty
 	case Pasting:
 		return a.Editor() == queue.Draft && a.sight.editor.ShowsPartOf(checkText) && a.sight.editor.Contains("this editor")
 	default:
-		hasAnotherKey := a.profile.Input.SecondSubmit != ""
-		return hasAnotherKey || (a.clock.Over(c.since, checkWait) && a.Editor() == queue.Empty)
+		return a.Editor() == queue.Empty
 	}
 }
 
@@ -114,11 +111,6 @@ func (c *Check) begin(part Part) {
 		}
 	case Erasing:
 		a.Erase(checkText + " ")
-	case Submitting:
-		// An empty editor submits nothing, but shows a newline if that is what the key means.
-		if a.profile.Input.SecondSubmit == "" && a.profile.Patterns == nil {
-			a.send(a.profile.Input.SubmitKeys())
-		}
 	default:
 	}
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"testing"
 	"time"
 )
@@ -11,6 +12,9 @@ func runCheck(b *bench, frames ...string) Verdict {
 	b.draw(frames[0])
 	for {
 		keys, verdict := check.Advance()
+		if bytes.ContainsRune(keys, '\r') {
+			b.t.Errorf("the check presses Enter: %q", keys)
+		}
 		if verdict != nil {
 			return *verdict
 		}
@@ -30,14 +34,13 @@ func TestACheckNamesThePartThatFails(t *testing.T) {
 		frames []string
 		want   Verdict
 	}{
-		"all is well":       {[]string{idle + empty, pasted, empty}, Verdict{Part: Submitting, Passed: true}},
+		"all is well":       {[]string{idle + empty, pasted, empty}, Verdict{Part: Erasing, Passed: true}},
 		"another editor":    {[]string{idle + "Say: "}, Verdict{Part: FindingEditor}},
 		"a dialog":          {[]string{status("state=blocked") + "Trust it?"}, Verdict{Part: FindingEditor, Asking: true}},
 		"no reports":        {[]string{empty}, Verdict{Part: ReadingState}},
 		"a placeholder":     {[]string{idle + claudeFrame("", "Say it")}, Verdict{Part: ReadingEmpty}},
 		"half of the paste": {[]string{idle + empty, claudeFrame("", "lineup doctor")}, Verdict{Part: Pasting}},
 		"no erasing":        {[]string{idle + empty, pasted}, Verdict{Part: Erasing}},
-		"a newline":         {[]string{idle + empty, pasted, empty, claudeFrame("", "\n")}, Verdict{Part: Submitting}},
 	} {
 		if got := runCheck(newBench(t, "demo"), c.frames...); got != c.want {
 			t.Errorf("%s: %+v, want %+v", name, got, c.want)
