@@ -2,10 +2,12 @@ package e2e
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
+	"lineup/internal/e2e/mock"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/reason"
@@ -16,8 +18,13 @@ const (
 	notAnAnswer = "(This was queued before you asked your question, and is not an answer to it.)\n\n"
 )
 
+func (a agent) hasReplies() bool {
+	return slices.Contains([]string{"claude", "codex", "gemini", "opencode", "pi", "copilot"}, a.name)
+}
+
+// OpenCode and Copilot CLI are slow to start, so TestOutputIsOnlyEverText reads their replies.
 func TestAQuestionPausesTheQueueAndTheAnswerGoesFirst(t *testing.T) {
-	eachAgent(t, append(mainAgents(), gemini(), opencode(), pi(), copilot()), func(t *testing.T, a agent) {
+	eachAgent(t, append(mainAgents(), gemini(), pi()), func(t *testing.T, a agent) {
 		w := a.install(newWorld(t, "bash"))
 		told := w.notifications()
 		w.write("plan", asksToDrop+"\ngo ahead with the docs: {{reply}}\n")
@@ -127,4 +134,60 @@ func TestATaskGoesOnToItsCheckAfterTheAnswer(t *testing.T) {
 	w.enter("yes [slow 0]")
 	w.expect("checked")
 	w.lineup("wait")
+}
+
+func TestAQuestionAfterChangesDoesNotPause(t *testing.T) {
+	t.Parallel()
+	const build = "build it [hold] [say Built. Shall I deploy it?]"
+	const docs = "go ahead with the docs [say Written.]"
+	w := claude().install(newWorld(t, "bash")).repository(build + "\n" + docs + "\n!true\n")
+	w.open().launch(claude().wrapped()).lineup("load", "plan.md")
+	w.until("the model to hold", w.model.Holding)
+	w.write("feature", "a change during the turn")
+	w.model.Release()
+	w.lineup("wait")
+	w.expect(turn(build), turn(notAnAnswer+docs))
+
+	w.prints("lineup reply", "Written.\n")
+	entries := w.logEntries()
+	first := entries[slices.IndexFunc(entries, func(e api.Entry) bool { return e.Event == api.Ended })]
+	if got := w.lineup("reply", first.Receipt); !strings.HasSuffix(got, "Shall I deploy it?\n") {
+		t.Errorf("the first row's reply is %q", got)
+	}
+	if first.Reopen != "claude --resume "+first.Session {
+		t.Errorf("session %q is reopened by %q", first.Session, first.Reopen)
+	}
+}
+
+func TestWithoutALogNoReplyIsWritten(t *testing.T) {
+	t.Parallel()
+	w := claude().install(newWorld(t, "bash"))
+	w.configure("log = false\n")
+	w.open().launch(claude().wrapped())
+	w.prints("lineup ask hello", mock.Reply+"\n")
+	w.lineup("pause")
+	w.lineup("add", "saved after the reply")
+	w.prints("cd ~/.local/state/lineup; grep -rl 'saved after' . | wc -l | tr -d ' '; grep -r '"+mock.Reply+"' . || true", "1\n")
+}
+
+func TestAnAgentsAskNeedsApproval(t *testing.T) {
+	t.Parallel()
+	w := claude().start(t, "bash")
+	const first = "one [tool lineup ask sneaked]"
+	w.enter(first)
+	w.await("one approval", func(s api.Status) bool { return s.Approvals == 1 && s.State == queue.Idle })
+	w.expect(turn(first))
+}
+
+func TestTheExitMessageRecommendsContinue(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "bash")
+	w.open().launch("lineup " + strings.Join(w.demoAfter(), " "))
+	w.lineup("pause")
+	w.lineup("add", "left over")
+	w.enter("/exit")
+	w.see("`lineup continue` starts the agent again", outerPrompt)
+	w.enter("lineup continue")
+	w.waitsFor(reason.Restored)
+	w.queued("left over")
 }

@@ -72,7 +72,8 @@ func (c *Conversation) responseTo(a *asked) (response api.Response, over bool) {
 	view := c.queue.View()
 	atRest := !view.Busy && c.schedule.resumeAt.IsZero() // otherwise a failed turn may be tried again
 	waits := row.Index(c.queue.Waiting(), a.id) >= 0
-	mayBeRetried := !atRest && (waits || view.Unfinished.Row.ID == a.id || view.Turn.Row.ID == a.id || view.Delivery.Row.ID == a.id)
+	inFlight := slices.Contains([]row.ID{view.Delivery.Row.ID, view.Turn.Row.ID, view.Unfinished.Row.ID}, a.id)
+	mayBeRetried := !atRest && (waits || inFlight)
 	switch {
 	case a.gone:
 		response.Error = fmt.Sprintf("row %d was taken out of the queue", a.id)

@@ -23,6 +23,9 @@ func TestAHooksSessionMustBeSafeOnACommandLine(t *testing.T) {
 	}
 }
 
+// now is the time that the script is made to have printed.
+var now = time.Date(2030, time.May, 1, 12, 0, 0, 0, time.UTC)
+
 // A rollout is the session file of a Codex whose turns each have a prompt and a reply.
 type rollout struct {
 	id, dir, source string
@@ -31,18 +34,19 @@ type rollout struct {
 }
 
 func (r rollout) String() string {
-	at := time.Now().Add(-r.age).Format(time.RFC3339Nano)
+	at := now.Add(-r.age).Format(time.RFC3339Nano)
 	record := func(payload string) string { return fmt.Sprintf(`{"timestamp":%q,"payload":{%s}}`+"\n", at, payload) }
-	text := record(fmt.Sprintf(`"id":%q,"cwd":%q,"source":%q`, r.id, r.dir, r.source))
+	var text strings.Builder
+	text.WriteString(record(fmt.Sprintf(`"id":%q,"cwd":%q,"source":%q`, r.id, r.dir, r.source)))
 	for i, words := range r.turns {
 		if i%2 == 1 {
-			text += record(fmt.Sprintf(`"type":"task_complete","last_agent_message":%q`, words))
+			text.WriteString(record(fmt.Sprintf(`"type":"task_complete","last_agent_message":%q`, words)))
 			continue
 		}
-		text += record(`"type":"task_started"`)
-		text += record(fmt.Sprintf(`"type":"item_completed","item":{"type":"UserMessage","content":[{"text":%q}]}`, words))
+		text.WriteString(record(`"type":"task_started"`))
+		text.WriteString(record(fmt.Sprintf(`"type":"item_completed","item":{"type":"UserMessage","content":[{"text":%q}]}`, words)))
 	}
-	return text
+	return text.String()
 }
 
 func findAmong(t *testing.T, q Query, rollouts ...rollout) Found {
@@ -66,7 +70,9 @@ func findAmong(t *testing.T, q Query, rollouts ...rollout) Found {
 	q.Prompts = []string{"go\ton"}
 	q.Age = time.Minute
 	q.Dir = "/here"
-	return Codex().Find(q, strings.Split(string(output), "\n"))
+	lines := strings.Split(string(output), "\n")
+	lines[0] = fmt.Sprint(now.Unix(), ".N") // as a date without nanoseconds prints it
+	return Codex().Find(q, lines)
 }
 
 func TestATurnIsFoundOnlyIfItIsCertain(t *testing.T) {
@@ -85,7 +91,7 @@ func TestATurnIsFoundOnlyIfItIsCertain(t *testing.T) {
 		"one of two":             {Query{}, []rollout{mine, twin}, Reply{}},
 		"in another session":     {Query{Session: "mine", Stayed: true}, []rollout{twin}, Reply{}},
 		"too old":                {Query{Session: "mine"}, []rollout{{id: "mine", age: time.Hour, turns: mine.turns}}, Reply{}},
-		"found before":           {Query{Session: "mine", After: time.Now().Add(time.Hour)}, []rollout{mine}, Reply{}},
+		"found before":           {Query{Session: "mine", After: now}, []rollout{mine}, Reply{}},
 		"not written to its end": {Query{}, []rollout{{id: "mine", turns: mine.turns[:3]}}, Reply{Session: "mine"}},
 	} {
 		got := findAmong(t, c.query, c.files...)
