@@ -104,7 +104,7 @@ func clineRunsOnce(args []string) bool {
 func findClineEditor(l Layout, s *screen.Screen) Editor {
 	isEdge := func(y int) bool {
 		row := strings.TrimSpace(s.Text(y))
-		return row != "" && strings.Trim(row, rule) == ""
+		return row != "" && strings.Trim(row, "─") == ""
 	}
 
 	cursor := s.Cursor()
