@@ -157,6 +157,10 @@ func (a *Agent) Blank() bool {
 	if a.State() != queue.Starting || a.sight.everShown() {
 		return false
 	}
+	return a.screenIsBlank()
+}
+
+func (a *Agent) screenIsBlank() bool {
 	_, rows := a.screen.Size()
 	for y := range rows {
 		if a.screen.Text(y) != "" {

@@ -20,6 +20,8 @@ type Check struct {
 	agent *Agent
 	part  Part
 	since time.Time
+	// startingAt is when the agent last had a blank screen, or had not said that it is idle.
+	startingAt time.Time
 }
 
 // A Part is one thing that a Check tries.
@@ -47,12 +49,15 @@ type Verdict struct {
 
 // NewCheck starts a check of a.
 func NewCheck(a *Agent) *Check {
-	return &Check{agent: a, since: a.clock.Now()}
+	return &Check{agent: a, since: a.clock.Now(), startingAt: a.clock.Now()}
 }
 
 // Advance returns the bytes to write to the agent, and the verdict once there is one.
 func (c *Check) Advance() (keys []byte, verdict *Verdict) {
 	_, keys = c.agent.Advance()
+	if c.agent.records.main.state != profile.Idle || c.agent.screenIsBlank() {
+		c.startingAt = c.agent.clock.Now()
+	}
 	switch {
 	case c.agent.State() == queue.Blocked && c.agent.clock.Over(c.agent.records.blockedSince, checkWait):
 		return nil, &Verdict{Part: c.part, Asking: true}
@@ -89,8 +94,7 @@ func (c *Check) overdue() bool {
 	a := c.agent
 	switch c.part {
 	case FindingEditor:
-		saysIdle := a.records.main.state == profile.Idle && a.clock.Over(a.sight.since, reportWait)
-		return saysIdle || a.clock.Over(c.since, startWait)
+		return a.clock.Over(c.startingAt, reportWait) || a.clock.Over(c.since, startWait)
 	case ReadingState:
 		return a.clock.Over(c.since, reportWait)
 	default:
