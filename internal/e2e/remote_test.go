@@ -106,6 +106,9 @@ func TestSSH(t *testing.T) {
 				t.Parallel()
 				w, _ := a.overSSH(t)
 				run(w, a)
+				if name == "order" {
+					w.prints("lineup ask --to "+a.name+" 'answer [say From afar.]'", "From afar.\n")
+				}
 			})
 		}
 	})

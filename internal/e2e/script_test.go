@@ -218,6 +218,7 @@ func TestCodexOnItsSharedDaemon(t *testing.T) {
 	w.press("n")
 	w.await("no approval", func(s api.Status) bool { return s.Approvals == 0 && s.Queued == 0 })
 	w.expect(turn(tool))
+	w.prints("lineup ask 'answer [say From the daemon.]'", "From the daemon.\n")
 }
 
 func TestAUsageLimitStopsAtTheFirstAndIsRetriedLater(t *testing.T) {

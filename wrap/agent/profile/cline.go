@@ -39,6 +39,7 @@ func cline() Profile {
 		DirFlags: dirFlags,
 		Daemon:   "--cline-hub-daemon",
 		Prepare:  prepareCline,
+		Resume:   clineResume(),
 		Locate: locate.Rules{
 			// It never changes directory, and its footer shows only the last part of the path.
 			Processes:     append(locate.ProcessesOf("cline"), ".cline"),

@@ -173,3 +173,12 @@ func copilotResume() Resume {
 		KeepsOperands: true,
 	}
 }
+
+func clineResume() Resume {
+	return Resume{
+		With: "--id",
+		Values: strings.Fields(`--auto-approve -c --cwd --thinking --compaction --id -P --provider -k --key -m --model -s --system
+			--retries -t --timeout --config --data-dir --hooks-dir`),
+		Choosers: strings.Fields("--id --worktree"),
+	}
+}
