@@ -68,7 +68,7 @@ lineup run [FLAGS] PLAN AGENT        Work through a plan
 lineup COMMAND [FLAGS] [ARG...]`
 
 const description = `While the agent works, type more prompts, or ! and a shell command. They run one at a time,
-in order. Ctrl-\ opens the queue at any time. Press Up and then ? to list its keys.`
+in order. Ctrl-\ opens the queue at any time. Press ? there to list its keys.`
 
 func newApp() *cli.App {
 	build, _ := debug.ReadBuildInfo() // every binary has it

@@ -181,11 +181,11 @@ func (g *Git) stageCommand() string { return "git add --all" + allExcept(g.untra
 // commitCommand commits what is staged, with a paragraph of the message for each text. If
 // nothing has changed, it makes no commit and exits with 0.
 func commitCommand(paragraphs ...string) string {
-	command := "git diff --quiet --ignore-submodules && git diff --quiet --cached || git commit --all"
+	words := []string{"git diff --quiet --ignore-submodules && git diff --quiet --cached || git commit --all"}
 	for _, text := range paragraphs {
-		command += " -m " + plan.Quote(text)
+		words = append(words, "-m", plan.Quote(text))
 	}
-	return command
+	return strings.Join(words, " ")
 }
 
 // Commit ticks a task's boxes, and returns the command that commits them with what is

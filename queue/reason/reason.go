@@ -107,7 +107,12 @@ func (c Code) BlamesHead() bool {
 
 // OutlastsResume reports whether the queue holds until the cause itself has gone.
 func (c Code) OutlastsResume() bool {
-	return c == MaybeSent || c == NoOutput || c == NoReply || c == NoSequence || c == LinkLost
+	switch c {
+	case MaybeSent, NoOutput, NoReply, NoSequence, LinkLost:
+		return true
+	default:
+		return false
+	}
 }
 
 // IsFailure reports whether the queue has paused at a prompt that must be retried or skipped.

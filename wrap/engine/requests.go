@@ -81,7 +81,7 @@ func (e *Engine) serve(from client) {
 			response.Nonce = e.options.Nonce
 			response.Shell = from.shell
 		}
-	case (op == api.Watch || from.request.Await) && c.OwnsJob() && from.shell == c.shell.Pane().Process() && from.shell != 0:
+	case (op == api.Watch || from.request.Await) && c.runsAsRow(from):
 		err = errWaitsForItself
 	case op == api.Watch:
 		e.clients.lasting = append(e.clients.lasting, from)
@@ -104,6 +104,11 @@ func (e *Engine) serve(from client) {
 		response.Rows = work.Removed
 	}
 	e.respond(from.ticket, response, err)
+}
+
+// runsAsRow reports whether a client was started by the command of c's that is running.
+func (c *Conversation) runsAsRow(from client) bool {
+	return c.OwnsJob() && from.shell != 0 && from.shell == c.shell.Pane().Process()
 }
 
 // lock keeps a row from firing for as long as a client stays, and returns that row.
