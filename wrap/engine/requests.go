@@ -71,6 +71,7 @@ func (e *Engine) serve(from client) {
 		return
 	}
 	response := api.Response{Status: api.Status{ID: c.ID()}}
+	waitsForQueue := from.request.Op == api.Watch || from.request.Await
 	var err error
 	switch op := from.request.Op; {
 	case op == api.Show:
@@ -81,7 +82,7 @@ func (e *Engine) serve(from client) {
 			response.Nonce = e.options.Nonce
 			response.Shell = from.shell
 		}
-	case (op == api.Watch || from.request.Await) && c.runsAsRow(from):
+	case waitsForQueue && c.runsAsRow(from):
 		err = errWaitsForItself
 	case op == api.Watch:
 		e.clients.lasting = append(e.clients.lasting, from)
