@@ -105,6 +105,7 @@ func (a *Agent) sendEnter() {
 	a.send(a.profile.Input.SubmitKeys())
 	a.enterStage(entered)
 	a.noteSubmitted(a.delivery.row.Text)
+	a.turn.fromQueue = a.turn.phase == submitted
 }
 
 func (a *Agent) advanceDelivery() {

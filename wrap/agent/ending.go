@@ -77,9 +77,11 @@ func (a *Agent) awaitsErrorMessage() bool {
 
 // awaitsRejection reports whether the turn may have been the agent rejecting an unknown
 // slash command. Its reports are the same as for one that it runs locally.
-func (a *Agent) awaitsRejection() bool {
+func (a *Agent) awaitsRejection() bool { return a.turn.result == queue.Local && a.mayBeRejected() }
+
+func (a *Agent) mayBeRejected() bool {
 	everyAgentKnows := compacts(a.turn.command) || StartsAfresh(a.turn.command)
-	return a.turn.result == queue.Local && !everyAgentKnows && a.profile.Transcript.UnknownCommand != nil
+	return !everyAgentKnows && a.profile.Transcript.UnknownCommand != nil
 }
 
 func (a *Agent) advanceEnding() {
@@ -97,7 +99,7 @@ func (a *Agent) screenMayTellMore() bool {
 	case a.rejection() != "":
 		return false
 	default:
-		return a.typing.echo == awaitingSubmit || !a.clock.Over(a.turn.since, commandWait)
+		return a.typing.echo == awaitingSubmit || !a.commandSettled()
 	}
 }
 

@@ -13,6 +13,8 @@ const (
 	submitWait = 3 * time.Second
 	// A slash command that starts no turn within this long has finished.
 	commandWait = 400 * time.Millisecond
+	// On a busy machine, an agent may take this long to say that it does not know one.
+	rejectionWait = 2 * time.Second
 	// An agent may take this long to start a new conversation.
 	newConversationWait = 10 * time.Second
 )
@@ -24,6 +26,8 @@ type turn struct {
 
 	// command is the slash command that began the turn, if one did.
 	command string
+	// fromQueue is set if it was lineup that typed the prompt.
+	fromQueue bool
 	// lookedNew is set while the conversation looks as new as it did before the command.
 	lookedNew bool
 
@@ -216,9 +220,19 @@ func (a *Agent) advanceSubmitted() {
 		}
 	case len(a.profile.NewConversation) > 0 && StartsAfresh(t.command):
 		a.awaitNewConversation()
-	case a.clock.Over(t.since, commandWait):
+	case a.commandSettled():
 		a.endCommand(queue.Local)
 	}
+}
+
+// commandSettled reports whether the screen has had time to show what became of a slash
+// command. A row gets longer, since the rows behind it depend on the answer.
+func (a *Agent) commandSettled() bool {
+	if !a.clock.Over(a.turn.since, commandWait) {
+		return false
+	}
+	inDoubt := a.turn.fromQueue && a.mayBeRejected() && a.rejection() == ""
+	return !inDoubt || a.clock.Over(a.turn.since, rejectionWait)
 }
 
 // endCommand ends a slash command that has started no turn.

@@ -192,3 +192,13 @@ func TestAnErrorsMessageIsOneShortSafeLine(t *testing.T) {
 		}
 	}
 }
+
+func TestARejectionThatIsSlowToShowStillCounts(t *testing.T) {
+	b := idleClaude(t)
+	b.Deliver(row.Row{Text: "/deplyo"})
+	b.draw(claudeFrame("", "/deplyo"))
+	b.draw(status("state=working") + status("state=idle") + claudeFrame("", ""))
+	b.pass(time.Second)
+	b.show(claudeFrame("∷ Unknown command: /deplyo", ""))
+	b.expectEnds(queue.Failed)
+}
