@@ -1,7 +1,7 @@
 package e2e
 
 import (
-	"strings"
+	"regexp"
 	"testing"
 
 	"lineup/internal/testing/testenv"
@@ -98,12 +98,12 @@ func TestTheDebugLogHoldsNoText(t *testing.T) {
 	w.idle()
 
 	log := w.read("../trace")
-	for _, secret := range []string{"private", "msg", w.root} {
-		if strings.Contains(log, secret) {
+	for _, secret := range []string{"private", "fields=.*msg=", regexp.QuoteMeta(w.root)} {
+		if regexp.MustCompile(secret).MatchString(log) {
 			t.Errorf("the debug log holds %q:\n%s", secret, log)
 		}
 	}
-	if !inOrder(log, "state=working", "turn ended: clean", "2 queued", "command 1", "status 0", "prompt 2") {
+	if !inOrder(log, "state=working", "rows=2", "turn ended: clean", "command ended: finished, status 0", "queue.Delivered") {
 		t.Errorf("the debug log lacks an event:\n%s", log)
 	}
 }

@@ -52,5 +52,5 @@ func (a *Agent) Erase(draft string) {
 
 	a.send(strings.Repeat(backspaceKey, count))
 	a.send(strings.Repeat(deleteKey, count))
-	a.awaitEmpty(awaitingChange)
+	a.awaitEmpty(awaitingErase)
 }

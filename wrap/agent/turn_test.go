@@ -202,3 +202,14 @@ func TestARejectionThatIsSlowToShowStillCounts(t *testing.T) {
 	b.show(claudeFrame("∷ Unknown command: /deplyo", ""))
 	b.expectEnds(queue.Failed)
 }
+
+func TestADraftThatIsSlowToBeErasedIsNotTheUsers(t *testing.T) {
+	b := idleClaude(t)
+	b.show(claudeFrame("", "/compact"))
+	b.Erase("/compact")
+	b.draw(claudeFrame("a spinner", "/compact"))
+	b.pass(time.Second)
+	if editor := b.Editor(); editor != queue.Unsettled {
+		t.Errorf("the editor is %s", editor)
+	}
+}

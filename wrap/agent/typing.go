@@ -44,6 +44,7 @@ const (
 	awaitingKey         // the key may not change the screen at all
 	awaitingChange      // the key changes the text
 	awaitingSubmit      // the key was Enter
+	awaitingErase       // the keys were lineup's, and leave the editor empty
 )
 
 // unreadEditor says what the user has done to an editor that cannot be read.
@@ -75,7 +76,7 @@ func (a *Agent) editorChangedSince(m moment) bool {
 }
 
 func (t *typing) awaitsEcho() bool {
-	return t.echo == awaitingKey || t.echo == awaitingChange || t.echo == awaitingSubmit
+	return t.echo != echoed && t.echo != draftStayed
 }
 
 func (t *typing) nothingTyped() bool {
@@ -236,6 +237,8 @@ func (a *Agent) seemsBehind() bool {
 		return true
 	case t.echo == awaitingSubmit && !a.editorChangedSince(t.lastKey):
 		return true
+	case t.echo == awaitingErase:
+		return !shown.Empty()
 	default:
 		return a.Typing() && (shown.Empty() || shown.ShowsPartOf(t.mirror.String()))
 	}
