@@ -227,6 +227,9 @@ func TestSlashCommandsDuringATurnLeaveTheQueueInOrder(t *testing.T) {
 		"opencode": {"/status", "No MCP Servers"},
 		"pi":       {"/model", "Model Name"},
 		"copilot":  {"/tasks", "Subagents"},
+
+		"kimi":      {"/model", "Select a model"},
+		"opencode2": {"/models", "Select model"},
 	}
 	eachAgent(t, allAgents(), func(t *testing.T, a agent) {
 		w := a.start(t, "bash")
@@ -236,6 +239,9 @@ func TestSlashCommandsDuringATurnLeaveTheQueueInOrder(t *testing.T) {
 		w.press("Enter")
 		w.queued(a.compact)
 		w.lineup("clear")
+		if a.name == "cline" { // its dialogs hide the end of a turn, so all its commands wait
+			return
+		}
 		w.enter("next", immediate[a.name].command)
 		w.see(immediate[a.name].shows)
 		w.queued("next")

@@ -50,6 +50,10 @@ func TestCommandsFollowEachAgent(t *testing.T) {
 		"opencode": {flags: " sub", dir: "sub"},
 		"pi":       {flags: " --session ~/.pi/agent/sessions/*/*.jsonl", dir: "sub"},
 		"copilot":  {row: "/cwd sub", dir: "sub"},
+
+		"kimi":      {dir: "."},
+		"opencode2": {flags: " sub", dir: "sub"},
+		"cline":     {flags: " -c sub", dir: "sub"},
 	}
 	eachAgent(t, allAgents(), func(t *testing.T, a agent) {
 		m := moves[a.name]
@@ -85,6 +89,7 @@ func (w *world) isFoundThroughATurn(a agent, dir string) {
 	if a.dialog == "" {
 		return
 	}
+	ask(w, a)
 	w.add("two [ask touch approved]")
 	w.waitsFor(reason.Dialog)
 	w.commandRunsIn(dir, "under a dialog")

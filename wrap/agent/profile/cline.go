@@ -48,7 +48,7 @@ func cline() Profile {
 		},
 		Controls: Controls{Cancel: esc},
 
-		Immediate: []string{"/help"},
+		SlashMenu: SlashMenu{In: AboveEditor, Selected: re(`^ *│ ❯ (/\S+)`)},
 
 		Editor: Layout{
 			Markers:      []string{"❯"},

@@ -26,6 +26,7 @@ func kimi() Profile {
 		Controls: Controls{New: "/new", Cancel: esc},
 
 		Immediate: []string{"/btw", "/effort", "/help", "/mcp", "/model", "/permission", "/settings", "/status", "/tasks", "/theme", "/usage"},
+		SlashMenu: SlashMenu{In: BelowEditor, Selected: re(`^[ │]*→ (\S+)`)},
 
 		Editor: Layout{
 			Markers:      []string{">"},
