@@ -118,6 +118,9 @@ func checkTerminal(settings config.Config) finding {
 	}
 
 	name := terminalName(replies)
+	if guess := describeTerminal(settings).Name; display.NeverGivesName(guess) {
+		name = os.Getenv("TERM")
+	}
 	cols, rows := t.Size()
 	charset := "UTF-8"
 	if theme().ASCII {

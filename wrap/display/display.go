@@ -51,6 +51,9 @@ func New(cols, rows, height int, first *screen.Screen, name string, distrust boo
 	if distrust {
 		d.scrollback = distrusted
 	}
+	if NeverGivesName(name) {
+		d.setName(name)
+	}
 	d.write("\r" + requestName)
 	d.Layout(cols, rows, height)
 	return d

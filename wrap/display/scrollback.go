@@ -30,6 +30,10 @@ func KeepsScrollback(name string) bool {
 	return isOneOf(name, "xterm", "tmux", "kitty", "wezterm", "ghostty", "vte", "alacritty")
 }
 
+// NeverGivesName reports whether the terminal that the environment names does not answer
+// XTVERSION. Only then is the environment believed, since it is so often inherited.
+func NeverGivesName(fromEnvironment string) bool { return isOneOf(fromEnvironment, "alacritty") }
+
 // isOneOf reports whether a terminal's name, which may end in a version, is among names.
 func isOneOf(name string, names ...string) bool {
 	name = strings.ToLower(name)
