@@ -110,10 +110,10 @@ func TestAPlanToApproveIsNotFiredOver(t *testing.T) {
 	drained(w, turn("one [hold] [plan]"), "answered")
 }
 
-func TestEnterReboundToNewlineHoldsWithTheReason(t *testing.T) {
+func TestAnAgentWithNoKeyToSubmitHoldsWithTheReason(t *testing.T) {
 	t.Parallel()
 	w := claude().install(newWorld(t, "bash"))
-	w.write(w.home+"/.claude/keybindings.json", `{"bindings": [{"context": "Chat", "bindings": {"enter": "chat:newline"}}]}`)
+	w.write(w.home+"/.claude/keybindings.json", `{"bindings": [{"context": "Chat", "bindings": {"enter": "chat:newline", "ctrl+x enter": null}}]}`)
 	w.open().launch(claude().wrapped()).lineup("add", "one")
 	w.reason("did not take the prompt")
 	w.queued("one")
