@@ -251,6 +251,9 @@ func (a *Agent) Typing() bool {
 	return t.awaitsEcho() && !t.inexact && t.mirror.Len() > 0
 }
 
+// HasKeysToRead reports whether keys are on their way that the screen does not show yet.
+func (a *Agent) HasKeysToRead() bool { return a.typing.awaitsEcho() }
+
 // TakesEnter reports whether Enter would now submit the draft, as far as timing
 // goes: the agent has caught up, and will not take it for part of a paste.
 func (a *Agent) TakesEnter() bool {

@@ -340,3 +340,16 @@ func TestAnAgentThatDrawsButIsSlowToTakeEnterDoesNotGetTheNextLine(t *testing.T)
 	r.Pass(10 * time.Second)
 	r.see("! next", "Enter queue")
 }
+
+func TestThePanelKeepsItsHeightUntilTheAgentHasReadItsKeys(t *testing.T) {
+	r := start(t)
+	_, before := r.session.ChildSize()
+	r.AgentLag = time.Second
+	r.press("a")
+	r.request(add("!sleep", "one", "two", "three"))
+	if _, rows := r.session.ChildSize(); rows != before {
+		t.Errorf("the agent went from %d rows to %d", before, rows)
+	}
+	r.Pass(2 * time.Second)
+	r.see("3 queued", "one", "two", "three")
+}

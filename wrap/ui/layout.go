@@ -108,6 +108,17 @@ func (u *UI) resizeChildren() {
 	}
 }
 
+// resizeMustWait reports whether keys are on their way to the agent. Codex leaves keys that
+// arrive together with a resize unread, until more come.
+func (u *UI) resizeMustWait(height int) bool {
+	a := u.current.Agent()
+	if a == nil {
+		return false
+	}
+	shrinks := height < u.layout.height // which is never urgent
+	return a.HasKeysToRead() || (shrinks && a.Delivering())
+}
+
 // chooseHeight returns the panel's next height.
 func (u *UI) chooseHeight() int {
 	l := &u.layout
@@ -116,6 +127,9 @@ func (u *UI) chooseHeight() int {
 	want := min(roundUpToStep(panel.WantedHeight()), most)
 	if least := u.leastHeight(); u.tooSmall() || (least == 0 && !panel.IsOpen()) {
 		want = least
+	}
+	if l.window == l.applied && u.resizeMustWait(want) {
+		return l.height
 	}
 	mustChange := want >= l.height || l.height > most || u.tooSmall()
 	if l.roomySince.IsZero() || panel.Dragging() {
