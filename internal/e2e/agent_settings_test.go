@@ -26,6 +26,8 @@ type setting struct {
 	// config is lineup's own.
 	config  string
 	columns int
+	// notice, if set, is in a dialog that the agent starts with.
+	notice string
 	// always is set for those that run by default.
 	always bool
 	// unclearErrors is set if the screen does not tell a failure from a cancel.
@@ -72,7 +74,10 @@ func unusualSettings() []setting {
 			text: `{"general": {"vimMode": true}, "ui": {"useBackgroundColor": false, "hideFooter": true, "useAlternateBuffer": true, "showStatusInTitle": true}}`,
 		},
 		{name: "system-theme-wide", agent: opencode(), columns: 160, file: ".config/opencode/tui.json", text: `{"theme": "system"}`},
-		{name: "inline-narrow-never-ask", agent: kimi(), flags: " --auto", columns: 60, file: ".kimi-code/tui.toml", text: "tui_mode = 'regular'\ntheme = 'light'"},
+		{
+			name: "inline-narrow-never-ask", agent: kimi(), flags: " --auto", columns: 60, notice: "Fullscreen mode is here",
+			file: ".kimi-code/tui.toml", text: "tui_mode = 'regular'\ntheme = 'light'",
+		},
 		{
 			name: "system-theme-wide-no-speed", agent: opencode2(), columns: 160,
 			file: ".config/opencode/cli.json", text: `{"theme": {"name": "system"}, "session": {"tps": false}, "animations": false}`,
@@ -139,7 +144,13 @@ func (s setting) start(t *testing.T) *world {
 	if s.columns > 0 {
 		w.resize(s.columns, 30)
 	}
-	return w.launch(s.agent.wrapped() + s.flags)
+	if s.notice == "" {
+		return w.launch(s.agent.wrapped() + s.flags)
+	}
+	w.enter(s.agent.wrapped() + s.flags)
+	w.answer(s.notice, "Escape")
+	w.idle()
+	return w
 }
 
 // addSettings adds to a JSON or TOML file, which need not exist.
