@@ -114,7 +114,7 @@ func warnOfDoubts(entry api.Entry, receipt worktree.Receipt) {
 	if entry.Event != api.Ended {
 		return
 	}
-	warn(fmt.Sprintf("%s is all that changed from %s to %s, with any edit that you made then", nameOf(entry),
+	warn(fmt.Sprintf("%s includes any edit that you made yourself between %s and %s", nameOf(entry),
 		startOf(entry).Local().Format(time.TimeOnly), entry.Time.Local().Format(time.TimeOnly)))
 	if entry.Shared {
 		warn("some of it may be the agent's, which was at work on another turn")

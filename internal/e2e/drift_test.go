@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"lineup/internal/testing/testenv"
@@ -75,6 +76,7 @@ func TestAgentsAreFoundBehindNpxOrByName(t *testing.T) {
 		w.see("claude idle")
 		w.enter("/exit")
 		w.miss("claude idle")
+		w.until("lineup to exit", func() bool { return strings.HasSuffix(strings.TrimSpace(w.screen()), strings.TrimSpace(outerPrompt)) })
 	}
 }
 

@@ -35,19 +35,9 @@ func TestAQuestionPausesTheQueueAndTheAnswerGoesFirst(t *testing.T) {
 		const answer = "no [say Kept, café and all.]"
 		w.send(answer)
 		w.see(answer)
-		w.until("the answer to go in", func() bool { return w.submitDraft(answer) })
+		w.press("Enter")
 		w.expect(turn(asksToDrop), turn(answer), turn("go ahead with the docs: \n```\nKept, café and all.\n```"))
 	})
-}
-
-// submitDraft presses Enter until the model has the prompt. Some agents take an Enter that
-// comes soon after the text for part of it.
-func (w *world) submitDraft(prompt string) bool {
-	sent := strings.Contains(strings.Join(w.journal(), "\n"), "> "+prompt)
-	if !sent {
-		w.press("Enter")
-	}
-	return sent
 }
 
 func TestContinueAfterAKill(t *testing.T) {

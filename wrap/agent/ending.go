@@ -76,12 +76,15 @@ func (a *Agent) awaitsErrorMessage() bool {
 }
 
 // awaitsRejection reports whether the turn may have been the agent rejecting an unknown
-// slash command. Its reports are the same as for one that it runs locally.
-func (a *Agent) awaitsRejection() bool { return a.turn.result == queue.Local && a.mayBeRejected() }
+// slash command. Its reports are the same as for one that it runs, and may even say done.
+func (a *Agent) awaitsRejection() bool {
+	endedWell := a.turn.result == queue.Local || a.turn.result == queue.Clean
+	return endedWell && a.mayBeRejected()
+}
 
 func (a *Agent) mayBeRejected() bool {
 	everyAgentKnows := compacts(a.turn.command) || StartsAfresh(a.turn.command)
-	return !everyAgentKnows && a.profile.Transcript.UnknownCommand != nil
+	return a.turn.command != "" && !everyAgentKnows && a.profile.Transcript.UnknownCommand != nil
 }
 
 func (a *Agent) advanceEnding() {

@@ -193,14 +193,16 @@ func TestAnErrorsMessageIsOneShortSafeLine(t *testing.T) {
 	}
 }
 
-func TestARejectionThatIsSlowToShowStillCounts(t *testing.T) {
-	b := idleClaude(t)
-	b.Deliver(row.Row{Text: "/deplyo"})
-	b.draw(claudeFrame("", "/deplyo"))
-	b.draw(status("state=working") + status("state=idle") + claudeFrame("", ""))
-	b.pass(time.Second)
-	b.show(claudeFrame("∷ Unknown command: /deplyo", ""))
-	b.expectEnds(queue.Failed)
+func TestARejectionCountsHoweverItIsReportedAndHoweverLateItShows(t *testing.T) {
+	for _, end := range []string{"state=idle", "state=done"} {
+		b := idleClaude(t)
+		b.Deliver(row.Row{Text: "/deplyo"})
+		b.draw(claudeFrame("", "/deplyo"))
+		b.draw(status("state=working") + status(end) + claudeFrame("", ""))
+		b.pass(time.Second)
+		b.show(claudeFrame("∷ Unknown command: /deplyo", ""))
+		b.expectEnds(queue.Failed)
+	}
 }
 
 func TestADraftThatIsSlowToBeErasedIsNotTheUsers(t *testing.T) {
