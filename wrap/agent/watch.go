@@ -11,6 +11,8 @@ const (
 	// restWait is how long an agent that does not report must look idle before that is
 	// believed. Some pause between two steps of a turn, or draw its end late.
 	restWait = 300 * time.Millisecond
+	// replyWait is how much later than its title a busy agent may draw its reply.
+	replyWait = 2 * time.Second
 	// firstWait is how long its editor must have shown before it is first called ready.
 	// Some draw it before they read keys, or before they ask to trust the directory.
 	firstWait = time.Second
@@ -66,11 +68,19 @@ func (a *Agent) stateAfterWork() (state profile.State, due bool) {
 	switch {
 	case showing && a.records.main.state == profile.Blocked:
 		return a.readOutcome(), a.editorShownFor(restWait) // it may yet act on the user's answer
+	case showing && a.replyMayBeLate():
+		return profile.Unclear, a.clock.Over(a.watch.since, replyWait)
 	case showing || a.turn.command != "":
 		return a.readOutcome(), true
 	default:
 		return profile.Blocked, a.Editor() == queue.Absent // something else is where its editor was
 	}
+}
+
+// replyMayBeLate reports whether the screen shows no end to a turn that the user left alone.
+func (a *Agent) replyMayBeLate() bool {
+	leftAlone := a.turn.cancelledAt.IsZero() && a.turn.dialog == noDialog
+	return leftAlone && a.turn.command == "" && a.readOutcome() == profile.Unclear
 }
 
 func (a *Agent) editorShownFor(d time.Duration) bool {
