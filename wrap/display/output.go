@@ -17,12 +17,12 @@ import (
 // much that was.
 func (d *Display) Run(s *screen.Screen, p []byte) int {
 	if s != d.shown {
-		return s.Run(p)
+		return s.Run(p, screen.NoLimit)
 	}
-	if d.cursor == cursorBorrowed || d.mayLoseRows() {
+	if d.cursor == cursorBorrowed {
 		return 0
 	}
-	n := s.Run(p)
+	n := s.Run(p, d.runLimit())
 	if n > 0 {
 		d.out = append(d.out, p[:n]...)
 		d.cursorMayHaveMoved()

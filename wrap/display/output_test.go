@@ -76,6 +76,37 @@ func TestRowsThatScrollAwayReachTheScrollback(t *testing.T) {
 	}
 }
 
+func TestAnUnknownTerminalKeepsTheScrollbackThatAKnownOneDoes(t *testing.T) {
+	pieces := []string{
+		"text", "日本語", strings.Repeat("#", 2*testCols+1), "\r", "\n", "\r\nrow\r\nrow\r\n", "\r\n" + csi + "1mbold" + csi + "m\r\n",
+		csi + "Htop" + csi + "K", csi + "6Hlast" + csi + "K", csi + "6H", "\r" + csi + "44m\r\nshaded\r\n\r\n" + csi + "m",
+	}
+	proptest.Check(t, func(t *rapid.T) {
+		known := newRig(t, "XTerm", "")
+		unknown := newRig(t, "unknown", "")
+		output := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 30).Draw(t, "output"), "")
+		for _, chunk := range proptest.Split(t, output) {
+			known.play(known.agent, chunk)
+			unknown.play(unknown.agent, chunk)
+		}
+		unknown.expectTranscript(known.terminal.transcript())
+	})
+}
+
+func TestAFloodIsNotReadTokenByTokenOnAnyTerminal(t *testing.T) {
+	scrolling, _ := lines("row", 100)
+	redrawing := strings.Repeat(csi+"Htop"+csi+"K"+csi+"6Hlast"+csi+"K", 100)
+	for _, name := range terminalKinds {
+		for _, flood := range []string{scrolling, redrawing} {
+			r := newRig(t, name, "")
+			tokens := r.output(r.agent, flood)
+			if tokens > 2 {
+				t.Errorf("%s: %.20q took %d tokens", name, flood, tokens)
+			}
+		}
+	}
+}
+
 func TestDistrustOutweighsTheTerminalsName(t *testing.T) {
 	r := newRig(t, "XTerm", "")
 	r.terminal.dropsRegionRows = true

@@ -144,15 +144,17 @@ func (r *rig) draw(f Frame) {
 
 func (r *rig) openInput() { r.draw(Frame{Keyboard: true, Caret: &Position{X: 2, Y: 1}}) }
 
-// output has a child write, and leaves the result in the Display.
-func (r *rig) output(c *child, text string) {
+// output has a child write, and leaves the result in the Display. It returns how many
+// tokens missed the fast path.
+func (r *rig) output(c *child, text string) (tokens int) {
 	c.scanner.Feed([]byte(text))
 	for {
 		c.scanner.Skip(r.Run(c.Screen, c.scanner.Rest()))
 		t := c.scanner.Next()
 		if t == nil {
-			return
+			return tokens
 		}
+		tokens++
 		c.input += r.Output(c.Screen, t, c.scanner.InString())
 	}
 }

@@ -53,6 +53,17 @@ func (d *Display) mayLoseRows() bool {
 	return d.scrollback != trusted && d.height > 0 && !d.shown.Alternate()
 }
 
+// runLimit returns what must go through protectScrollback, and so ends a run.
+func (d *Display) runLimit() screen.Limit {
+	switch {
+	case d.panelSuspended:
+		return screen.RowIndependent
+	case d.mayLoseRows():
+		return screen.NoScrolling
+	}
+	return screen.NoLimit
+}
+
 // protectScrollback suspends or resumes the panel as t needs. It reports whether it
 // has passed t on.
 func (d *Display) protectScrollback(t *vt.Token) (passed bool) {
@@ -87,9 +98,7 @@ func (d *Display) mayScroll(t *vt.Token) bool {
 	if t.Kind != vt.Text {
 		return isCSI(t, vt.SU)
 	}
-	cursor := d.shown.Cursor()
-	mostCells := 2 * (cursor.X + len(t.Raw)) // at worst, every byte is two cells
-	return mostCells >= (d.childRows()-cursor.Y)*d.cols
+	return d.shown.TextMayScroll(len(t.Raw))
 }
 
 // isLineFeed reports whether t is LF, VT, FF, IND or NEL.

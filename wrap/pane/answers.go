@@ -152,7 +152,7 @@ func replyTopic(t *vt.Token) topic {
 type Unseen struct{ answers Answers }
 
 // Run applies plain output to a shadow screen.
-func (*Unseen) Run(s *screen.Screen, output []byte) int { return s.Run(output) }
+func (*Unseen) Run(s *screen.Screen, output []byte) int { return s.Run(output, screen.NoLimit) }
 
 // Output applies a token to a shadow screen, and answers it if it is a query.
 func (u *Unseen) Output(s *screen.Screen, t *vt.Token, _ bool) string {

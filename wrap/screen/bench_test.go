@@ -54,14 +54,16 @@ func benchmarkFloods(b *testing.B, consume func(*Screen, *vt.Scanner)) {
 }
 
 // BenchmarkRun measures the fast path, which a visible child's output takes.
-func BenchmarkRun(b *testing.B) { benchmarkFloods(b, runAll) }
+func BenchmarkRun(b *testing.B) { benchmarkFloods(b, runUnlimited) }
 
 // BenchmarkApply measures the scanner and the screen, a token at a time.
 func BenchmarkApply(b *testing.B) { benchmarkFloods(b, applyAll) }
 
-func runAll(s *Screen, scanner *vt.Scanner) {
+func runUnlimited(s *Screen, scanner *vt.Scanner) { runAll(s, scanner, NoLimit) }
+
+func runAll(s *Screen, scanner *vt.Scanner, limit Limit) {
 	for {
-		scanner.Skip(s.Run(scanner.Rest()))
+		scanner.Skip(s.Run(scanner.Rest(), limit))
 		t := scanner.Next()
 		if t == nil {
 			return

@@ -20,7 +20,7 @@ import (
 
 // deferRows takes such rows from the start of p, with the moves between them, and
 // returns how many bytes that was.
-func (s *Screen) deferRows(p []byte) (n int) {
+func (s *Screen) deferRows(p []byte, limit Limit) (n int) {
 	for s.cur.X == 0 && !s.drawsLines() {
 		l := s.buf.lines[s.cur.Y]
 		rest := p[n:]
@@ -39,7 +39,7 @@ func (s *Screen) deferRows(p []byte) (n int) {
 		addressSize := 0
 		if !hasPrefix(rest[size:], "\r") {
 			addressSize = s.lookahead.ReadSimple(rest[size:])
-			if addressSize == 0 || !s.isAddress(&s.lookahead) {
+			if addressSize == 0 || !s.mayAddress(&s.lookahead, limit) {
 				break
 			}
 		}
@@ -57,7 +57,7 @@ func (s *Screen) deferRows(p []byte) (n int) {
 		case addressSize > 0:
 			s.address(s.lookahead.Param(1, 1)-1, s.lookahead.Param(0, 1)-1)
 			n += addressSize
-		case hasPrefix(rest[size:], newLine):
+		case hasPrefix(rest[size:], newLine) && s.mayFeedLine(limit):
 			s.index()
 			n += len(newLine)
 		default:
@@ -143,7 +143,7 @@ func (s *Screen) fill(l *line) {
 
 	text := append(l.deferred, '\r') // run leaves text that may not have ended
 	l.deferred = text[:0]
-	f.run(text)
+	f.run(text, NoLimit)
 }
 
 func (s *Screen) newFiller() *Screen {

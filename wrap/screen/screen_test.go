@@ -106,9 +106,10 @@ func TestRunDoesWhatApplyDoes(t *testing.T) {
 		}
 		slow.write(output)
 		var scanner vt.Scanner
+		limit := rapid.SampledFrom([]Limit{NoLimit, NoScrolling, RowIndependent}).Draw(t, "limit")
 		for _, chunk := range proptest.Split(t, output) {
 			scanner.Feed([]byte(chunk))
-			runAll(fast, &scanner)
+			runAll(fast, &scanner, limit)
 		}
 		paint := func(s *Screen) string {
 			out, _ := s.TakeBacklog()

@@ -29,7 +29,7 @@ func TestLinksOutlastAFullTable(t *testing.T) {
 
 func TestAccentsOutlastAFullTable(t *testing.T) {
 	const first = "e\u0301"
-	for name, consume := range map[string]func(*Screen, *vt.Scanner){"Apply": applyAll, "Run": runAll} {
+	for name, consume := range map[string]func(*Screen, *vt.Scanner){"Apply": applyAll, "Run": runUnlimited} {
 		s := New(20, 3).write(first)
 		var scanner vt.Scanner
 		for i := range several {
