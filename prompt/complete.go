@@ -86,7 +86,7 @@ func (p *Panel) completeSequence(f *field, start string) {
 		return !strings.HasPrefix(name, start)
 	})
 	if len(names) == 0 {
-		p.Notify(Info, "there is no such sequence: "+row.RunWord+" NAME reads .lineup/NAME.md")
+		p.Notify(Info, "there is no plan with that name: "+row.RunWord+" NAME reads .lineup/NAME.md")
 		return
 	}
 	f.Insert(strings.TrimPrefix(commonPrefix(names), start))

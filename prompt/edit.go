@@ -47,7 +47,7 @@ func (p *Panel) saveEdit(how queue.How) Request {
 	if offered {
 		p.userFocus = onInput
 		p.resume()
-		return Submitted
+		return Finished
 	}
 	p.userFocus = onRows
 	if how == queue.Now && p.selection() >= 0 {

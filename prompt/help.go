@@ -71,47 +71,47 @@ func (p *Panel) typeOnFromHelp(k keys.Key) Request {
 func (p *Panel) helpSections() []helpSection {
 	key := p.keymap.Label
 	sections := []helpSection{
-		{"On the rows", []helpEntry{
-			{"↑↓", "select"},
-			{key(keymap.MoveUp), "move up"},
-			{key(keymap.MoveDown), "move down"},
-			{key(keymap.Edit), "edit"},
-			{key(keymap.Delete), "delete"},
-			{key(keymap.Undo), "undo"},
-			{key(keymap.Send), "send now"},
-			{key(keymap.Pause), "pause, go on"},
-			{key(keymap.Retry), "retry"},
-			{key(keymap.Collapse), "collapse"},
-			{key(keymap.Auto), "auto-queue"},
-			{key(keymap.WaitOnLimit), "wait on limit"},
-			{key(keymap.OtherView), "other view"},
-			{key(keymap.GiveKeyboard), "to command"},
-			{key(keymap.Restore), "restore"},
-			{key(keymap.Review), "review"},
-			{"0-9", "conversation"},
+		{"With a row selected", []helpEntry{
+			{"↑↓", "select another row"},
+			{key(keymap.MoveUp), "move the row up"},
+			{key(keymap.MoveDown), "move the row down"},
+			{key(keymap.Edit), "edit it (also Enter)"},
+			{key(keymap.Delete), "delete it"},
+			{key(keymap.Undo), "undo the deletion"},
+			{key(keymap.Send), "send it now"},
+			{key(keymap.Pause), "pause or resume the queue"},
+			{key(keymap.Retry), "retry the failed prompt"},
+			{key(keymap.Collapse), "collapse or expand the list"},
+			{key(keymap.Auto), "turn auto-queue on or off"},
+			{key(keymap.WaitOnLimit), "retry at usage limits"},
+			{key(keymap.OtherView), "show the shell or the agent"},
+			{key(keymap.GiveKeyboard), "type into a running command"},
+			{key(keymap.Restore), "restore a saved queue"},
+			{key(keymap.Review), "review an agent's request"},
+			{"0-9", "show that conversation"},
 		}},
 		{"In the input", []helpEntry{
-			{row.Bang + "CMD", "a command"},
-			{row.GateWord + " CMD", "must pass"},
-			{p.syntax().QueueWord, "always queue"},
-			{only(p.syntax().Sequences, row.RunWord+" NAME"), "a sequence"},
-			{row.ToWord + " AGENT", "another agent"},
-			{row.OutputMark, "last output"},
-			{row.ReplyMark, "last reply"},
-			{key(keymap.SendNow), "send now"},
-			{"Ctrl-J", "newline"},
+			{row.Bang + "CMD", "run a shell command"},
+			{row.GateWord + " CMD", "pause the queue if it fails"},
+			{p.syntax().QueueWord, "queue the rest of the line"},
+			{only(p.syntax().Sequences, row.RunWord+" NAME"), "queue .lineup/NAME.md"},
+			{row.ToWord + " AGENT", "prompt another agent"},
+			{row.OutputMark, "the last command's output"},
+			{row.ReplyMark, "the agent's last reply"},
+			{key(keymap.SendNow), "send now, without queueing"},
+			{"Ctrl-J", "start a new line"},
 			{"@NAME", "find a file"},
 			{"Ctrl-V", "paste an image"},
-			{"Tab", "complete"},
-			{"↑", "the rows"},
-			{key(keymap.Previous), "history"},
-			{key(keymap.Search), "search"},
-			{key(keymap.External), "your editor"},
+			{"Tab", "complete a word or a path"},
+			{"↑", "select a queued row"},
+			{key(keymap.Previous), "recall the previous line"},
+			{key(keymap.Search), "search earlier lines"},
+			{key(keymap.External), "edit in $EDITOR"},
 		}},
 		{"Anywhere", []helpEntry{
-			{key(keymap.Open), "input"},
-			{key(keymap.ToggleAuto), "auto-queue"},
-			{key(keymap.Switch), "shell"},
+			{key(keymap.Open), "open lineup's input"},
+			{key(keymap.ToggleAuto), "turn auto-queue on or off"},
+			{key(keymap.Switch), "show the shell or the agent"},
 		}},
 	}
 	if p.help.from == onInput { // what applies where the user is comes first
@@ -122,7 +122,7 @@ func (p *Panel) helpSections() []helpSection {
 
 // helpLines lays the help out in as many columns as fit.
 func (p *Panel) helpLines() []line {
-	const keyWidth, columnWidth = 10, 24
+	const keyWidth, columnWidth = 10, 39
 	columns := max(1, (p.cols-1)/columnWidth)
 	var lines []line
 	for _, section := range p.helpSections() {

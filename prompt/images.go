@@ -91,5 +91,5 @@ func (p *Panel) imageNote(r row.Row) line {
 	if !p.snapshot().ImagesAsPaths || r.Target() != row.Prompt || len(images.In(r.Text)) == 0 {
 		return nil
 	}
-	return line{ours("image goes as a path", faint)}
+	return line{ours("image is sent as a path", faint)}
 }

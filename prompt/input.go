@@ -16,7 +16,7 @@ func (p *Panel) inputKey(k keys.Key) Request {
 	switch action := p.keymap.Action(keymap.InInput, k.Chord); {
 	case action == keymap.SendNow && input.empty():
 		p.goOn()
-		return Submitted
+		return Finished
 	case action == keymap.SendNow:
 		return p.submit(queue.Now)
 	case k.Chord == "enter":
@@ -30,7 +30,7 @@ func (p *Panel) inputKey(k keys.Key) Request {
 		return PassBang
 	case k.Chord == "backspace" && loneBang && !p.deliberate: // the ! that opened the input is taken back
 		input.clear()
-		return Submitted
+		return Finished
 	case action == keymap.Previous, action == keymap.Next:
 		p.history.recall(input, action == keymap.Previous)
 	case action == keymap.InputHelp, k.Chord == helpChord && input.empty():
@@ -84,7 +84,7 @@ func (p *Panel) submit(how queue.How) Request {
 	}
 	p.discard(&p.input)
 	p.deliberate = false
-	return Submitted
+	return Finished
 }
 
 // goOn moves a waiting queue on: it resumes, or else sends the head now.

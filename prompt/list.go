@@ -150,7 +150,7 @@ func (p *Panel) act(action keymap.Action) Request {
 	case keymap.Retry:
 		if retried := p.do(queue.Retry{}); retried {
 			p.userFocus = onInput
-			return Submitted
+			return Finished
 		}
 	case keymap.Pause:
 		if s.Stopped() {
@@ -165,7 +165,7 @@ func (p *Panel) act(action keymap.Action) Request {
 		p.report("auto-queue is now " + cmp.Or(only(p.snapshot().AutoQueue, "on"), "off"))
 	case keymap.WaitOnLimit:
 		p.do(queue.ToggleWaitOnLimit{})
-		p.report("a usage limit or an outage now " + cmp.Or(only(p.snapshot().WaitOnLimit, "is waited out"), "stops the queue"))
+		p.report("at a usage limit or an outage, lineup will now " + cmp.Or(only(p.snapshot().WaitOnLimit, "wait and retry"), "pause the queue"))
 	case keymap.Help:
 		p.beginHelp(keys.Key{})
 	case keymap.Restore:

@@ -103,19 +103,19 @@ func (p *Panel) ShowNotice(n api.Notice) {
 	case api.Problem:
 		p.Notify(Warning, n.Err.Error())
 	case api.NotSaving:
-		p.Notify(Warning, fmt.Sprintf("the queue goes on, but would not survive a crash: %v", n.Err))
+		p.Notify(Warning, fmt.Sprintf("the queue cannot be saved, and would not survive a crash: %v", n.Err))
 	case api.DiskHangs:
-		p.Notify(Warning, "the queue goes on, but would not survive a crash: the disk is not answering")
+		p.Notify(Warning, "the queue cannot be saved, and would not survive a crash: the disk is not responding")
 	case api.SavingAgain:
 		p.Notify(Info, "the queue is being saved again")
 	case api.LeftOver:
-		p.Notify(Important, fmt.Sprintf("%s left over from last time: %s restores", leftOver(n.Number), p.rowKeys(keymap.Restore)))
+		p.Notify(Important, fmt.Sprintf("%s saved from last time. To restore, press %s", savedWork(n.Number), p.spellRowKeys(keymap.Restore)))
 	case api.Shelved:
-		p.Notify(Important, fmt.Sprintf("%s left the queue: %s restores", count(n.Number, "row"), p.rowKeys(keymap.Restore)))
+		p.Notify(Important, fmt.Sprintf("%s saved. To restore, press %s", savedWork(n.Number), p.spellRowKeys(keymap.Restore)))
 	case api.Restored:
 		p.Notify(Info, "restored")
 	case api.ShellDeaf:
-		p.Notify(Warning, shell+" did not take the command, so it is back in the queue; resume to try again")
+		p.Notify(Warning, shell+" did not accept the command, so it is back in the queue; resume to try again")
 	case api.ShellDied:
 		p.Notify(Warning, fmt.Sprintf("%s exited with status %d: the next command gets a new shell, without this one's variables", shell, n.Number))
 	case api.ShellDiedEarly:
@@ -131,18 +131,19 @@ func (p *Panel) showUnreadKeys(typed string) {
 		return
 	}
 	p.Remember(row.Typed(typed))
-	keys := p.keymap.Label(keymap.Open) + " " + p.keymap.Label(keymap.Previous)
+	keys := p.keymap.Label(keymap.Open) + " then " + p.keymap.Label(keymap.Previous)
 	p.Notify(Warning, "the command did not read what you typed: "+keys+" brings it back")
 }
 
-func leftOver(rows int) string {
+// savedWork names what a saved queue holds.
+func savedWork(rows int) string {
 	switch rows {
 	case 0:
-		return "a draft is"
+		return "a draft was"
 	case 1:
-		return "1 row is"
+		return "1 unsent row was"
 	}
-	return count(rows, "row") + " are"
+	return count(rows, "unsent row") + " were"
 }
 
 // A Refusal is a reason for a key to have done nothing.
@@ -161,15 +162,15 @@ const (
 func (p *Panel) Refuse(why Refusal) {
 	switch why {
 	case NoEditorForBang:
-		p.Notify(Info, "no agent's editor can take a ! just now")
+		p.Notify(Info, "cannot pass ! to the agent: its editor is not ready")
 	case NoCommandRunning:
 		p.Notify(Info, "no command is running")
 	case NoShellYet:
 		p.Notify(Info, "there is no shell yet: start a line with ! to run a command")
 	case NoJobControl:
-		p.Notify(Info, "lineup cannot be suspended here: no shell would bring it back")
+		p.Notify(Info, "lineup cannot be suspended here: there is no shell to return to")
 	case DraftUnreadable:
-		p.Notify(Info, "lineup cannot read all of this draft, so it stays here: press Enter after the turn, "+
-			"or now with auto-queue off ("+p.keymap.Label(keymap.ToggleAuto)+")")
+		p.Notify(Info, "lineup cannot read all of this text, so it was not queued. Press Enter after the turn, "+
+			"or turn auto-queue off to send it now ("+p.keymap.Label(keymap.ToggleAuto)+")")
 	}
 }

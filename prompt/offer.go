@@ -29,10 +29,10 @@ func (p *Panel) offerKey(k keys.Key) Request {
 		return Nothing
 	case k.Chord == "enter", action == keymap.SendNow:
 		p.resume()
-		return Submitted
+		return Finished
 	case k.Chord == retryChord && s.CanRetry:
 		p.do(queue.Retry{})
-		return Submitted
+		return Finished
 	case k.Chord == "esc", k.Chord == "ctrl+c":
 		p.declineOffer()
 		return Dismiss

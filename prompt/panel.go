@@ -55,8 +55,9 @@ type Request uint8
 const (
 	// Nothing is needed.
 	Nothing Request = iota
-	// Submitted says that a line has left the input.
-	Submitted
+	// Finished says that the input has done what it was opened for, so it can close. Unlike
+	// Dismiss, that leaves the view as it is.
+	Finished
 	// Dismiss says that the user is done with the input.
 	Dismiss
 	// Reroute says that the panel has closed, and that the key must be routed again.

@@ -146,7 +146,7 @@ func TestEveryReasonHasWordsOfItsOwn(t *testing.T) {
 	for _, code := range reason.All() {
 		var s api.Snapshot
 		s.Reason = code
-		if words := Describe(&s); words == "held" && code != reason.HeldByUser {
+		if words := Describe(&s); words == "paused" && code != reason.HeldByUser {
 			t.Errorf("%s has none", code)
 		}
 	}
@@ -171,5 +171,25 @@ func TestKeysThatThePanelDoesNotUseArePassedOn(t *testing.T) {
 		if got := p.Key(keys.Key{Chord: c.chord}); got != c.want || !p.IsOpen() {
 			t.Errorf("after %q, %s asks for %d", c.before, c.chord, got)
 		}
+	}
+}
+
+func TestEveryStopIsCalledPaused(t *testing.T) {
+	for _, code := range reason.All() {
+		var s api.Snapshot
+		s.Reason = code
+		if words := Describe(&s); code.Stops() && !strings.HasPrefix(words, "paused") {
+			t.Errorf("%s is described as %q", code, words)
+		}
+	}
+}
+
+func TestTheStatusNamesTheRunningTask(t *testing.T) {
+	p := newPanel(Theme{})
+	p.snapshot().Turn.Phase = queue.Running
+	p.snapshot().Turn.Row = row.Row{ID: 7, Task: &row.Task{Title: "Rank by title", Number: 2, Of: 3, Role: row.Working}}
+	const want = `"Rank by title", task 2 of 3, working: claude working`
+	if got := p.render(80, 1).Lines[0]; !strings.Contains(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

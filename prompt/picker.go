@@ -25,6 +25,8 @@ type picker struct {
 	mention mention
 	matches []fileindex.Match
 	chosen  int
+	// loading is set while the files are being listed.
+	loading bool
 }
 
 type pickerState uint8
@@ -68,7 +70,7 @@ func (p *Panel) followMention() {
 	sameWord := k.state != noMention && now.start == k.mention.start
 	switch {
 	case !found:
-		*k = picker{files: k.files}
+		*k = picker{files: k.files, loading: k.loading}
 	case sameWord && (k.state == dismissed || now.query == k.mention.query):
 	default:
 		k.state = listing
@@ -104,9 +106,26 @@ func (p *Panel) SetFiles(files *fileindex.Index) {
 	}
 }
 
+// SetLoadingFiles says whether the files are being listed just now.
+func (p *Panel) SetLoadingFiles(loading bool) {
+	if loading != p.picker.loading {
+		p.picker.loading = loading
+		p.changed()
+	}
+}
+
+// pickerShows reports whether there are matches on screen, for the picker's keys to act on.
 func (p *Panel) pickerShows() bool {
 	return p.WantsFiles() && p.HasKeyboard() && len(p.picker.matches) > 0
 }
+
+// awaitsFirstFiles reports whether an @word has no matches only because there is no list yet.
+func (p *Panel) awaitsFirstFiles() bool {
+	return p.WantsFiles() && p.HasKeyboard() && p.picker.loading && p.picker.files == nil
+}
+
+// pickerTakesRoom reports whether the picker has anything to draw.
+func (p *Panel) pickerTakesRoom() bool { return p.pickerShows() || p.awaitsFirstFiles() }
 
 // pickerKey reports whether the key was one of the picker's.
 func (p *Panel) pickerKey(key keys.Key) (used bool) {
@@ -145,6 +164,9 @@ func (p *Panel) takeMatch(path string) {
 
 // pickerLines draws as many matches as fit, around the chosen one.
 func (p *Panel) pickerLines(room int) []line {
+	if p.awaitsFirstFiles() && room > 0 {
+		return []line{{ours("   listing the files…", faint)}}
+	}
 	k := &p.picker
 	shown := min(room, pickerRows, len(k.matches))
 	first := max(0, k.chosen-shown+1)

@@ -49,9 +49,9 @@ func TestEnterSendsAnUntouchedMentionAsItIs(t *testing.T) {
 
 func TestThePickerShowsInTheInputAndInAnEdit(t *testing.T) {
 	for typed, want := range map[string][]string{
-		"@cal":          {"› src/calc.go", "  src/calc_test.go", "› @cal", "Tab take"},
+		"@cal":          {"› src/calc.go", "  src/calc_test.go", "› @cal", "Tab insert"},
 		"@zeb":          {"› …", "deep/zebra.go"},
-		"\x1b[A\r @cal": {"one @cal", "› src/calc.go", "Tab take"},
+		"\x1b[A\r @cal": {"one @cal", "› src/calc.go", "Tab insert"},
 	} {
 		p := panelWithFiles("one")
 		p.typed(typed)
@@ -79,5 +79,26 @@ func TestTabCompletesTheNameOfASequence(t *testing.T) {
 		if got := p.Draft().Line(); got != want {
 			t.Errorf("%q became %q", typed, got)
 		}
+	}
+}
+
+func TestThePickerSaysThatItIsStillListingTheFiles(t *testing.T) {
+	const waiting = "listing the files"
+	p := newPanel(Theme{})
+	p.typed("see @cal")
+	p.SetLoadingFiles(true)
+	if !strings.Contains(p.shown(), waiting) {
+		t.Errorf("while the list is made:\n%s", p.shown())
+	}
+
+	p.SetLoadingFiles(false)
+	if strings.Contains(p.shown(), waiting) {
+		t.Errorf("after the listing has failed:\n%s", p.shown())
+	}
+
+	p.SetLoadingFiles(true)
+	p.SetFiles(panelWithFiles().picker.files)
+	if shown := p.shown(); strings.Contains(shown, waiting) || !strings.Contains(shown, "src/calc.go") {
+		t.Errorf("with an earlier list to search:\n%s", shown)
 	}
 }

@@ -86,7 +86,7 @@ func breakAt(text string, width int) []string {
 
 func reviewText(r *api.Review) string {
 	if r.MaybeSecret() {
-		return "You typed this around a password prompt. Queue it?\n" + r.Rows[0].Line()
+		return "You typed this near a password prompt, so it may be a password. Queue it?\n" + r.Rows[0].Line()
 	}
 	lines := []string{commandLine(r.Request)}
 	for _, each := range r.Rows {

@@ -45,7 +45,7 @@ func Describe(s *api.Snapshot) string {
 	case reason.OtherAgent:
 		return "waiting for " + s.Handoff.Row.To
 	case reason.Countdown:
-		return "interrupted: going on in a moment"
+		return "interrupted: continuing in a moment"
 	case reason.Scheduled:
 		if s.Limit != limit.Unknown {
 			return fmt.Sprintf("%s: trying again at %s", s.Limit, clockTime(s.ResumeAt, s.Unfinished.SentAt))
@@ -58,7 +58,7 @@ func Describe(s *api.Snapshot) string {
 	case reason.Menu:
 		return name + "'s editor is not showing"
 	case reason.Draft:
-		return "a draft is in " + name + "'s editor"
+		return name + "'s editor has unsent text"
 	case reason.NoSignal:
 		return "cannot tell if " + name + " is ready"
 	case reason.Unrecognised:
@@ -66,11 +66,11 @@ func Describe(s *api.Snapshot) string {
 	case reason.Unresponsive:
 		return "waiting for " + name + " to read what was sent"
 	case reason.Question:
-		return "the command is asking"
+		return "the command is waiting for input"
 	case reason.Approval:
-		return "an agent asks to change the queue"
+		return "an agent wants to change the queue"
 	case reason.OwnLine:
-		return "a command waits for your line at the prompt"
+		return "the shell's prompt has a half-typed line"
 	case reason.ShellStarting:
 		return s.ShellName + " has not reached its prompt" + only(s.Job.Trouble != "", ": "+s.Job.Trouble)
 	case reason.ShellReplaced:
@@ -103,7 +103,7 @@ func describeIdle(s *api.Snapshot) string {
 	case s.Seen.Agent == queue.Silent:
 		return Name(s)
 	case s.TurnUnfinished():
-		return Name(s) + " idle, its last turn unfinished"
+		return Name(s) + " idle, last turn did not finish"
 	}
 	return Name(s) + " idle"
 }
@@ -136,45 +136,45 @@ func describeStop(s *api.Snapshot) string {
 	case reason.TimedOut:
 		return "paused: the turn timed out"
 	case reason.Asked:
-		return "paused: " + Name(s) + " has asked you something"
+		return "paused: " + Name(s) + " asked you a question"
 	case reason.NoReply:
-		return "held: there is no reply for " + row.ReplyMark
+		return "paused: there is no reply to fill in for " + row.ReplyMark
 	case reason.NoSequence:
-		return "held: the sequence could not be read"
+		return "paused: the named plan could not be read"
 	case reason.NotDelivered:
-		return "held: " + Name(s) + " did not take the prompt"
+		return "paused: " + Name(s) + " did not accept the prompt"
 	case reason.CommandStopped:
-		return "held: the command is stopped, and !fg continues it"
+		return "paused: the command is suspended (!fg continues it)"
 	case reason.CommandNotRun:
-		return "held: the shell did not run the command"
+		return "paused: the shell did not run the command"
 	case reason.CommandFailed:
-		return "held: a command of the plan failed"
+		return "paused: a command in the plan failed"
 	case reason.NotParsed:
-		return "held: " + s.ShellName + " could not parse the command"
+		return "paused: " + s.ShellName + " could not parse the command"
 	case reason.CDFailed:
-		return "held: the change of directory failed"
+		return "paused: cd failed"
 	case reason.GateFailed:
-		return "held: the gate failed"
+		return "paused: the gate failed"
 	case reason.OtherAgentFailed:
-		return "held: " + cmp.Or(s.Results.Last.Row.To, "the other agent") + " did not finish its turn"
+		return "paused: " + cmp.Or(s.Results.Last.Row.To, "the other agent") + " did not finish its turn"
 	case reason.ShellExited:
-		return "held: the shell exited"
+		return "paused: the shell exited"
 	case reason.DirectoryMoved:
-		return fmt.Sprintf("held: %s works in %s, but commands would run in %s", Name(s), s.AgentDir, s.ShellDir)
+		return fmt.Sprintf("paused: %s works in %s, but commands would run in %s", Name(s), s.AgentDir, s.ShellDir)
 	case reason.DirectoryGone:
-		return fmt.Sprintf("held: %s cannot be entered, so commands would run in %s", s.ShellDir, cmp.Or(s.AgentDir, "the shell's directory"))
+		return fmt.Sprintf("paused: %s cannot be entered, so commands would run in %s", s.ShellDir, cmp.Or(s.AgentDir, "the shell's directory"))
 	case reason.DirectoryUnknown:
-		return fmt.Sprintf("held: cannot tell where %s works; commands would run in %s", Name(s), s.ShellDir)
+		return fmt.Sprintf("paused: cannot tell where %s works; commands would run in %s", Name(s), s.ShellDir)
 	case reason.Restored:
-		return "held: restored"
+		return "paused: the queue was restored"
 	case reason.MaybeSent:
-		return "held: the first row may have been sent already"
+		return "paused: the first row may have been sent already"
 	case reason.NoOutput:
-		return "held: no command has run for " + row.OutputMark
+		return "paused: no command has run to fill in " + row.OutputMark
 	case reason.LinkLost:
-		return "held: the link has dropped"
+		return "paused: the connection was lost"
 	default:
-		return "held"
+		return "paused"
 	}
 }
 
@@ -186,14 +186,29 @@ type status struct {
 	look style
 }
 
-// status starts with the task that is under way, unless that is among the rows.
+// status starts with the task that is under way, unless that is among the rows. The task's
+// title is left out when the status names a key, because the cause of the wait matters more.
 func (p *Panel) status() status {
 	s := p.snapshot()
 	status := p.activity()
-	if task := s.Task(); task.IsTask() && task.Task.Number > 0 && task.ID != s.Head.ID {
-		status.text = task.Task.Label() + ": " + status.text
+	current := s.Task()
+	if !current.IsTask() || current.Task.Number == 0 || current.ID == s.Head.ID {
+		return status
+	}
+	status.text = current.Task.Label() + ": " + status.text
+	if status.key == "" && current.Task.Title != "" {
+		status.text = `"` + p.excerpt(current.Task.Title) + `", ` + status.text
 	}
 	return status
+}
+
+// excerpt returns as much of the start of a text as the status has room for.
+func (p *Panel) excerpt(text string) string {
+	const width = 24
+	firstLine, _, _ := strings.Cut(text, "\n")
+	start := images.Labelled(fmt.Sprintf("%.200s", firstLine))
+	ellipsis := cmp.Or(only(p.theme.ASCII, "~"), "…")
+	return glyph.Cut(start, width, ellipsis)
 }
 
 func (p *Panel) activity() status {
@@ -202,7 +217,7 @@ func (p *Panel) activity() status {
 	last := s.Results.Last
 	switch {
 	case p.scene.Keyboard == WithEditor:
-		return status{"in your editor", "save and quit to come back", faint}
+		return status{"in your editor", "save and quit to return", faint}
 	case p.scene.Keyboard == WithCommand && s.Reason == reason.Connecting:
 		return status{Describe(s), "it has the keyboard", warning}
 	case s.Reason == reason.ShellStarting, s.Reason == reason.ShellReplaced:
@@ -215,7 +230,7 @@ func (p *Panel) activity() status {
 		return status{Describe(s) + p.describeTurn(), p.wayOut(), p.statusLook()}
 	case s.Reason == reason.Countdown:
 		seconds := max(1, int(s.CountdownEnds.Sub(p.notices.second).Seconds()+0.9))
-		return status{fmt.Sprintf("interrupted: going on in %d", min(seconds, 3)), "Ctrl-C or Esc holds", warning}
+		return status{fmt.Sprintf("interrupted: continuing in %d", min(seconds, 3)), "Ctrl-C or Esc pauses", warning}
 	case s.Reason == reason.Idle && p.scene.Showing == ABlock && last.Row.Kind == row.Command:
 		return endOfBlock(last)
 	case s.Reason == reason.Idle && last.Changes.Files > 0:
@@ -243,15 +258,11 @@ func (p *Panel) queuedTurnRuns() bool {
 
 // describeTurn names the row that the agent works on. A task has its label already.
 func (p *Panel) describeTurn() string {
-	const textWidth = 24
 	turn := p.snapshot().Turn
 	if turn.Row.IsTask() {
 		return p.elapsed(turn.SentAt)
 	}
-	firstLine, _, _ := strings.Cut(turn.Row.Text, "\n")
-	ellipsis := cmp.Or(only(p.theme.ASCII, "~"), "…")
-	start := images.Labelled(fmt.Sprintf("%.200s", firstLine))
-	return ": " + glyph.Cut(start, textWidth, ellipsis) + p.elapsed(turn.SentAt)
+	return ": " + p.excerpt(turn.Row.Text) + p.elapsed(turn.SentAt)
 }
 
 // elapsed says for how long something has run, once that is worth saying.
@@ -277,13 +288,13 @@ func (p *Panel) wayOut() string {
 	s := p.snapshot()
 	switch s.Reason {
 	case reason.Starting:
-		return only(s.Waiting > 0 && !s.AgentBlank, "answer it if it asks")
+		return only(s.Waiting > 0 && !s.AgentBlank, "answer any question that it shows")
 	case reason.Connecting:
 		return only(s.NeedsAnswer, p.hint(keymap.Switch, "to answer"))
 	case reason.Working:
-		return only(s.Tasks > 0, p.goOnKeys("goes on"))
+		return only(s.Tasks > 0, p.goOnKeys("stops waiting"))
 	case reason.Background:
-		return p.goOnKeys("goes on")
+		return p.goOnKeys("stops waiting")
 	case reason.OtherAgent:
 		return p.hint(keymap.Switch, "shows it")
 	case reason.Scheduled:
@@ -291,25 +302,25 @@ func (p *Panel) wayOut() string {
 	case reason.Dialog:
 		return only(p.IsOpen(), "Esc to answer")
 	case reason.Menu:
-		return "close its menu to go on"
+		return "close its menu to continue"
 	case reason.Draft:
-		return "Enter queues it, or clear it"
+		return "queue it with Enter, or clear it"
 	case reason.NoSignal:
-		return p.goOnKeys("sends the next")
+		return p.goOnKeys("sends the next row")
 	case reason.Unrecognised:
-		return "return to its editor, or see lineup doctor " + glyph.Inert(Name(s))
+		return "return to its editor, or run lineup doctor " + glyph.Inert(Name(s))
 	case reason.Unresponsive:
-		return "type in its editor if it is awake"
+		return "if it is not stuck, type in its editor"
 	case reason.Question:
 		return p.hint(keymap.Switch, "to answer")
 	case reason.Approval:
-		return p.rowKeys(keymap.Review) + " reviews"
+		return p.rowKeys(keymap.Review) + " to review"
 	case reason.OwnLine:
 		return "finish or clear it"
 	case reason.ShellStarting:
 		return cmp.Or(only(p.scene.Showing != TheAgent, "Ctrl-C gives up"), p.hint(keymap.Switch, "shows it"))
 	case reason.ShellReplaced:
-		return "exit it to go on"
+		return "exit the new shell to continue"
 	default:
 		return p.wayOutOfStop()
 	}
@@ -340,7 +351,7 @@ func (p *Panel) wayOutOfStop() string {
 }
 
 func (p *Panel) maybeSentKeys() string {
-	return fmt.Sprintf("on that row, %s sends it and %s deletes it", p.keymap.Label(keymap.Send), p.keymap.Label(keymap.Delete))
+	return fmt.Sprintf("select it; %s sends it, %s deletes it", p.keymap.Label(keymap.Send), p.keymap.Label(keymap.Delete))
 }
 
 // goOnKeys names the keys that move a waiting queue on from where the keyboard is.
@@ -360,9 +371,21 @@ func (p *Panel) goOnKeys(does string) string {
 	return p.rowKeys(keymap.Send) + " " + does
 }
 
-// rowKeys names the keys that lead to an action of the rows.
+// keysTo returns the keys that lead from where the keyboard is to an action of the rows.
+func (p *Panel) keysTo(action keymap.Action) []string {
+	open := only(!p.HasKeyboard(), p.keymap.Label(keymap.Open))
+	up := only(p.focus() != onRows, "Up")
+	return []string{open, up, p.keymap.Label(action)}
+}
+
+// rowKeys names those keys briefly, for the status.
 func (p *Panel) rowKeys(action keymap.Action) string {
-	return joinWords(" ", only(!p.HasKeyboard(), p.keymap.Label(keymap.Open)), only(p.focus() != onRows, "Up"), p.keymap.Label(action))
+	return joinWords(" ", p.keysTo(action)...)
+}
+
+// spellRowKeys names those keys in a sentence.
+func (p *Panel) spellRowKeys(action keymap.Action) string {
+	return joinWords(" then ", p.keysTo(action)...)
 }
 
 // hint names an action's key and what it does, if it has a key.

@@ -67,7 +67,7 @@ func DescribeTrouble(n api.Notice, s *api.Snapshot) string {
 	case api.NotSaving:
 		return fmt.Sprintf("the queue and the log are not being saved: %v", n.Err)
 	case api.ShellDeaf:
-		return s.ShellName + " did not take the command"
+		return s.ShellName + " did not accept the command"
 	case api.ShellDied, api.ShellDiedEarly:
 		return fmt.Sprintf("%s exited with status %d", s.ShellName, n.Number)
 	default:
@@ -79,7 +79,7 @@ func DescribeTrouble(n api.Notice, s *api.Snapshot) string {
 func DescribeUnanswered(s *api.Snapshot) string {
 	text := Describe(s) + ", and there is no terminal to answer from"
 	if s.Reason == reason.Starting {
-		return Name(s) + " has not reached its editor: start it once in a terminal, and answer what it asks"
+		return Name(s) + " did not finish starting: run it once in a terminal, and answer its questions"
 	}
 	if s.Reason == reason.Dialog {
 		return text + ": answer it once in a terminal, or allow it in " + Name(s) + "'s settings"

@@ -70,7 +70,7 @@ func (p *Panel) WantedHeight() int {
 		return height + max(rows, pickerRows) // so that it stays the same as the matches change
 	case p.list.collapsed:
 		return height
-	case p.pickerShows():
+	case p.pickerTakesRoom():
 		height += pickerRows
 	}
 	return height + rows + p.extraEditRows(maxFieldRows)
@@ -139,7 +139,7 @@ func (p *Panel) compose() part {
 // the rows or, if the word is in one of the rows, go below them.
 func (p *Panel) bodyOrPicker(room, bottom int) part {
 	switch {
-	case !p.pickerShows():
+	case !p.pickerTakesRoom():
 		return p.body(room, bottom)
 	case p.picksInInput():
 		return part{lines: p.pickerLines(room)}
@@ -150,7 +150,7 @@ func (p *Panel) bodyOrPicker(room, bottom int) part {
 	return body
 }
 
-func (p *Panel) picksInInput() bool { return p.pickerShows() && !p.editingInPlace() }
+func (p *Panel) picksInInput() bool { return p.pickerTakesRoom() && !p.editingInPlace() }
 
 // View draws the panel, at the size that Resize gave it.
 func (p *Panel) View() Frame {

@@ -29,7 +29,7 @@ func (p *Panel) footer(height, page int) part {
 		return p.offerPart()
 	case onEdit:
 		if s.Offered {
-			return p.inputPart(&p.edit, p.edit.kind, height, "Enter send", "Esc put back")
+			return p.inputPart(&p.edit, p.edit.kind, height, "Enter send", "Esc keep queued")
 		}
 		if p.pickerShows() {
 			return p.hintsPart(pickerHints()...)
@@ -61,7 +61,7 @@ func (p *Panel) offerPart() part {
 	s := p.snapshot()
 	width := p.cols - 1
 	send := cmp.Or(only(s.Stop.IsFailure(), "Enter skip and send this"), "Enter send and resume")
-	hints := p.hints(width*2/3, only(s.CanRetry, "Ctrl-R retry"), send, "Esc put back", "arrows edit")
+	hints := p.hints(width*2/3, only(s.CanRetry, "Ctrl-R retry"), send, "Esc keep queued", "arrows edit")
 	marker := inputMarker(s.Head.Kind)
 	if s.Head.Gate {
 		marker = ours(s.Head.Prefix(), blue)
@@ -116,16 +116,16 @@ func (p *Panel) inputHints() []string {
 	s := p.snapshot()
 	commandOnScreen := p.scene.Showing != TheAgent && s.Job.Running
 	_, afterPaste := p.input.pasteBeforeCaret()
-	unfold := only(afterPaste, "Tab unfold")
+	unfold := only(afterPaste, "Tab expand")
 	switch {
 	case p.pickerShows():
 		return pickerHints()
 	case p.input.empty():
 		return []string{
 			only(commandOnScreen, "Ctrl-C interrupt"),
-			only(commandOnScreen, p.hint(keymap.Switch, "type to it")),
+			only(commandOnScreen, p.hint(keymap.Switch, "type into it")),
 			"Esc back",
-			cmp.Or(only(len(s.Rows) > 0, "↑ rows"), "↑ more"),
+			cmp.Or(only(len(s.Rows) > 0, "↑ rows"), "↑ actions"),
 			string(helpChord) + " help",
 		}
 	case p.input.maybeSecret:
@@ -138,7 +138,7 @@ func (p *Panel) inputHints() []string {
 	return []string{"Enter send", unfold, "Esc back"}
 }
 
-func pickerHints() []string { return []string{"Tab take", "↑↓ select", "Esc close"} }
+func pickerHints() []string { return []string{"Tab insert", "↑↓ select", "Esc close"} }
 
 func (p *Panel) reviewHints(page int) []string {
 	yes := "y approve"
@@ -147,7 +147,7 @@ func (p *Panel) reviewHints(page int) []string {
 		yes = "y queue it"
 		no = "n discard it"
 	}
-	return []string{cmp.Or(only(p.reviewAtEnd(page), yes), "Space read on"), no, "Esc later"}
+	return []string{cmp.Or(only(p.reviewAtEnd(page), yes), "Space next page"), no, "Esc later"}
 }
 
 func (p *Panel) rowHints() []string {
@@ -163,12 +163,12 @@ func (p *Panel) rowHints() []string {
 		only(s.Stopped(), p.hint(keymap.Pause, resume)),
 		only(s.Deleted != 0, p.hint(keymap.Undo, "undo")),
 		only(p.list.collapsed, p.hint(keymap.Collapse, "expand")),
-		only(onRow, p.hint(keymap.Edit, "edit")),
+		only(onRow, "Enter edit"),
 		only(onRow, p.hint(keymap.Delete, "delete")),
 		only(onRow, p.sendHint(keymap.Send, "send now")),
 		only(onRow && len(s.Rows) > 1, move),
 		only(!s.Stopped(), p.hint(keymap.Pause, "pause")),
-		only(s.Job.Running, p.hint(keymap.GiveKeyboard, "type to command")),
+		only(s.Job.Running, p.hint(keymap.GiveKeyboard, "type into command")),
 		only(!onRow, p.hint(keymap.Auto, "auto-queue")),
 		"Esc back",
 	}

@@ -84,7 +84,7 @@ func (p *Panel) statusLine(status status) line {
 		l = append(l, dot, theirs(p.scene.Caller, warning), ours(" needs you ("+p.keymap.Label(keymap.Switch)+")", warning))
 	}
 	if s.WaitOnLimit && s.Waiting > 0 && s.ResumeAt.IsZero() {
-		l = append(l, dot, ours("waits out limits", faint))
+		l = append(l, dot, ours("retries at usage limits", faint))
 	}
 	if s.Unsaved {
 		l = append(l, dot, ours("not saved", red))
@@ -148,7 +148,7 @@ func (p *Panel) newsLines() []line {
 	}
 	lines := p.paragraph(n.text, look, 3)
 	if unconfirmed := p.snapshot().Unconfirmed; unconfirmed > 0 && p.focus() != onReview {
-		text := fmt.Sprintf("%s may be a password, and not queued: %s reviews", count(unconfirmed, "line"), p.rowKeys(keymap.Review))
+		text := fmt.Sprintf("%s may be a password. To queue or discard, press %s", count(unconfirmed, "line"), p.spellRowKeys(keymap.Review))
 		lines = append(lines, p.paragraph(text, warning, 2)...)
 	}
 	return append(lines, p.failureLines()...)

@@ -42,7 +42,7 @@ func howItFailed(r outcome.Result) string {
 	case outcome.Asked:
 		return "ended in a question"
 	case outcome.Unclear:
-		return "ended with no sign of how"
+		return "ended, but lineup cannot tell how"
 	case outcome.Failed, outcome.TimedOut:
 		return r.Kind.String()
 	default:
@@ -51,14 +51,14 @@ func howItFailed(r outcome.Result) string {
 }
 
 // NeedsYou is the notification for a conversation that waits for an answer.
-const NeedsYou = "you are needed"
+const NeedsYou = "waiting for your input"
 
 // DescribeRest is the notification for a queue that has stopped or has got to its end. It
 // holds no row's text and no directory, as it may show on a locked screen.
 func DescribeRest(s *api.Snapshot) string {
 	switch failures := s.Results.InBatch; {
 	case s.Stop.AboutDirectory():
-		return "held: the next command might run in the wrong directory"
+		return "paused: the next command might run in the wrong directory"
 	case s.Stopped():
 		return Describe(s)
 	case s.TurnUnfinished():
@@ -97,7 +97,7 @@ func DescribeFailures(failures []outcome.Result) []string {
 }
 
 // DescribeLostLink says why lineup has exited.
-func DescribeLostLink(s *api.Snapshot) string { return "the link to " + s.Link + " dropped" }
+func DescribeLostLink(s *api.Snapshot) string { return "the connection to " + s.Link + " was lost" }
 
 // TooSmall is all that the panel shows in a window below its least size.
 func TooSmall(cols, rows int) string { return fmt.Sprintf("too small: needs %dx%d", cols, rows) }

@@ -31,7 +31,7 @@ var (
 	ErrNoAgent     = errors.New("there is no agent to take a prompt: start the line with ! to run a command")
 	ErrCompacting  = errors.New("nothing can be sent now: wait for the compaction to end")
 	ErrNoRetry     = errors.New("no prompt has just failed")
-	ErrRetryOrSkip = errors.New("the last prompt failed: use `lineup resume --retry` to send it again, or `--skip` to go on without it")
+	ErrRetryOrSkip = errors.New("the last prompt failed: use `lineup resume --retry` to send it again, or `--skip` to continue without it")
 )
 
 // Options are what the user has configured.

@@ -105,7 +105,7 @@ type Expanded struct {
 	Err  error
 }
 
-var errEmptySequence = errors.New("that sequence has no rows")
+var errEmptySequence = errors.New("that plan has no rows")
 
 func (e Expanded) apply(q *Queue) error {
 	i := q.waiting.index(e.Call.ID)

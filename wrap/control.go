@@ -11,7 +11,7 @@ import (
 // maxResponses is how many responses wait for a slow client before the oldest go.
 const maxResponses = 64
 
-const queueStopped = "this lineup's queue has stopped"
+const queueStopped = "this lineup's queue is no longer running"
 
 // request gives the session a subcommand's request. It is a control.Handler.
 func (r *runner) request(request api.Request, caller int) (<-chan api.Response, func()) {

@@ -53,7 +53,7 @@ func (r *runner) editedText(e exit, file string) (string, error) {
 		return "", e.startError
 	}
 	if e.status != 0 {
-		return "", fmt.Errorf("%s exited with status %d, so the text is as it was: $VISUAL or $EDITOR names the editor", r.Editor, e.status)
+		return "", fmt.Errorf("%s exited with status %d, so the text was not changed; set $VISUAL or $EDITOR to use another editor", r.Editor, e.status)
 	}
 	return textfile.Read(filepath.Join(e.privateDir, file))
 }

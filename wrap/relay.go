@@ -28,7 +28,7 @@ const (
 	resetModes = cancelSequence + popKittyKeys + leaveAltScreen + popKittyKeys + ansi.ResetModifyOtherKeys +
 		resetReports + ansi.ShowCursor + ansi.ResetStyle + "\r\n"
 
-	faultMessage = "\r\nlineup: internal error. The agent goes on without the queue, which is saved for `lineup restore`.\r\n"
+	faultMessage = "\r\nlineup: internal error. The agent keeps running without the queue. `lineup restore` gets the rows back.\r\n"
 )
 
 func (r *runner) panicked() bool { return r.result.Fault != nil }

@@ -21,7 +21,7 @@ const (
 	vt220      = 62 // the kind of terminal that the shell is told it has
 )
 
-var errNoPrompt = errors.New("it did not get to its prompt and run a command: look in its startup files for one that asks something, exits, or uses exec")
+var errNoPrompt = errors.New("the shell did not get to its prompt: check whether one of its startup files asks something, exits, or uses exec")
 
 // TryShell starts a shell with its hooks and has it run a command that does nothing.
 // It returns how long that took.

@@ -59,7 +59,7 @@ func add(c *cli.Context) error {
 		return exit{misused, errors.New("the text is empty, so nothing was queued")}
 	}
 	if len(imageFiles(c)) > 0 && response.Status.ImagesAsPaths {
-		warn(response.Status.Agent + " takes no attachments, so it will get the path of a copy")
+		warn(response.Status.Agent + " does not accept attachments, so it will get the path of a copy of the image")
 	}
 	return show(c, response.Added, func(w io.Writer, ids []row.ID) {
 		for _, id := range ids {

@@ -36,7 +36,7 @@ func continueAgent(c *cli.Context) error {
 	last, err := store.DefaultDir().LastLaunch(workingDir())
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return errors.New("no agent has worked under lineup in this directory: start one, as in `lineup claude`")
+		return errors.New("lineup has not run an agent in this directory: start one, as in `lineup claude`")
 	case err != nil:
 		return err
 	case isRunning(last):
@@ -49,7 +49,7 @@ func continueAgent(c *cli.Context) error {
 		return err
 	}
 	if last.Session == "" {
-		warn(fmt.Sprintf("the last session of %s is not known, so it starts as it did before", last.Agent))
+		warn(fmt.Sprintf("the last session of %s is not known, so it starts with the same flags as last time", last.Agent))
 	}
 	return runSession(c, settings, command, nil)
 }

@@ -117,15 +117,15 @@ func warnOfDoubts(entry api.Entry, receipt worktree.Receipt) {
 	warn(fmt.Sprintf("%s includes any edit that you made yourself between %s and %s", nameOf(entry),
 		startOf(entry).Local().Format(time.TimeOnly), entry.Time.Local().Format(time.TimeOnly)))
 	if entry.Shared {
-		warn("some of it may be the agent's, which was at work on another turn")
+		warn("some of these changes may come from another turn of the agent, which ran at the same time")
 	}
 	entries, _ := store.DefaultDir().Log() // it has just been read
 	for _, other := range overlapping(entries, entry, receipt.Root) {
-		warn(glyph.Inert(fmt.Sprintf("some of it may be the work of %s in conversation %s, which ran at the same time",
+		warn(glyph.Inert(fmt.Sprintf("some of these changes may come from %s in conversation %s, which ran at the same time",
 			nameOf(other), other.Conversation)))
 	}
 	if len(receipt.Uncovered) > 0 {
-		warn("the ignore rules changed, so it leaves out " + glyph.Inert(strings.Join(receipt.Uncovered, ", ")))
+		warn("git's ignore rules changed during the row, so this leaves out " + glyph.Inert(strings.Join(receipt.Uncovered, ", ")))
 	}
 }
 

@@ -75,7 +75,7 @@ func doctor(c *cli.Context) error {
 }
 
 const noAgentAdvice = `none is on your PATH: install one, as with npm install -g @anthropic-ai/claude-code
-lineup demo needs none, and lineup --agent NAME PATH runs one from elsewhere`
+for an agent elsewhere, use lineup --agent NAME PATH; to try lineup without one, run lineup demo`
 
 func isInstalled(program string) bool {
 	_, err := findProgram(program)
@@ -126,9 +126,9 @@ func checkTerminal(settings config.Config) finding {
 	if theme().ASCII {
 		charset = "ASCII panel (the locale is not UTF-8)"
 	}
-	scrollback := "kept by lineup, which is safe but slower"
+	scrollback := "safe mode, in which heavy output is slower"
 	if display.KeepsScrollback(name) && !settings.SafeScrollback {
-		scrollback = "kept by the terminal itself"
+		scrollback = "fast mode, because this terminal is known to keep it"
 	}
 	shiftEnter := "may act as Enter here; Ctrl-J is always a newline"
 	if strings.Contains(replies, "u\x1b") {
@@ -198,18 +198,18 @@ func checkAgent(catalog profile.Catalog, name string, required bool) finding {
 		return f
 	}
 	if !p.Known() {
-		f.details = path + "\nsignals: none, unless it sends OSC 7501; if rows wait for your key, describe it in the configuration"
+		f.details = path + "\nlineup does not know this program: unless it reports its state (OSC 7501), describe it in the configuration"
 		return f
 	}
 	if p.Tested == "" {
-		f.details = path + "\nsignals: " + p.Signals
+		f.details = path + "\nstate read from: " + p.Signals
 		return f
 	}
 
 	installed := versionOf(path)
-	f.details = fmt.Sprintf("%s %s (lineup is tested with %s)\nsignals: %s", path, cmp.Or(installed, "of unknown version"), p.Tested, p.Signals)
+	f.details = fmt.Sprintf("%s %s (lineup is tested with %s)\nstate read from: %s", path, cmp.Or(installed, "of unknown version"), p.Tested, p.Signals)
 	if p.TooOld(installed) {
-		f.problem = fmt.Errorf("this version does not report its state, so rows will wait for your key: run npm install -g %s", p.Package)
+		f.problem = fmt.Errorf("this version does not report its state, so you would have to send each row by hand: run npm install -g %s", p.Package)
 	}
 	return f
 }

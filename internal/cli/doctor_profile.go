@@ -22,11 +22,11 @@ type profilePart struct {
 
 func profileParts() map[agent.Part]profilePart {
 	return map[agent.Part]profilePart{
-		agent.FindingEditor: {"its editor is found", "its editor is not found", "markers, indent, above, below or shows_cursor"},
-		agent.ReadingState:  {"it is seen to be idle", "nothing shows that it is idle", "busy, busy_title or idle_title"},
-		agent.ReadingEmpty:  {"its editor is seen to be empty", "its empty editor is taken for a draft", "placeholders or indent"},
-		agent.Pasting:       {"a paste of two lines shows whole", "a paste of two lines does not show whole", "indent, below or max_rows"},
-		agent.Erasing:       {"the paste is erased again", "its editor is not empty after the paste was erased", "placeholders"},
+		agent.FindingEditor: {"found its editor", "cannot find its editor", "markers, indent, above, below or shows_cursor"},
+		agent.ReadingState:  {"saw that it is idle", "cannot tell that it is idle", "busy, busy_title or idle_title"},
+		agent.ReadingEmpty:  {"saw that its editor is empty", "its empty editor seems to hold text", "placeholders or indent"},
+		agent.Pasting:       {"pasted two lines and read them back", "cannot read back two pasted lines", "indent, below or max_rows"},
+		agent.Erasing:       {"erased the pasted lines", "its editor is not empty after the paste was erased", "placeholders"},
 	}
 }
 
@@ -53,7 +53,7 @@ func checkProfile(catalog profile.Catalog, name string) finding {
 		lines = append(lines, "ok: "+parts[part].passed)
 	}
 	if verdict.Passed {
-		lines = append(lines, "ok: "+parts[verdict.Part].passed, "not checked, as no prompt was sent: the submit key, and how a turn and its end look")
+		lines = append(lines, "ok: "+parts[verdict.Part].passed, "not checked, because no prompt was sent: the submit key, and detecting the start and end of a turn")
 	} else {
 		lines = append(lines, describeScreen(last)...)
 		f.problem = explainVerdict(verdict, command.Profile.Name)

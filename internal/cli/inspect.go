@@ -76,6 +76,9 @@ func statusLine(s api.Status) string {
 		queued++
 	}
 	state := s.State.String()
+	if s.State == queue.Held { // only the JSON tells the two kinds of stop apart
+		state = queue.Paused.String()
+	}
 	summary := fmt.Sprintf("%s, %d queued", state, queued)
 	if s.Reason == state {
 		return summary

@@ -167,12 +167,16 @@ func durationOf(e api.Entry) string {
 
 func outcomeOf(e api.Entry) string {
 	switch {
+	case e.Event == api.Stopped:
+		return "paused"
 	case e.Row == nil:
 		return string(e.Event)
 	case e.Outcome == "":
 		return "no end seen"
+	case e.Outcome == outcome.Clean.String(), e.Outcome == outcome.Local.String():
+		return "ok"
 	case e.Outcome == outcome.Finished.String() && e.Status != nil:
-		return fmt.Sprintf("status %d", *e.Status)
+		return fmt.Sprintf("exit %d", *e.Status)
 	}
 	return e.Outcome
 }
@@ -184,9 +188,19 @@ func subjectOf(e api.Entry) string {
 	case e.Event == api.Undone:
 		return "undo " + e.Undoes
 	case e.Row == nil:
-		return e.Outcome
+		return causeOfStop(e.Outcome)
 	case e.Row.Text == "":
 		return "(private)"
 	}
 	return images.Labelled(e.Row.Line())
+}
+
+// causeOfStop removes the state from a status, because the log has that in another column.
+// Earlier releases logged some stops as "held".
+func causeOfStop(status string) string {
+	state, cause, _ := strings.Cut(status, ": ")
+	if state == "paused" || state == "held" {
+		return cause
+	}
+	return status
 }

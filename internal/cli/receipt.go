@@ -9,7 +9,7 @@ import (
 	"lineup/queue/store"
 )
 
-var errNoReceipt = errors.New("no row has ended in this directory: `lineup log --all` lists the receipts of others")
+var errNoReceipt = errors.New("no row has ended in this directory: `lineup log --all` shows other directories")
 
 // findReceipt returns the log's entry with a receipt. Without a name, that is the last
 // one in this directory that is wanted.

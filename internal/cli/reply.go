@@ -30,7 +30,7 @@ func printReply(c *cli.Context) error {
 	case err != nil:
 		return err
 	case !isTurn(entry):
-		return fmt.Errorf("%s was not a turn of an agent, so it has no reply", entry.Receipt)
+		return fmt.Errorf("%s was not a prompt to an agent, so it has no reply", entry.Receipt)
 	case entry.Outcome != outcome.Clean.String():
 		return fmt.Errorf("%s has no reply, because its outcome is %q", entry.Receipt, entry.Outcome)
 	case entry.Reply == "":

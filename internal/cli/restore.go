@@ -39,7 +39,7 @@ func restore(c *cli.Context) error {
 	}
 	response, err := ask(c, api.Request{Op: api.Restore, Text: name})
 	if errors.Is(err, control.ErrNone) {
-		return fmt.Errorf("%w and restore there; `lineup restore --list` shows the unfinished queues", err)
+		return fmt.Errorf("%w and restore there; `lineup restore --list` shows the saved queues", err)
 	}
 	if err != nil {
 		return err

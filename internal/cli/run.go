@@ -161,9 +161,9 @@ func greet(command *profile.Command) {
 	asLoginShell := strings.HasPrefix(os.Args[0], "-")
 	switch {
 	case nested:
-		warn("this shell already runs under lineup, and the outer one gets the queue's keys first")
+		warn("this shell already runs under lineup, so keys such as Ctrl-\\ go to the outer lineup")
 	case command == nil && !asLoginShell:
-		warn("started; type an agent's name here, and exit to leave")
+		warn("your shell now runs under lineup; start an agent, or type exit to leave")
 	}
 }
 

@@ -46,7 +46,7 @@ func runPlan(c *cli.Context) error {
 		return err
 	}
 	if !command.Interactive() {
-		return exit{misused, errors.New("lineup run drives the agent's own interface: leave out flags and subcommands such as -p or exec")}
+		return exit{misused, errors.New("lineup run needs the agent's interactive mode: leave out flags and subcommands such as -p or exec")}
 	}
 	run, err := openRun(c, settings, command)
 	if err != nil {

@@ -61,14 +61,14 @@ func listUnsaved(out *strings.Builder, rows []row.Row, cause error) {
 
 func listSaved(out *strings.Builder, rows []row.Row, canContinue bool) {
 	const maxRows, maxWidth = 10, 76
-	how := "Start lineup here again, and `lineup restore`"
+	how := "Start lineup here again and run `lineup restore`"
 	if canContinue {
-		how = "`lineup continue` starts the agent again, and"
+		how = "Run `lineup continue`"
 	}
 	if len(rows) == 1 {
-		fmt.Fprintf(out, "lineup: 1 unsent row was saved. %s brings it back.\n", how)
+		fmt.Fprintf(out, "lineup: 1 unsent row was saved. %s to get it back.\n", how)
 	} else {
-		fmt.Fprintf(out, "lineup: %d unsent rows were saved. %s brings them back.\n", len(rows), how)
+		fmt.Fprintf(out, "lineup: %d unsent rows were saved. %s to get them back.\n", len(rows), how)
 	}
 	for _, r := range rows[:min(len(rows), maxRows)] {
 		fmt.Fprintln(out, " ", glyph.Cut(glyph.Inert(r.Label()), maxWidth, "..."))

@@ -48,7 +48,7 @@ func undo(c *cli.Context) error {
 	}
 	warnOfDoubts(entry, receipt)
 	if receipt.MovedHead {
-		warn("the row made a commit or changed branch; that stays as it is, and only the files have changed")
+		warn("the row made a commit or changed branch; only its files were undone, and git's history is unchanged")
 	}
 	return write(c, fmt.Sprintf("undid %s: %s\n`lineup undo %s` brings it back\n", nameOf(entry), changes, name))
 }
@@ -62,7 +62,7 @@ func checkAtRest(root string) error {
 	for _, s := range statuses {
 		isThere := worktree.Contains(root, s.Dir) || worktree.Contains(root, s.AgentDir) || worktree.Contains(root, s.ShellDir)
 		if isThere && atWork(s, os.Getenv(api.EnvID)) {
-			return fmt.Errorf("conversation %s is at work there; let it finish, or use `lineup pause` and wait for its row", s.ID)
+			return fmt.Errorf("conversation %s is working in that directory; let it finish, or run `lineup pause` and wait for the current row", s.ID)
 		}
 	}
 	return nil

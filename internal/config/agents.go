@@ -124,7 +124,7 @@ func (r *agentReader) profile() profile.Profile {
 	p.Mend(r.changes())
 	watches := r.table.Dialog != nil || r.table.DialogTitle != nil || r.table.IdleTitle != nil
 	if watches && p.Known() && !p.Watched() {
-		r.refuseTable(r.name + ` needs a sign of work before its screen can tell its state: add busy = 'esc to interrupt', or busy_title`)
+		r.refuseTable(r.name + ` needs a pattern that shows when it is working: add busy = 'esc to interrupt', or busy_title`)
 	}
 	if !p.Known() {
 		r.refuseTable(r.name + ` needs a way to find its prompt: add ready = '>>> ' for a REPL, markers = ["> "] for a full-screen editor, or like = "claude"`)

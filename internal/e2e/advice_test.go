@@ -45,9 +45,9 @@ func TestALineupInsideAnotherSaysSo(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash").open()
 	w.enter("lineup")
-	w.see("lineup: started", "inner$")
+	w.see("lineup: your shell now runs under lineup", "inner$")
 	w.enter("lineup")
-	w.see("lineup: started", "already runs under lineup")
+	w.see("lineup: your shell now runs under lineup", "already runs under lineup")
 }
 
 func TestPsListsEveryConversation(t *testing.T) {

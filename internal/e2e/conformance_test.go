@@ -12,6 +12,7 @@ import (
 	"lineup/internal/e2e/mock"
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/reason"
 )
 
 // A scenario is something that every agent must get right, bar those that have no
@@ -280,7 +281,7 @@ func slashRows(w *world, a agent) {
 		w.reason("turn failed")
 		w.expect(before...)
 	case ignored:
-		w.reason("did not take the prompt")
+		w.waitsFor(reason.NotDelivered)
 		w.queued("/no-such-command", "!note end")
 		w.expect(before...)
 	case passed:
@@ -297,7 +298,7 @@ func draft(w *world, _ agent) {
 	w.see("half a sentence", "1 queued")
 	w.press("Home", "M-j")
 	w.model.Release()
-	w.reason("a draft is in")
+	w.waitsFor(reason.Draft)
 	w.expect(turn("one [hold]"))
 	w.press("Enter")
 	w.expect(turn("one [hold]"), turn("two"), turn("half a sentence"))

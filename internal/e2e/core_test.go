@@ -93,7 +93,7 @@ func TestWithAutoQueueOffOnlyTheWordQueues(t *testing.T) {
 		w.press("M-j")
 		w.see("auto-queue off")
 		w.enter("/queue")
-		w.see("say what to queue")
+		w.see("there is nothing to queue")
 		w.hold("/queue one [hold]")
 		w.enter("/queue two", "/queue !note three")
 		w.queued("two", "!note three")

@@ -18,7 +18,7 @@ func TestDoctorNamesTheKeyThatMendsAProfile(t *testing.T) {
 	}
 
 	w.configure("[agents.other]\nmarkers = ['❯ ']")
-	if out := w.lineup("doctor", "other"); !strings.Contains(out, "ok: the paste is erased") {
+	if out := w.lineup("doctor", "other"); !strings.Contains(out, "ok: erased the pasted lines") {
 		t.Errorf("with the right marker:\n%s", out)
 	}
 }

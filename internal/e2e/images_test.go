@@ -130,7 +130,7 @@ func TestAnImageSurvivesACrashAndGoesToAnotherMachine(t *testing.T) {
 		must(t, syscall.Kill(w.waitsFor(reason.HeldByUser).ID.Process, syscall.SIGKILL))
 
 		w.tmux("new-window", "-c", w.work, "lineup --ssh box "+a.line())
-		w.see("left over")
+		w.see("saved from last time")
 		w.idle()
 		w.lineup("restore", "--to", a.name)
 		w.lineup("resume", "--to", a.name)
@@ -181,7 +181,7 @@ func TestTheLargestImageCrossesALinkAndALargerOneIsRefused(t *testing.T) {
 	if said := w.lineup("add", "--to", "pretend", "--image", "largest.png", "look"); !strings.Contains(said, "will get the path") {
 		t.Errorf("add said %q", said)
 	}
-	w.see("look [Image 1]", "image goes as a path")
+	w.see("look [Image 1]", "image is sent as a path")
 	w.lineup("resume", "--to", "pretend")
 	w.lineup("wait", "--to", "pretend")
 	w.see("look " + w.root + "/far/")

@@ -150,6 +150,6 @@ func TestAWarningShowsWhileTheDiskHangs(t *testing.T) {
 	must(t, syscall.Mkfifo(log, 0o600)) // the first entry blocks the store
 	w.lineup("resume")
 	w.expect("one", "two")
-	w.see("not saved", "the disk is not answering")
+	w.see("not saved", "the disk is not responding")
 	w.lineup("restore", "--discard", w.killAndList(process).Name) // which also removes its mark
 }

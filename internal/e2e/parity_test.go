@@ -266,7 +266,7 @@ func TestTheEndOfASideChatIsNotTheEndOfTheTurn(t *testing.T) {
 	u.write("/btw which way")
 	u.submit()
 	w.see(mock.Reply, "Worked for", "Ask a follow-up")
-	if log := w.lineup("log"); strings.Contains(log, "clean") {
+	if log := w.lineup("log"); strings.Contains(log, "  ok  ") {
 		t.Errorf("the turn has ended in the log:\n%s", log)
 	}
 	w.model.Release()

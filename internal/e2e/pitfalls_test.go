@@ -11,6 +11,7 @@ import (
 	"lineup/internal/e2e/mock"
 	"lineup/queue"
 	"lineup/queue/api"
+	"lineup/queue/reason"
 )
 
 // These are traps that other queues and wrappers have fallen into. The rest are
@@ -71,12 +72,12 @@ func TestAnAgentStoppedAsARowFiresGetsThePromptOnce(t *testing.T) {
 	must(t, syscall.Kill(w.pid("pid"), syscall.SIGSTOP))
 	w.lineup("add", "only once")
 	w.lineup("add", "!note end")
-	w.reason("did not take the prompt")
+	w.waitsFor(reason.NotDelivered)
 	must(t, syscall.Kill(w.pid("pid"), syscall.SIGCONT))
 	w.lineup("resume")
 
 	status := w.await("idle, or advice about a draft", func(s api.Status) bool {
-		return s.State == queue.Idle || strings.Contains(s.Reason, "a draft is in")
+		return s.State == queue.Idle || s.Code == reason.Draft
 	})
 	if status.State != queue.Idle {
 		w.press("Enter") // as the advice is
@@ -115,7 +116,7 @@ func TestAnAgentWithNoKeyToSubmitHoldsWithTheReason(t *testing.T) {
 	w := claude().install(newWorld(t, "bash"))
 	w.write(w.home+"/.claude/keybindings.json", `{"bindings": [{"context": "Chat", "bindings": {"enter": "chat:newline", "ctrl+x enter": null}}]}`)
 	w.open().launch(claude().wrapped()).lineup("add", "one")
-	w.reason("did not take the prompt")
+	w.waitsFor(reason.NotDelivered)
 	w.queued("one")
 	w.expect()
 }

@@ -103,7 +103,7 @@ func TestTheQueueHoldsOnceWhenBothTheShellAndTheAgentHaveMoved(t *testing.T) {
 	w.stopsFor(reason.DirectoryMoved)
 	w.until("the panel to name both directories", func() bool {
 		unwrapped := strings.ReplaceAll(w.screen(), "\n ", "")
-		return inOrder(unwrapped, "held", w.work+worktree, w.work+"/sub")
+		return inOrder(unwrapped, "paused", w.work+worktree, w.work+"/sub")
 	})
 	w.lineup("resume")
 	w.expect(turn(enterWorktree), w.work+"/sub", turn("two"), w.work+"/sub")

@@ -168,7 +168,7 @@ func (w *world) countNotices() (needed func() int) {
 	w.write("notices", "")
 	w.script("notice", `echo "$*" >>`+w.work+"/notices")
 	w.configure(`notify_command = "notice"`)
-	return func() int { return strings.Count(w.read("notices"), "you are needed") }
+	return func() int { return strings.Count(w.read("notices"), "waiting for your input") }
 }
 
 func TestARowOfDotsIsNoQuestion(t *testing.T) {
@@ -364,7 +364,7 @@ func TestSudoGetsItsPasswordAndNothingElseDoes(t *testing.T) {
 		w.beginReview()
 		w.answer("Queue it?", "n")
 		w.press("Escape")
-		w.see("command ended", "↑ more")
+		w.see("command ended", "↑ actions")
 
 		w.write("precious", "")
 		w.script("build", "printf building...; sleep 1; echo >quiet; until [ -e built ]; do sleep 0.05; done; echo; rm -i precious")

@@ -76,7 +76,7 @@ func TestLogClearDeletesTheLog(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash").open().launch("lineup demo")
 	w.lineup("add", "!note secret")
-	w.until("the log to have the command's end", func() bool { return strings.Contains(w.lineup("log"), "status 0") })
+	w.until("the log to have the command's end", func() bool { return strings.Contains(w.lineup("log"), "exit 0") })
 	w.fails(2, "whole log", "log", "--clear", "--to", "demo")
 	w.lineup("log", "--clear")
 	w.lineup("add", "!note later")

@@ -47,7 +47,7 @@ func TestEachRowHasItsOwnDiffAndUndo(t *testing.T) {
 			}
 		}
 	}
-	if log := w.lineup("log"); !inOrder(log, entries[0].Receipt, "clean", "2 files +2 -1", "change 2 first") {
+	if log := w.lineup("log"); !inOrder(log, entries[0].Receipt, "  ok  ", "2 files +2 -1", "change 2 first") {
 		t.Errorf("the log:\n%s", log)
 	}
 
@@ -65,7 +65,7 @@ func TestEachRowHasItsOwnDiffAndUndo(t *testing.T) {
 
 	w.hold("think [hold]")
 	w.await("in a turn", func(s api.Status) bool { return s.InTurn })
-	w.fails(1, "is at work there", "undo", entries[2].Receipt)
+	w.fails(1, "is working in that directory", "undo", entries[2].Receipt)
 }
 
 func TestARowInTheAgentsWorktreeIsNotSaidToChangeNothing(t *testing.T) {

@@ -136,10 +136,10 @@ func TestACutLinkHoldsTheQueueAndMarksTheRowInFlight(t *testing.T) {
 		if logins := h.cut(); logins != 1 {
 			t.Errorf("%d logins", logins)
 		}
-		w.see("2 queued", "the link has dropped", "(maybe sent) one [hold]", "two")
+		w.see("2 queued", "the connection was lost", "(maybe sent) one [hold]", "two")
 		w.waitsFor(reason.LinkLost)
 		w.press("C-c")
-		w.see("the link to box dropped", "lineup restore", "status 255")
+		w.see("the connection to box was lost", "lineup restore", "status 255")
 		restored(w)
 		w.until("the host to be left clean", func() bool { left, _ := os.ReadDir(w.root + "/far"); return !containsOurs(left) })
 	})

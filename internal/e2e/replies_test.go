@@ -30,7 +30,7 @@ func TestAQuestionPausesTheQueueAndTheAnswerGoesFirst(t *testing.T) {
 		w.write("plan", asksToDrop+"\ngo ahead with the docs: {{reply}}\n")
 		w.open().launch(a.wrapped()).lineup("load", "plan")
 		w.stopsFor(reason.Asked)
-		w.until("the notification", func() bool { return inOrder(strings.Join(told(), "\n"), "has asked you something") })
+		w.until("the notification", func() bool { return inOrder(strings.Join(told(), "\n"), "asked you a question") })
 
 		const answer = "no [say Kept, café and all.]"
 		w.send(answer)
@@ -96,7 +96,7 @@ func TestAskSaysWhyItHasNoReply(t *testing.T) {
 	w.lineup("pause")
 	w.fails(1, "row 3 is still queued", "ask", "three")
 	w.fails(2, "the text is empty", "ask", " ")
-	w.fails(1, "no agent has worked under lineup in this directory", "continue")
+	w.fails(1, "lineup has not run an agent in this directory", "continue")
 }
 
 func (w *world) logEntries() (entries []api.Entry) {
@@ -109,7 +109,7 @@ func TestARunDoesNotTickATaskThatAsks(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash").repository("- [ ] one [slow 0] [say Should I go ahead?]\n- [ ] two [slow 0]\n")
 	args := w.demoAfter("plan.md")
-	w.runs(1, args, "ended in a question", "has asked you something")
+	w.runs(1, args, "ended in a question", "asked you a question")
 	w.prints("cut -c1-9 plan.md", "- [ ] one\n- [ ] two\n")
 	w.runs(1, append([]string{"--on-fail", "skip"}, args...), "ended in a question")
 	w.prints("cut -c1-9 plan.md", "- [ ] one\n- [x] two\n")
@@ -176,7 +176,7 @@ func TestTheExitMessageRecommendsContinue(t *testing.T) {
 	w.lineup("pause")
 	w.lineup("add", "left over")
 	w.enter("/exit")
-	w.see("`lineup continue` starts the agent again", outerPrompt)
+	w.see("Run `lineup continue` to get", outerPrompt)
 	w.enter("lineup continue")
 	w.waitsFor(reason.Restored)
 	w.queued("left over")

@@ -74,7 +74,7 @@ func TestAGateThatPassesAtLastShips(t *testing.T) {
 		}
 		w.expect(turn("build it"), fix(1), fix(2))
 		w.until("one notification", func() bool { return slices.Equal(told(), []string{"lineup: " + a.name + ": the queue is done"}) })
-		if log := w.lineup("log"); !inOrder(log, a.name+" in "+w.work, "clean", "build it", "status 1", "/gate --fix=2 check", "status 0", "!touch shipped") {
+		if log := w.lineup("log"); !inOrder(log, a.name+" in "+w.work, "  ok  ", "build it", "exit 1", "/gate --fix=2 check", "exit 0", "!touch shipped") {
 			t.Errorf("the log:\n%s", log)
 		}
 	})
@@ -119,10 +119,10 @@ func TestExitWhenDone(t *testing.T) {
 	w := newWorld(t, "bash").open()
 	for plan, want := range map[string][]string{
 		"one [slow 0]\n!false || true\n/gate true\n": {"status 0"},
-		"one [slow 0]\n!false\nnever\n":              {"a command of the plan failed", "never", "status 1"},
+		"one [slow 0]\n!false\nnever\n":              {"a command in the plan failed", "never", "status 1"},
 		"/gate false\nnever\n":                       {"the gate failed", "never", "status 1"},
-		"one [slow 0] [fail]\n":                      {"last turn unfinished", "status 1"},
-		"one\n\n/gate --fix=x\n":                     {"plan:3: write /gate COMMAND", "status 2"},
+		"one [slow 0] [fail]\n":                      {"last turn did not finish", "status 1"},
+		"one\n\n/gate --fix=x\n":                     {"plan:3: usage: /gate COMMAND", "status 2"},
 		"# about\n!echo\n  - not part of that\n":     {"plan:3: a bullet under a command", "status 2"},
 	} {
 		w.write("plan", plan)
@@ -180,7 +180,7 @@ func TestAnAgentsToolNeedsApproval(t *testing.T) {
 	w := claude().start(t, "bash")
 	const first = "one [tool lineup add '!note from the agent']"
 	w.enter(first)
-	w.see("an agent asks to change the queue")
+	w.see("an agent wants to change the queue")
 	w.expect(turn(first))
 	w.queued()
 	w.press(`C-\`, "Up", "v")

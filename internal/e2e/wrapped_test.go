@@ -234,7 +234,7 @@ func TestAHiddenConversationsCommandKeepsTheUsersDraft(t *testing.T) {
 	})
 }
 
-const waitsForLine = "a command waits for your line"
+const waitsForLine = "prompt has a half-typed line"
 
 func TestACommandWaitsForALineThatTheUserIsLookingAt(t *testing.T) {
 	eachShell(t, func(t *testing.T, shell string) {
@@ -307,7 +307,7 @@ func TestAWrappedShellIsAsABareOne(t *testing.T) {
 				w.see("\nend\n", "»\n")
 				screens[i] = w.screen()
 			}
-			before, wrapped, greeted := strings.Cut(screens[1], "lineup: started; type an agent's name here, and exit to leave\n")
+			before, wrapped, greeted := strings.Cut(screens[1], "lineup: your shell now runs under lineup; start an agent, or type exit to leave\n")
 			if !greeted || strings.TrimSpace(screens[0]) != strings.TrimSpace(before+wrapped) {
 				t.Errorf("bare:%s\nwrapped:%s", screens[0], screens[1])
 			}

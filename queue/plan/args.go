@@ -13,8 +13,8 @@ import (
 const ArgsMark = "{{args}}"
 
 var (
-	errNoText     = errors.New("this command needs text for " + ArgsMark + ": give some after the sequence's name")
-	errUnsafeMark = errors.New("cannot keep " + ArgsMark + " from being run here: " +
+	errNoText     = errors.New("this command needs text for " + ArgsMark + ": add some after the plan's name")
+	errUnsafeMark = errors.New("cannot quote " + ArgsMark + " safely here: " +
 		"it may not follow a here-document, backticks, a comment, arithmetic, a subscript or ${...} with an operator")
 )
 

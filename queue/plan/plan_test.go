@@ -243,7 +243,7 @@ func TestARefusalNamesItsLineAndItsCause(t *testing.T) {
 		"<!-- one --> two":                                "plan:1: text follows",
 		"- one <!--\n- !two\n-->":                         "plan:3: this ends a comment",
 		"[//]: # (\n!two\n)":                              "plan:1: this comment does not end",
-		"one\n\n/gate --fix=x":                            "plan:3: write /gate COMMAND",
+		"one\n\n/gate --fix=x":                            "plan:3: usage: /gate COMMAND",
 		"one\nt\x00w\x00o\x00":                            "plan:2: this is not UTF-8",
 		"caf\ufffd in Windows-1252":                       "plan:1: this is not UTF-8",
 		"{\n  \"stories\": []\n}":                         "plan:1: this is JSON",
@@ -261,10 +261,10 @@ func TestARefusalNamesItsLineAndItsCause(t *testing.T) {
 
 func TestTheSummarySaysWhatWasFoundAndSkipped(t *testing.T) {
 	for text, want := range map[string]string{
-		"a\n!b\n":                         "1 task by line and 1 other row",
+		"a\n!b\n":                         "1 task (one per line) and 1 other row",
 		"- [x] a\n":                       "0 tasks; skipped 1 ticked",
-		"## Task 1\n## End\n- [ ] stray ": "1 task by heading; skipped 1 open box outside the tasks",
-		"Intro.\n\n- [ ] a\n- [ ] b\n- [x] c\n- [-] d\n## Out of scope\n- !e": `2 tasks by box; skipped 1 ticked, 1 with another mark, 1 line of notes, "Out of scope", 1 command there`,
+		"## Task 1\n## End\n- [ ] stray ": "1 task (one per heading); skipped 1 open box outside the tasks",
+		"Intro.\n\n- [ ] a\n- [ ] b\n- [x] c\n- [-] d\n## Out of scope\n- !e": `2 tasks (one per box); skipped 1 ticked, 1 with another mark, 1 line of notes, "Out of scope", 1 command in skipped text`,
 	} {
 		if got := mustParse(t, text, ByShape).Summary(); got != want {
 			t.Errorf("%q: %s", text, got)

@@ -32,7 +32,7 @@ func (p Plan) Summary() string {
 	}
 	found := count(tasks, "task", "tasks")
 	if tasks > 0 {
-		found += " by " + p.By.String()
+		found += " (one per " + p.By.String() + ")"
 	}
 	if others := len(p.Rows()) - tasks; others > 0 {
 		found += " and " + count(others, "other row", "other rows")
@@ -55,7 +55,7 @@ func (s Skipped) clause() string {
 	if len(s.Sections) > 0 {
 		parts = append(parts, s.sectionNames())
 	}
-	add(s.Rows, "command there", "commands there")
+	add(s.Rows, "command in skipped text", "commands in skipped text")
 	if len(parts) == 0 {
 		return ""
 	}

@@ -15,7 +15,7 @@ import (
 
 // ErrBoxLost says that a task has passed, but that its box was removed or reworded
 // during the run, and so is not ticked. The run can go on.
-var ErrBoxLost = errors.New("its box is no longer in the plan as it was: tick it yourself, or it will run again")
+var ErrBoxLost = errors.New("its checkbox was changed or removed during the run: tick it yourself, or it will run again")
 
 // A Progress is one run of a plan. It ticks the boxes of the tasks that pass, opens
 // those that anyone else ticks meanwhile, and remembers the entries that have no box.

@@ -59,7 +59,7 @@ func TestAPlansCallsAreExpandedInPlace(t *testing.T) {
 	read, err := p.reader().Read(p.path("plan.md"))
 	p.must(err)
 	p.equal(lines(plan.Typed(read.Rows())), "a {{args}}, /gate make, review it, /gate make, /gate make, //run along")
-	p.equal(read.Summary(), "3 tasks by box and 3 other rows")
+	p.equal(read.Summary(), "3 tasks (one per box) and 3 other rows")
 }
 
 func TestABadCallIsRefused(t *testing.T) {
@@ -69,11 +69,11 @@ func TestABadCallIsRefused(t *testing.T) {
 	p.write(".lineup/here.md", "!cat <<E\n  {{args}}\n  E\n")
 	p.write("secret.md", "outside\n")
 	for name, want := range map[string]string{
-		"a":         "b.md:1: the sequence a includes itself: a > b > a",
-		"c":         "there is no sequence called c: write it in .lineup/c.md, or use one of a, b, here",
+		"a":         "b.md:1: the plan a includes itself: a > b > a",
+		"c":         "there is no plan called c: create .lineup/c.md, or use one of a, b, here",
 		"":          "write /run NAME",
 		"../secret": "write /run NAME",
-		"here":      "here.md:1: cannot keep {{args}}",
+		"here":      "here.md:1: cannot quote {{args}}",
 	} {
 		_, err := p.reader().Expand(row.Call{Name: name, Text: "x"})
 		if err == nil || !strings.Contains(err.Error(), want) {

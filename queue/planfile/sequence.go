@@ -26,7 +26,7 @@ var sequenceName = lazyregexp.New(`^[\pL\pN_][\pL\pN_.-]*$`)
 
 var (
 	errNoName       = errors.New("write " + row.RunWord + " NAME, or " + row.RunWord + " NAME TEXT")
-	errTooManyCalls = errors.New("the sequences call each other more than 10,000 times, or with more than 16 MiB of text")
+	errTooManyCalls = errors.New("the named plans run each other more than 10,000 times, or with more than 16 MiB of text")
 )
 
 // folders returns where sequences are kept. The first to have a name wins.
@@ -84,11 +84,11 @@ func (r Reader) find(name string) (path string, err error) {
 			return path, nil
 		}
 	}
-	fix := "write it in " + filepath.Join(projectFolder, name+sequenceExtension)
+	fix := "create " + filepath.Join(projectFolder, name+sequenceExtension)
 	if names := r.Names(); len(names) > 0 {
 		fix += ", or use one of " + strings.Join(names, ", ")
 	}
-	return "", fmt.Errorf("there is no sequence called %s: %s", name, fix)
+	return "", fmt.Errorf("there is no plan called %s: %s", name, fix)
 }
 
 // Expand returns the typed rows that a call of a sequence stands for.
@@ -193,7 +193,7 @@ func (e *expander) expandCallAt(at plan.Row, call row.Call, caller *row.Call) ([
 func (e *expander) expandCall(call row.Call) ([]plan.Row, error) {
 	if slices.Contains(e.calling, call.Name) {
 		chain := strings.Join(append(e.calling, call.Name), " > ")
-		return nil, fmt.Errorf("the sequence %s includes itself: %s", call.Name, chain)
+		return nil, fmt.Errorf("the plan %s includes itself: %s", call.Name, chain)
 	}
 	e.calls++
 	e.callBytes += len(call.Text)

@@ -10,7 +10,7 @@ import (
 // text, so that it is shown, edited and saved like any prompt.
 
 // ErrHandoff refuses a handoff that lacks an agent or a prompt.
-var ErrHandoff = errors.New("write /to AGENT TEXT, such as /to codex review the last change")
+var ErrHandoff = errors.New("usage: /to AGENT TEXT, such as /to codex review the last change")
 
 // Target returns which of a conversation's targets takes the row.
 func (r Row) Target() Kind {

@@ -31,9 +31,9 @@ const (
 
 // The reasons for refusing a line.
 var (
-	ErrBare    = errors.New("say what to queue after the word: a prompt, or !command")
+	ErrBare    = errors.New("there is nothing to queue: add a prompt or a !command after that word")
 	ErrTooLong = errors.New("a row holds at most 1 MiB: shorten it, or put the text in a file and name that")
-	ErrGate    = errors.New("write /gate COMMAND, /gate --fix COMMAND or /gate --fix=N COMMAND, with N up to 99")
+	ErrGate    = errors.New("usage: /gate COMMAND, /gate --fix COMMAND or /gate --fix=N COMMAND, with N up to 99")
 )
 
 var fixFlag = lazyregexp.New(`^--fix(?:(?:=| +)(\d{1,9}))?(?:\s+|$)`)

@@ -8,7 +8,7 @@ import (
 	"lineup/queue/api"
 )
 
-var errNoLeftover = errors.New("there is no such queue to restore: `lineup restore --list` shows all that is left over")
+var errNoLeftover = errors.New("there is no such queue to restore: `lineup restore --list` lists the saved queues")
 
 // Recall finds a leftover for a conversation in dir. After a Peek that finds none,
 // there is no error unless some file was unreadable.

@@ -20,7 +20,9 @@ var ErrUndone = errors.New("its changes are no longer there")
 // A Conflict lists the files in which a receipt's changes can no longer be reversed.
 type Conflict []string
 
-func (c Conflict) Error() string { return "later changes are in the way, in " + strings.Join(c, ", ") }
+func (c Conflict) Error() string {
+	return "it conflicts with later changes in " + strings.Join(c, ", ")
+}
 
 // A mode is a kind of file, as git writes it.
 type mode string

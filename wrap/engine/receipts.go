@@ -27,7 +27,7 @@ const (
 var (
 	errTooSlow  = errors.New("it took more than 3 s")
 	errCutShort = errors.New("the conversation ended first")
-	errOwnTurn  = errors.New("it joined a turn that was not a row")
+	errOwnTurn  = errors.New("it was sent during a turn that you started in the agent's own editor")
 )
 
 type receipts struct {

@@ -28,7 +28,7 @@ type clients struct {
 	lasting []client       // those that watch a queue or lock a row
 }
 
-var errWaitsForItself = errors.New("this command is a row of the queue that it would wait for, so it would never end")
+var errWaitsForItself = errors.New("a queued command cannot wait for its own queue: it would never end")
 
 // Request takes a subcommand's request. A Reply will follow.
 func (e *Engine) Request(ticket effect.Ticket, request api.Request, lineage []Ancestor) {

@@ -40,7 +40,7 @@ func (c *Conversation) propose(request api.Request) error {
 	case request.Op == api.Lock:
 		return errors.New("an agent cannot open an editor here: give the new text as an argument")
 	case len(c.proposals) >= maxProposals:
-		return errors.New("too many requests wait for the user's approval already")
+		return errors.New("too many requests are already waiting for the user's approval")
 	case size > maxProposalBytes:
 		return errors.New("this needs the user's approval, and more than 64 KiB is too much to ask them to read")
 	}

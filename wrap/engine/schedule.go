@@ -40,7 +40,7 @@ func (s *schedule) turnEnded(how queue.TurnEnded) {
 	}
 }
 
-var errNotStopped = errors.New("the queue has not stopped, so there is nothing to resume later: `lineup pause` holds it")
+var errNotStopped = errors.New("the queue is not paused, so there is nothing to resume later: run `lineup pause` first")
 
 func (c *Conversation) resume(resume queue.Resume) (queue.Work, error) {
 	view := c.queue.View()

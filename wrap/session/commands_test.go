@@ -177,7 +177,7 @@ func TestAnAgentsLongRunningCommandIsPartOfItsTurn(t *testing.T) {
 	r.agentSays("7501;state=working:id=sub", "7501;state=done:id=sub", "7501;state=working:id=sub/shell")
 	r.ran()
 	r.waitsFor(reason.Working)
-	r.see("with background work", "goes on")
+	r.see("with background work", "stops waiting")
 }
 
 func TestAnAgentsOwnCommandNeverCompletesAQueuedOne(t *testing.T) {
@@ -221,7 +221,7 @@ func TestCtrlCCountsDownAndASecondOneHolds(t *testing.T) {
 		r.enter("!sleep", "last")
 		r.press(ctrlC)
 		r.waitsFor(reason.Countdown)
-		r.see("going on in 3")
+		r.see("continuing in 3")
 		r.Pass(2 * time.Second)
 		r.press(second)
 		r.finish()

@@ -54,7 +54,7 @@ func TestAnotherAgentsFailureHoldsTheQueue(t *testing.T) {
 	r.waitsFor(reason.OtherAgentFailed)
 	r.see("the turn failed, as asked")
 	r.conversationWaitsFor(1, reason.Idle)
-	r.notified("lineup: demo: held: other did not finish its turn")
+	r.notified("lineup: demo: paused: other did not finish its turn")
 
 	r.request(api.Request{Op: api.Resume})
 	r.finish()
@@ -71,7 +71,7 @@ func TestAnotherAgentsDialogBringsTheUserToIt(t *testing.T) {
 	r.request(add("/to other review [ask]", "two"))
 	r.finish()
 	r.see("1 other needs you")
-	r.notified("lineup: other: you are needed")
+	r.notified("lineup: other: waiting for your input")
 	r.press(altO, "y")
 	r.finish()
 	r.ran("> review [ask]", "> two")
@@ -111,7 +111,7 @@ func TestAHandoffHasItsTasksTimeout(t *testing.T) {
 
 func TestAHandoffNeedsAKnownAgentAndAPrompt(t *testing.T) {
 	r := start(t, withOtherAgent)
-	for line, want := range map[string]string{"/to nobody hello": "no agent called", "/to other": "write /to AGENT TEXT"} {
+	for line, want := range map[string]string{"/to nobody hello": "no agent called", "/to other": "usage: /to AGENT TEXT"} {
 		if got := r.request(add(line)).Error; !strings.Contains(got, want) {
 			t.Errorf("%s: %q", line, got)
 		}

@@ -47,7 +47,7 @@ func TestKeysWaitForADroppedImageWhichSurvivesAnEdit(t *testing.T) {
 	r.copied(nil, shot)
 	r.press(pasteImage, "\r")
 	r.copied(nil, otherShot)
-	r.see("compare [Image 1] with [Image 2]", "image goes as a path")
+	r.see("compare [Image 1] with [Image 2]", "image is sent as a path")
 
 	r.press(open, up, "e")
 	r.see("compare [Image 1] with [Image 2]")

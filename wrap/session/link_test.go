@@ -41,7 +41,7 @@ func TestAWrappedShellStartsAConversationOverALink(t *testing.T) {
 	r.CutLink()
 	r.conversationWaitsFor(0, reason.LinkLost)
 	r.conversationWaitsFor(1, reason.LinkLost)
-	r.notified("lineup: demo: the queue is done", "lineup: demo: held: the link has dropped")
+	r.notified("lineup: demo: the queue is done", "lineup: demo: paused: the connection was lost")
 }
 
 func TestALostLinkBringsTheRowInFlightBack(t *testing.T) {
@@ -127,7 +127,7 @@ func TestNothingMovesAQueueOnOnceTheLinkIsLost(t *testing.T) {
 	r.waitsFor(reason.LinkLost)
 	r.ran()
 	r.see("scripted demo")
-	r.notified("lineup: demo: held: the link has dropped")
+	r.notified("lineup: demo: paused: the connection was lost")
 }
 
 func TestCtrlCAfterALostLinkQuitsAndKeepsTheRows(t *testing.T) {

@@ -134,5 +134,5 @@ func TestAHeldQueueNamesItsKeyWhileTheUserTypes(t *testing.T) {
 	r.enter("/gate false", "last")
 	r.finish()
 	r.press("half a line")
-	r.see("held: the gate failed · Up p runs it again")
+	r.see("paused: the gate failed · Up p runs it again")
 }

@@ -46,7 +46,7 @@ func TestAUserWhoAnswersAtOnceIsNotNotified(t *testing.T) {
 }
 
 func TestEachDialogIsANewReasonToComeBack(t *testing.T) {
-	const needed = "lineup: demo: you are needed"
+	const needed = "lineup: demo: waiting for your input"
 	r := start(t)
 	r.request(add("one [ask]", "two [ask]"))
 	r.finish()
@@ -84,7 +84,7 @@ func TestANotificationNamesNoRowAndNoDirectory(t *testing.T) {
 	r.AgentDir = "/elsewhere"
 	r.finish()
 	r.waitsFor(reason.DirectoryMoved)
-	r.notified("lineup: demo: held: the next command might run in the wrong directory")
+	r.notified("lineup: demo: paused: the next command might run in the wrong directory")
 }
 
 func TestNotificationsCanBeSwitchedOff(t *testing.T) {

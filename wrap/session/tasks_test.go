@@ -164,7 +164,7 @@ func TestWaitingOutLimitsCanBeTurnedOnInThePanel(t *testing.T) {
 	r.request(add("one [slow 60]", "two"))
 	r.press(open, up, "w")
 	r.Pass(time.Second)
-	r.see("waits out limits")
+	r.see("retries at usage limits")
 	r.Agent.Outage = overloaded
 	r.Pass(70 * time.Second)
 	r.Agent.Outage = ""

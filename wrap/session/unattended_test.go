@@ -45,9 +45,9 @@ func TestOneNotificationForEachReasonToComeBack(t *testing.T) {
 		{[]string{"one", "!ls", "two"}, "the queue is done"},
 		{[]string{"one [fail]", "two"}, "paused: demo's turn failed"},
 		{[]string{"one", "two [fail]"}, "the last turn did not finish"},
-		{[]string{"one", "two [ask]"}, "you are needed"},
-		{[]string{"!password", "two"}, "you are needed"},
-		{[]string{"/gate --fix=2 false"}, "held: the gate failed"},
+		{[]string{"one", "two [ask]"}, "waiting for your input"},
+		{[]string{"!password", "two"}, "waiting for your input"},
+		{[]string{"/gate --fix=2 false"}, "paused: the gate failed"},
 	} {
 		r := start(t)
 		r.request(add(c.lines...))

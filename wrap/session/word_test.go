@@ -36,7 +36,7 @@ func TestTheWordSendsAtOnceWhenIdle(t *testing.T) {
 func TestTheBareWordIsAnError(t *testing.T) {
 	r := working(t, manual)
 	r.enter("/queue")
-	r.see("say what to queue")
+	r.see("there is nothing to queue")
 	r.queued()
 	r.finish()
 	r.ran()

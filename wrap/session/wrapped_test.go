@@ -161,7 +161,7 @@ func TestAHalfTypedLineOnScreenHoldsACommandUp(t *testing.T) {
 	r.conversationWaitsFor(1, reason.OwnLine)
 	r.notified()
 	r.finish()
-	if !slices.Contains(r.Notices, "lineup: demo: you are needed") {
+	if !slices.Contains(r.Notices, "lineup: demo: waiting for your input") {
 		t.Errorf("a user who has walked away is told %q", r.Notices)
 	}
 	r.enter("tus")
@@ -234,7 +234,7 @@ func TestAConversationOffScreenCallsForTheUser(t *testing.T) {
 	r.addTo(1, "one [ask]")
 	r.finish()
 	r.conversationWaitsFor(1, reason.Dialog)
-	r.notified("lineup: demo: you are needed")
+	r.notified("lineup: demo: waiting for your input")
 	r.enter("yes")
 	r.ran("> one [ask]", "$ yes")
 	if r.Agent.DialogKeys != "" {

@@ -152,7 +152,7 @@ func (u *UI) takeDraft() {
 func (u *UI) applyRequest(request prompt.Request, k keys.Key) {
 	t := u.current
 	switch request {
-	case prompt.Submitted:
+	case prompt.Finished:
 		if u.dialogShows() {
 			u.keyboard.opening = forDialog
 		} else {

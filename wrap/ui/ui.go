@@ -121,6 +121,7 @@ func (u *UI) Advance() bool {
 		u.keepDraft(t)
 	}
 	u.serveFiles()
+	u.current.panel.SetLoadingFiles(u.helpers.files.lister != nil)
 	u.chooseView()
 	return hadNews
 }
