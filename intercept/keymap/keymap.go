@@ -171,7 +171,19 @@ func (m *Map) Label(a Action) string {
 	if len(m[a]) == 0 {
 		return ""
 	}
-	chord := string(m[a][0])
+	return label(string(m[a][0]))
+}
+
+// Labels returns all of an action's keys, written in the same way.
+func (m *Map) Labels(a Action) []string {
+	var labels []string
+	for _, chord := range m[a] {
+		labels = append(labels, label(string(chord)))
+	}
+	return labels
+}
+
+func label(chord string) string {
 	if utf8.RuneCountInString(chord) == 1 {
 		return chord
 	}

@@ -18,10 +18,10 @@ import (
 func addCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "add",
-		Usage:     "Queue a prompt or a !command (- reads standard input), and print its ID",
+		Usage:     "Queue a prompt or a !command, and print its ID",
 		ArgsUsage: "TEXT|-",
 		Flags: []cli.Flag{
-			toggle("prompt", "Queue the text as a prompt, even if it starts with ! or /"),
+			toggle("prompt", "Send the text to the agent as it is, even if it starts with ! or /gate"),
 			imageFlag(),
 			frontFlag(),
 			jsonFlag(),

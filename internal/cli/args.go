@@ -20,8 +20,7 @@ func arguments(least, most int) cli.BeforeFunc {
 		if least <= c.NArg() && c.NArg() <= most {
 			return nil
 		}
-		usage := fmt.Sprintf("lineup %s [FLAGS] %s", c.Command.Name, c.Command.ArgsUsage)
-		return exit{misused, fmt.Errorf("usage: %s", strings.TrimSpace(usage))}
+		return exit{misused, fmt.Errorf("usage: %s", synopsis(c.Command))}
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 func askCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "ask",
-		Usage:     "Queue a prompt (- reads standard input), wait for its turn, and print the reply",
+		Usage:     "Queue a prompt, wait for it, and print the agent's reply",
 		ArgsUsage: "TEXT|-",
 		Flags:     []cli.Flag{frontFlag(), jsonFlag(), toFlag()},
 		Before:    arguments(1, many),

@@ -14,7 +14,7 @@ import (
 func rmCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "rm",
-		Usage:     "Remove rows, and print them",
+		Usage:     "Remove rows from the queue",
 		ArgsUsage: "ID...",
 		Flags:     []cli.Flag{jsonFlag(), toFlag()},
 		Before:    arguments(1, many),
@@ -41,8 +41,8 @@ func remove(c *cli.Context) error {
 func mvCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "mv",
-		Usage:     "Move a row to a position; 1 is the front",
-		ArgsUsage: "ID POS",
+		Usage:     "Move a row to another position",
+		ArgsUsage: "ID POSITION",
 		Flags:     []cli.Flag{toFlag()},
 		Before:    arguments(2, 2),
 		Action:    move,
@@ -66,7 +66,7 @@ func pauseCommand() *cli.Command {
 }
 
 func clearCommand() *cli.Command {
-	return plainCommand(api.Clear, "Remove all waiting rows; lineup restore brings them back")
+	return plainCommand(api.Clear, "Remove all rows from the queue")
 }
 
 // plainCommand returns a subcommand that only sends its operation.

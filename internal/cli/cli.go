@@ -34,6 +34,7 @@ func misuse(err error) error {
 
 // Main runs lineup and returns its exit status.
 func Main(args []string) int {
+	cli.HelpPrinter = printHelp
 	app := newApp()
 	if namesProgram(app, args[1:]) {
 		app.Commands = nil
@@ -62,22 +63,12 @@ func warn(message string) {
 // version is set when a release is built.
 var version string
 
-const usageText = `lineup [FLAGS] [--] AGENT [ARG...]   Run an agent
-lineup [FLAGS]                       Run your shell under lineup
-lineup run [FLAGS] PLAN AGENT        Work through a plan
-lineup COMMAND [FLAGS] [ARG...]`
-
-const description = `While the agent works, type more prompts, or ! and a shell command. They run one at a time,
-in order. Ctrl-\ opens the queue at any time. Press ? there to list its keys.`
-
 func newApp() *cli.App {
 	build, _ := debug.ReadBuildInfo() // every binary has it
 	app := &cli.App{
 		Name:            "lineup",
 		Version:         cmp.Or(version, build.Main.Version),
-		Usage:           "Queue prompts and !commands for a coding agent",
-		UsageText:       usageText,
-		Description:     description,
+		Usage:           tagline,
 		Flags:           runFlags(),
 		Action:          runProgram,
 		Commands:        commands(),
@@ -92,37 +83,30 @@ func newApp() *cli.App {
 	return app
 }
 
-// commands returns the subcommands, in the order in which --help lists them.
-func commands() []*cli.Command {
-	return []*cli.Command{
-		runCommand(),
-		continueCommand(),
-		demoCommand(),
-		initCommand(),
-		addCommand(),
-		askCommand(),
-		loadCommand(),
-		lsCommand(),
-		statusCommand(),
-		psCommand(),
-		logCommand(),
-		diffCommand(),
-		undoCommand(),
-		replyCommand(),
-		rmCommand(),
-		mvCommand(),
-		editCommand(),
-		pauseCommand(),
-		resumeCommand(),
-		clearCommand(),
-		restoreCommand(),
-		waitCommand(),
-		doctorCommand(),
+// A group is the subcommands that --help lists under one heading.
+type group struct {
+	title    string
+	commands []*cli.Command
+}
 
-		// These are hidden.
-		demoAgentCommand(),
-		taskCommand(),
-		completeCommand(),
-		manCommand(),
+func groups() []group {
+	return []group{
+		{"Start an agent", []*cli.Command{runCommand(), continueCommand(), demoCommand()}},
+		{"Add to a queue", []*cli.Command{addCommand(), askCommand(), loadCommand()}},
+		{"Watch a queue", []*cli.Command{lsCommand(), statusCommand(), psCommand(), waitCommand()}},
+		{"Change a queue", []*cli.Command{
+			rmCommand(), mvCommand(), editCommand(), pauseCommand(), resumeCommand(), clearCommand(), restoreCommand(),
+		}},
+		{"Review what ran", []*cli.Command{logCommand(), diffCommand(), undoCommand(), replyCommand()}},
+		{"Set lineup up", []*cli.Command{initCommand(), doctorCommand(), manCommand()}},
 	}
+}
+
+// commands returns every subcommand, including the hidden ones.
+func commands() []*cli.Command {
+	var all []*cli.Command
+	for _, g := range groups() {
+		all = append(all, g.commands...)
+	}
+	return append(all, demoAgentCommand(), taskCommand(), completeCommand(), describedCompleteCommand())
 }

@@ -18,7 +18,7 @@ import (
 func continueCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "continue",
-		Usage:  "Start this directory's last agent again, with its flags and its session, and its rows held",
+		Usage:  "Reopen this directory's last conversation and its queue",
 		Flags:  []cli.Flag{shellFlag(), configFlag(), findFlag(queueFlags(), "--debug-log")},
 		Before: arguments(0, 0),
 		Action: continueAgent,

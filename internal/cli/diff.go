@@ -23,9 +23,9 @@ var errNoChange = errors.New("changed no file")
 func diffCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "diff",
-		Usage:     "Show what a row changed, by default the last one here",
+		Usage:     "Show the changes that a row made to your files",
 		ArgsUsage: "[RECEIPT]",
-		Flags:     []cli.Flag{toggle("stat", "List the files, without their lines")},
+		Flags:     []cli.Flag{toggle("stat", "List only the changed files")},
 		Before:    arguments(0, 1),
 		Action:    diff,
 	}

@@ -36,7 +36,7 @@ type finding struct {
 func doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "doctor",
-		Usage:     "Check the terminal, the shell and the agents, and suggest fixes",
+		Usage:     "Check your terminal, shell and agents, and suggest fixes",
 		ArgsUsage: "[AGENT]",
 		Flags:     []cli.Flag{shellFlag(), configFlag()},
 		Before:    arguments(0, 1),

@@ -19,7 +19,7 @@ import (
 func editCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "edit",
-		Usage:     "Replace a row's text, or open it in your editor",
+		Usage:     "Change the text of a queued row",
 		ArgsUsage: "ID [TEXT|-]",
 		Flags:     []cli.Flag{toFlag()},
 		Before:    arguments(1, many),

@@ -8,10 +8,10 @@ import (
 
 // queueFlags are for any conversation, the demo's too.
 func queueFlags() []cli.Flag {
-	planFlags := []cli.Flag{fileFlag("load", "Start with the plan in `FILE` queued"), byFlag()}
+	planFlags := []cli.Flag{fileFlag("load", "Queue the tasks of `PLAN` at the start"), byFlag()}
 	return slices.Concat(planFlags, policyFlags(), []cli.Flag{
-		toggle("exit-when-done", "Exit when the queue is done (status 0) or has stopped (status 1)"),
-		toggle("no-auto-queue", "Start with auto-queue off"),
+		toggle("exit-when-done", "Exit when the queue is done or paused; the status is 0 only if every row succeeded"),
+		toggle("no-auto-queue", "Send what you type during a turn straight to the agent, instead of queueing it"),
 		shellFlag(),
 		configFlag(),
 		fileFlag("debug-log", "Log lineup's decisions to `FILE`, without your text"),
@@ -23,9 +23,9 @@ func runFlags() []cli.Flag {
 	login := toggle("login", "Start the shell as a login shell")
 	login.Aliases = []string{"l"}
 	return append(queueFlags(),
-		&cli.StringFlag{Name: "agent", Usage: "Treat the program as the agent called `NAME`"},
+		&cli.StringFlag{Name: "agent", Usage: "Treat the program as the agent called `NAME`; useful for a wrapper script"},
 		login,
-		&cli.StringFlag{Name: "ssh", Usage: "Run the agent and the shell on `HOST`"},
+		&cli.StringFlag{Name: "ssh", Usage: "Run the agent and the shell on `HOST`, over ssh"},
 		&cli.StringFlag{Name: "via", Usage: "Run the agent and the shell through `COMMAND`, such as 'docker exec -it box'"},
 		fileFlag("dir", "Run the agent and the shell in `DIR`"),
 	)
@@ -33,7 +33,7 @@ func runFlags() []cli.Flag {
 
 func configFlag() cli.Flag { return fileFlag("config", "Read the settings from `FILE`") }
 func frontFlag() cli.Flag  { return toggle("front", "Add to the front of the queue") }
-func jsonFlag() cli.Flag   { return toggle("json", "Print JSON") }
+func jsonFlag() cli.Flag   { return toggle("json", "Print the result as JSON") }
 
 func shellFlag() cli.Flag {
 	f := fileFlag("shell", "Run commands in the shell at `PATH`")
@@ -54,7 +54,13 @@ func fileFlag(name, usage string) *cli.StringFlag {
 }
 
 // longName returns a flag as it is typed, such as "--front".
-func longName(f cli.Flag) string { return "--" + f.Names()[0] }
+func longName(f cli.Flag) string {
+	name := f.Names()[0]
+	if len(name) == 1 {
+		return "-" + name
+	}
+	return "--" + name
+}
 
 // findFlag returns the flag with this long name, or nil.
 func findFlag(flags []cli.Flag, name string) cli.Flag {
@@ -85,6 +91,14 @@ func contextOf(c *cli.Context, flag string) *cli.Context {
 		}
 	}
 	return c
+}
+
+// anyGiven reports whether the command line has any of these flags.
+func anyGiven(c *cli.Context, flags []cli.Flag) bool {
+	return slices.ContainsFunc(flags, func(f cli.Flag) bool {
+		name := f.Names()[0]
+		return contextOf(c, name).IsSet(name)
+	})
 }
 
 func isRemote(c *cli.Context) bool { return c.IsSet("ssh") || c.IsSet("via") }

@@ -18,7 +18,7 @@ func initCommand() *cli.Command {
 		Name:      "init",
 		Usage:     "Print the shell integration for your rc file",
 		ArgsUsage: strings.Join(shellhooks.Names(), "|"),
-		Flags:     []cli.Flag{toggle("completion", "Print only the completions"), configFlag()},
+		Flags:     []cli.Flag{toggle("completion", "Print only the tab completions"), configFlag()},
 		Before:    arguments(1, 1),
 		Action:    printInit,
 	}
@@ -53,16 +53,4 @@ func enclosingHooks() shellhooks.Hooks {
 	}
 	response, _ := control.DefaultDirs().Ask(id, api.Request{Op: api.Hooks}) // the shell then starts without them
 	return shellhooks.Hooks{Nonce: response.Nonce, Process: response.Shell}
-}
-
-func manCommand() *cli.Command {
-	return &cli.Command{Name: "man", Hidden: true, Action: printManPage}
-}
-
-func printManPage(c *cli.Context) error {
-	page, err := newApp().ToManWithSection(1) // on an app that has run, this never returns
-	if err != nil {
-		return err
-	}
-	return write(c, page)
 }

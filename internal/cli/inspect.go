@@ -21,7 +21,7 @@ import (
 func lsCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "ls",
-		Usage:  "List the waiting rows, in order",
+		Usage:  "List the queued rows, in order",
 		Flags:  []cli.Flag{jsonFlag(), toFlag()},
 		Before: arguments(0, 0),
 		Action: list,
@@ -89,7 +89,7 @@ func statusLine(s api.Status) string {
 func waitCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "wait",
-		Usage:  "Wait until the queue is done (status 0), or has stopped or had a failure (status 1)",
+		Usage:  "Wait until the queue is done or paused",
 		Flags:  []cli.Flag{toFlag()},
 		Before: arguments(0, 0),
 		Action: wait,

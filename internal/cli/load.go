@@ -23,14 +23,14 @@ import (
 )
 
 func byFlag() cli.Flag {
-	return &cli.StringFlag{Name: "by", Usage: "Treat each `heading|box|item|line` of the plan as a task"}
+	return &cli.StringFlag{Name: "by", Usage: "Make a task of each `KIND` in the plan: heading, box, item or line"}
 }
 
 func loadCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "load",
-		Usage:     "Queue every row of a plan, or none if the plan has a mistake",
-		ArgsUsage: "FILE|FOLDER|-",
+		Usage:     "Queue the tasks of a plan",
+		ArgsUsage: "PLAN|-",
 		Flags: append([]cli.Flag{
 			frontFlag(),
 			toggle("check", "Print the plan's rows without queueing them"),

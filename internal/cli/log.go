@@ -25,7 +25,7 @@ const defaultLogLength = 50
 func logCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "log",
-		Usage: "Show what ran, what it changed and replied, and what stopped the queue",
+		Usage: "Show each row's result, changed files and reply",
 		Flags: []cli.Flag{
 			jsonFlag(),
 			toFlag(),
@@ -172,7 +172,7 @@ func outcomeOf(e api.Entry) string {
 	case e.Row == nil:
 		return string(e.Event)
 	case e.Outcome == "":
-		return "no end seen"
+		return "no result"
 	case e.Outcome == outcome.Clean.String(), e.Outcome == outcome.Local.String():
 		return "ok"
 	case e.Outcome == outcome.Finished.String() && e.Status != nil:

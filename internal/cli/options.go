@@ -50,7 +50,7 @@ func engineOptions(c *cli.Context, settings config.Config, command *profile.Comm
 
 	// The plan is read before the change of directory, as its path may be relative.
 	planPath := text(c, "load")
-	if planPath == "" && c.Command.Name != "run" && hasPolicyFlag(c) {
+	if planPath == "" && c.Command.Name != "run" && anyGiven(c, policyFlags()) {
 		return o, errors.New("flags such as --gate and --commit are for the tasks of a plan: add --load FILE, or use lineup run")
 	}
 	if planPath != "" {

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -16,20 +15,13 @@ import (
 func policyFlags() []cli.Flag {
 	return []cli.Flag{
 		toggle("fresh", "Start a new conversation for each task"),
-		&cli.StringFlag{Name: "gate", Usage: "Check each task with `COMMAND`, which must exit with 0"},
-		&cli.IntFlag{Name: "fix", Usage: "Hand a failed check back to the agent up to `N` times", DefaultText: "0"},
-		toggle("commit", "Commit each task's changes under its title"),
+		&cli.StringFlag{Name: "gate", Usage: "Run `COMMAND` after each task; the task passes only if it exits with 0"},
+		&cli.IntFlag{Name: "fix", Usage: "If the gate fails, ask the agent to fix the cause, up to `N` times", DefaultText: "0"},
+		toggle("commit", "Commit each task's changes, with its title as the message"),
 		&cli.StringFlag{Name: "timeout", Usage: "Interrupt a turn or a command after `DURATION`, such as 30m, and count it as failed"},
-		&cli.StringFlag{Name: "on-fail", Usage: "When a task fails, `stop|skip` it; skip sets its changes aside", DefaultText: "stop"},
-		&cli.StringFlag{Name: "on-limit", Usage: "At a usage limit or an outage, `wait|stop`", DefaultText: "wait for run, else stop"},
+		&cli.StringFlag{Name: "on-fail", Usage: "Choose the `ACTION` for a failed task: stop, or skip it and move its changes to a branch", DefaultText: "stop"},
+		&cli.StringFlag{Name: "on-limit", Usage: "Choose the `ACTION` at a usage limit or an outage: wait and retry, or stop", DefaultText: "wait in lineup run, otherwise stop"},
 	}
-}
-
-func hasPolicyFlag(c *cli.Context) bool {
-	return slices.ContainsFunc(policyFlags(), func(f cli.Flag) bool {
-		name := f.Names()[0]
-		return contextOf(c, name).IsSet(name)
-	})
 }
 
 func readPolicy(c *cli.Context) (planfile.Policy, error) {
@@ -70,7 +62,7 @@ func readGate(c *cli.Context) (row.Row, error) {
 	case fixes < 0 || fixes > row.MaxFixes:
 		return row.Row{}, fmt.Errorf("--fix takes a number up to %d", row.MaxFixes)
 	case command == "" && fixes > 0:
-		return row.Row{}, errors.New("--fix hands a failed check back to the agent, so it needs --gate")
+		return row.Row{}, errors.New("--fix asks the agent to fix a failed gate, so it needs --gate")
 	case command == "":
 		return row.Row{}, nil
 	}

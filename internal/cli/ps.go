@@ -22,7 +22,7 @@ import (
 func psCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "ps",
-		Usage:  "List every conversation, what it is doing, and which need you",
+		Usage:  "List all conversations, and show which need you",
 		Flags:  []cli.Flag{jsonFlag(), toggle("line", "Print one short line, for a status bar")},
 		Before: arguments(0, 0),
 		Action: ps,

@@ -16,7 +16,7 @@ import (
 func replyCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "reply",
-		Usage:     "Print the agent's reply to a row; the default is the last prompt",
+		Usage:     "Print the agent's reply to a prompt",
 		ArgsUsage: "[RECEIPT]",
 		Flags:     []cli.Flag{jsonFlag()},
 		Before:    arguments(0, 1),

@@ -19,8 +19,8 @@ func restoreCommand() *cli.Command {
 		Usage:     "Restore this directory's last unfinished queue, paused",
 		ArgsUsage: "[NAME]",
 		Flags: []cli.Flag{
-			toggle("list", "List all unfinished queues, with their names"),
-			toggle("discard", "Delete the unfinished queue called NAME"),
+			toggle("list", "List all saved queues, with their names"),
+			toggle("discard", "Delete the saved queue called NAME"),
 			jsonFlag(),
 			toFlag(),
 		},

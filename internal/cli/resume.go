@@ -14,13 +14,13 @@ import (
 func resumeCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "resume",
-		Usage: "Resume a paused or held queue, now or later",
+		Usage: "Resume a paused queue, now or later",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "at", Usage: "Retry a failed prompt and resume at `TIME`, such as 15:30 or 3pm"},
 			&cli.StringFlag{Name: "in", Usage: "Retry a failed prompt and resume after `DURATION`, such as 2h30m"},
 			toggle("retry", "Send the failed prompt again first"),
-			toggle("skip", "Go on without the row that failed, or those that may already have been sent"),
-			toggle("resend", "Send the rows that may already have been sent"),
+			toggle("skip", "Drop the row that failed, or the rows marked \"maybe sent\""),
+			toggle("resend", "Send the rows marked \"maybe sent\" again"),
 			toFlag(),
 		},
 		Before: arguments(0, 0),

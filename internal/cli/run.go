@@ -145,9 +145,12 @@ func runSession(c *cli.Context, settings config.Config, command *profile.Command
 	if err != nil {
 		return err
 	}
-	summary := exitSummary(result, run != nil, options.KeepLaunch && command != nil)
-	if summary != "" { // even an empty write blocks on a stuck terminal
-		fmt.Fprint(os.Stderr, summary)
+	if isTour(c) {
+		result.Unsent = nil // they are deleted with the tour's directory
+	}
+	closing := exitSummary(result, run != nil, options.KeepLaunch && command != nil)
+	if closing != "" { // even an empty write blocks on a stuck terminal
+		fmt.Fprint(os.Stderr, closing)
 	}
 	return exit{status: result.Status}
 }

@@ -28,9 +28,9 @@ func runCommand() *cli.Command {
 	})
 	return &cli.Command{
 		Name:      "run",
-		Usage:     "Work through a plan with an agent, ticking each task that passes; needs no terminal",
+		Usage:     "Work through a plan, and tick each task that passes",
 		ArgsUsage: "PLAN AGENT [ARG...]",
-		Flags:     append(flags, toggle("restart", "Also do the tasks without a box that passed in an earlier run")),
+		Flags:     append(flags, toggle("restart", "Redo the tasks that passed in an earlier run and have no checkbox")),
 		Before:    arguments(2, many),
 		Action:    runPlan,
 	}

@@ -19,7 +19,7 @@ import (
 func undoCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "undo",
-		Usage:     "Reverse what a row changed, by default the last one here",
+		Usage:     "Undo the changes that a row made to your files",
 		ArgsUsage: "[RECEIPT]",
 		Before:    arguments(0, 1),
 		Action:    undo,

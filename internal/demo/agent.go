@@ -1,6 +1,7 @@
-// Package demo is a scripted stand-in for a coding agent. It has no model and
-// touches no file, but it draws an editor, takes turns and reports them by
-// OSC 7501 as real agents do. Words in a prompt choose what happens:
+// Package demo is a scripted stand-in for a coding agent, and a guided tour that uses it.
+//
+// The agent has no model, but it draws an editor, takes turns and reports them by OSC 7501
+// as real agents do. It writes files only in the tour. Words in a prompt choose what happens:
 //
 //	[slow N]   the turn takes N seconds
 //	[fail]     the turn ends in an error
@@ -37,7 +38,10 @@ import (
 // FailureMessage is what the agent reports of a turn that fails.
 const FailureMessage = "Error: the turn failed, as asked."
 
-const defaultTurnLength = 4 * time.Second
+const (
+	defaultTurnLength = 4 * time.Second
+	defaultReply      = "Done. A real agent would have answered here."
+)
 
 var slowWord = lazyregexp.New(`\[slow ([\d.]+)\]`)
 
@@ -73,16 +77,22 @@ type Agent struct {
 	phase  phase
 	turn   turn
 	canvas canvas
+	tour   *tour // nil outside the tour
 }
 
 // New returns an agent that is about to greet the user.
 func New(cols, rows int, clock *deadline.Clock) *Agent {
-	a := &Agent{clock: clock}
-	a.canvas.resize(cols, rows)
-	a.canvas.write(ansi.SetModeBracketedPaste)
+	a := newAgent(cols, rows, clock)
 	a.canvas.say(bold, "lineup demo: a scripted agent. It has no model and changes nothing.")
 	a.canvas.say(faint, "\nSend a prompt. While it works, type !ls and Enter, then another prompt.\n"+
 		"In a prompt, [slow 20] takes longer, [fail] fails and [ask] asks permission.\n")
+	return a
+}
+
+func newAgent(cols, rows int, clock *deadline.Clock) *Agent {
+	a := &Agent{clock: clock}
+	a.canvas.resize(cols, rows)
+	a.canvas.write(ansi.SetModeBracketedPaste)
 	a.becomeIdle(profile.Idle)
 	return a
 }
@@ -108,6 +118,9 @@ func (a *Agent) Advance(input []byte) []byte {
 		a.press(k)
 	}
 
+	if a.phase == working && a.tour != nil {
+		a.turn.length = a.tour.pace(a.turn, a.elapsed())
+	}
 	if a.phase == working && a.clock.Over(a.turn.since, a.turn.length) {
 		a.finishTurn()
 	}
@@ -177,6 +190,9 @@ func (a *Agent) start(command, prompt string) {
 	switch command {
 	case "", "/compact", "/review", "/queue":
 		a.becomeWorking(prompt, turnLength(prompt))
+		if a.tour != nil {
+			a.turn.length = a.tour.beginTurn(a.turn)
+		}
 	case "/clear":
 		a.canvas.say(faint, "  Cleared.\n")
 	case "/menu":
@@ -206,17 +222,35 @@ func (a *Agent) finishTurn() {
 		a.phase = asking
 		a.report(profile.Blocked, ":kind=permission")
 	default:
-		a.reply()
-		a.becomeIdle(profile.Done)
+		a.completeTurn()
 	}
 }
 
-// reply shows the turn's last message, and sends it as a real agent's hook would.
-func (a *Agent) reply() {
-	text := "Done. A real agent would have answered here."
-	if _, rest, found := strings.Cut(a.turn.prompt, "[say "); found {
-		text, _, _ = strings.Cut(rest, "]")
+func (a *Agent) completeTurn() {
+	text, err := a.work()
+	if err != nil {
+		a.fail(err.Error())
+		return
 	}
+	a.reply(text)
+	a.becomeIdle(profile.Done)
+}
+
+// work does what the prompt asks for, and returns the reply.
+func (a *Agent) work() (string, error) {
+	_, rest, hasText := strings.Cut(a.turn.prompt, "[say ")
+	switch {
+	case hasText:
+		text, _, _ := strings.Cut(rest, "]")
+		return text, nil
+	case a.tour != nil:
+		return a.tour.work(a.turn.prompt)
+	}
+	return defaultReply, nil
+}
+
+// reply shows the turn's last message, and sends it as a real agent's hook would.
+func (a *Agent) reply(text string) {
 	a.canvas.say(plain, "  "+text+"\n")
 	a.canvas.write(reply.Encode(reply.Reply{Text: text}))
 }

@@ -15,6 +15,9 @@ const (
 	bold  = style(ansi.AttrBold)
 	faint = style(ansi.AttrFaint)
 	red   = style(ansi.AttrRedForegroundColor)
+
+	guideTitle = style(ansi.AttrReverse)
+	guideText  = style(ansi.AttrCyanForegroundColor)
 )
 
 func (s style) apply(text string) string {

@@ -12,6 +12,17 @@ import (
 
 // Run runs the agent on a terminal until the user quits.
 func Run(terminal *tty.Terminal) error {
+	return run(terminal, New)
+}
+
+// RunTour is Run for the guided tour.
+func RunTour(terminal *tty.Terminal, project Project) error {
+	return run(terminal, func(cols, rows int, clock *deadline.Clock) *Agent {
+		return NewGuide(cols, rows, clock, project)
+	})
+}
+
+func run(terminal *tty.Terminal, start func(cols, rows int, clock *deadline.Clock) *Agent) error {
 	err := terminal.Raw()
 	if err != nil {
 		return err
@@ -25,7 +36,7 @@ func Run(terminal *tty.Terminal) error {
 
 	var clock deadline.Clock
 	cols, rows := terminal.Size()
-	agent := New(cols, rows, &clock)
+	agent := start(cols, rows, &clock)
 	var input []byte
 	for {
 		clock.Set(time.Now())

@@ -5,8 +5,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"lineup/internal/lib/glyph"
 )
+
+// editorFrameRows is how many rows the editor's view needs besides its text.
+const editorFrameRows = 5
 
 // A frame is the live rows under the transcript, and the caret's place in them.
 type frame struct {
@@ -43,7 +48,10 @@ func (a *Agent) editorView() frame {
 		rows = append(rows, a.fit(faint, fmt.Sprintf("  Working for %d s. Esc cancels.", seconds)))
 	}
 
-	maxHeight := max(1, a.canvas.rows-5)
+	guide := a.guideRows()
+	rows = append(rows, guide...)
+
+	maxHeight := max(1, a.canvas.rows-editorFrameRows-len(guide))
 	text := a.editor.View(max(4, a.canvas.cols-4), maxHeight)
 	rule := strings.Repeat("─", a.canvas.cols)
 	topRule := rule
@@ -60,6 +68,21 @@ func (a *Agent) editorView() frame {
 	}
 	rows = append(rows, a.fit(faint, rule), a.fit(faint, "  scripted demo · Ctrl-C quits"))
 	return frame{rows: rows, caretX: len(indent) + text.CaretX, caretY: top + text.CaretY}
+}
+
+// guideRows draws as much of the tour's current step as fits above the editor.
+func (a *Agent) guideRows() []string {
+	if a.tour == nil {
+		return nil
+	}
+	var rows []string
+	look := guideTitle
+	for line := range strings.SplitSeq(ansi.Wrap(a.tour.guide(), a.canvas.cols-1, ""), "\n") {
+		rows = append(rows, a.fit(look, line))
+		look = guideText
+	}
+	room := max(0, a.canvas.rows-editorFrameRows-1)
+	return rows[:min(len(rows), room)]
 }
 
 // fit cuts text short of the last column, so that it cannot wrap.

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"debug/buildinfo"
 	"debug/elf"
 	"debug/macho"
 	"os"
@@ -38,6 +39,41 @@ func drainsTheDemo(w *world, lineup string) {
 	w.see("> two", "> /exit", outerPrompt)
 }
 
+// expectEveryLicence compares an installed release's notices with the modules that its
+// binary says it was built from.
+func expectEveryLicence(t *testing.T, prefix string) {
+	t.Helper()
+	build, err := buildinfo.ReadFile(prefix + "/bin/lineup")
+	must(t, err)
+	notices, err := os.ReadFile(prefix + "/share/doc/lineup/THIRD-PARTY-LICENSES")
+	must(t, err)
+	if len(build.Deps) == 0 {
+		t.Fatalf("the binary in %s names no modules", prefix)
+	}
+
+	sources := map[string]string{"Go " + build.GoVersion: run(t, "../..", "go env GOROOT")}
+	for _, module := range build.Deps {
+		sources[module.Path+" "+module.Version] = run(t, "../..", "go list -m -f '{{.Dir}}' "+module.Path)
+		if strings.Contains(module.Path, "md2man") {
+			t.Errorf("the binary in %s links %s, which it never uses", prefix, module.Path)
+		}
+	}
+	for name, dir := range sources {
+		licences, err := filepath.Glob(strings.TrimSpace(dir) + "/LICEN[CS]E*")
+		must(t, err)
+		if len(licences) == 0 {
+			t.Errorf("%s has no licence in %s", name, dir)
+		}
+		for _, path := range licences {
+			text, err := os.ReadFile(path)
+			must(t, err)
+			if !strings.Contains(string(notices), name+": "+filepath.Base(path)+"\n\n"+string(text)) {
+				t.Errorf("%s lacks the licence of %s", prefix, name)
+			}
+		}
+	}
+}
+
 func TestAReleaseInstallsAndRuns(t *testing.T) {
 	testenv.Program(t, "dpkg-deb")
 	if testenv.Tools() == "" {
@@ -58,9 +94,13 @@ func TestAReleaseInstallsAndRuns(t *testing.T) {
 			t.Errorf("the %s binary is for %s", arch, mac.Cpu)
 		}
 	}
+	for _, prefix := range []string{"linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64"} {
+		expectEveryLicence(t, w.work+"/dist/lineup_1.2.3_"+prefix)
+	}
+	expectEveryLicence(t, w.work+"/dist/deb/usr")
 	for _, prefix := range []string{"dist/lineup_1.2.3_linux_" + runtime.GOARCH, "dist/deb/usr"} {
 		got := run(t, w.work+"/"+prefix, "bin/lineup --version; gzip -dc share/man/man1/lineup.1.gz; cat share/*sh*/*/*lineup*")
-		if !inOrder(got, "lineup version 1.2.3", ".TH lineup 1", "exit-when-done", "restore", "complete -o", "complete -c", "#compdef") {
+		if !inOrder(got, "lineup version 1.2.3", ".TH LINEUP 1", `exit\-when\-done`, "restore", "complete -o", "complete -c", "#compdef") {
 			t.Errorf("%s holds:\n%s", prefix, got)
 		}
 		drainsTheDemo(w, prefix+"/bin/lineup")

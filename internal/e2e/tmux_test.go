@@ -25,7 +25,7 @@ type terminal struct {
 
 func (m *terminal) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(m.program, append([]string{"-u", "-S", m.socket}, args...)...)
-	cmd.Env = m.env
+	cmd.Env = append([]string{"LINEUP_DEMO_HERE=1"}, m.env...) // `lineup demo` is then an agent in the test's directory
 	return cmd
 }
 
