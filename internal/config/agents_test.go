@@ -56,7 +56,7 @@ func TestAForkIsLikeItsOriginal(t *testing.T) {
 // The example describes Qwen Code from nothing, so its recorded screens can judge it.
 func TestTheDocumentedFullScreenAgentIsRead(t *testing.T) {
 	const heading = "[agents.newcomer]"
-	page, err := os.ReadFile("../../docs/agents.md")
+	page, err := os.ReadFile("../../docs/profiles.md")
 	must(t, err)
 	_, example, _ := strings.Cut(string(page), heading)
 	example, _, _ = strings.Cut(example, "```")

@@ -59,7 +59,7 @@ func TestAREPLDescribedInTheConfiguration(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "python3")
 	w := newWorld(t, "bash")
-	w.configure(documented(t, "agents.md", "[agents.python3]"))
+	w.configure(documented(t, "profiles.md", "[agents.python3]"))
 	w.write("plan", "import os, time\ntime.sleep(1); os.system('note slow')\n!note command\nos.system('note ' + input('Sure? '))\n1/0\nnever\n")
 	w.open().enter("lineup --debug-log ../trace --load plan python3 -q")
 	w.see("\nSure?", "needs your answer")

@@ -10,7 +10,7 @@ import (
 )
 
 // Changes are what a user says of an agent in the configuration. Whatever is nil or empty
-// stays as it is. docs/agents.md explains each.
+// stays as it is. docs/profiles.md explains each.
 type Changes struct {
 	Markers      *[]string
 	ShellMarker  *string
