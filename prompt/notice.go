@@ -109,9 +109,9 @@ func (p *Panel) ShowNotice(n api.Notice) {
 	case api.SavingAgain:
 		p.Notify(Info, "the queue is being saved again")
 	case api.LeftOver:
-		p.Notify(Important, fmt.Sprintf("%s saved from last time. To restore, press %s", savedWork(n.Number), p.spellRowKeys(keymap.Restore)))
+		p.Notify(Important, fmt.Sprintf("%s saved from last time. To restore: %s", savedWork(n.Number), p.spellRowKeys(keymap.Restore)))
 	case api.Shelved:
-		p.Notify(Important, fmt.Sprintf("%s saved. To restore, press %s", savedWork(n.Number), p.spellRowKeys(keymap.Restore)))
+		p.Notify(Important, fmt.Sprintf("%s saved. To restore: %s", savedWork(n.Number), p.spellRowKeys(keymap.Restore)))
 	case api.Restored:
 		p.Notify(Info, "restored")
 	case api.ShellDeaf:

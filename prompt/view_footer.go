@@ -29,7 +29,7 @@ func (p *Panel) footer(height, page int) part {
 		return p.offerPart()
 	case onEdit:
 		if s.Offered {
-			return p.inputPart(&p.edit, p.edit.kind, height, "Enter send", "Esc keep queued")
+			return p.inputPart(&p.edit, p.edit.kind, height, "Enter send", "Esc not now")
 		}
 		if p.pickerShows() {
 			return p.hintsPart(pickerHints()...)
@@ -61,7 +61,7 @@ func (p *Panel) offerPart() part {
 	s := p.snapshot()
 	width := p.cols - 1
 	send := cmp.Or(only(s.Stop.IsFailure(), "Enter skip and send this"), "Enter send and resume")
-	hints := p.hints(width*2/3, only(s.CanRetry, "Ctrl-R retry"), send, "Esc keep queued", "arrows edit")
+	hints := p.hints(width*2/3, only(s.CanRetry, "Ctrl-R retry"), send, "Esc not now", "arrows edit")
 	marker := inputMarker(s.Head.Kind)
 	if s.Head.Gate {
 		marker = ours(s.Head.Prefix(), blue)

@@ -64,3 +64,16 @@ func TestALoggedRowWithNoTextShowsAsPrivate(t *testing.T) {
 		t.Error(out.String())
 	}
 }
+
+func TestTheLogNamesLineupsOwnStepsAndEveryStopAPause(t *testing.T) {
+	commit := row.Row{ID: 1, Kind: row.Command, Text: "git commit", Task: &row.Task{Number: 2, Of: 3, Role: row.Committing}}
+	var out strings.Builder
+	showLog(&out, []api.Entry{
+		{Event: api.Sent, Row: &commit},
+		{Event: api.Stopped, Outcome: "held: the gate failed"}, // as the last release logged it
+	})
+	got := strings.Join(strings.Fields(out.String()), " ")
+	if !strings.Contains(got, "task 2 of 3, committing") || !strings.HasSuffix(got, " paused the gate failed") {
+		t.Error(out.String())
+	}
+}

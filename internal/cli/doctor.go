@@ -126,9 +126,9 @@ func checkTerminal(settings config.Config) finding {
 	if theme().ASCII {
 		charset = "ASCII panel (the locale is not UTF-8)"
 	}
-	scrollback := "safe mode, in which heavy output is slower"
+	scrollback := "protected by lineup (safe mode)"
 	if display.KeepsScrollback(name) && !settings.SafeScrollback {
-		scrollback = "fast mode, because this terminal is known to keep it"
+		scrollback = "kept by the terminal itself"
 	}
 	shiftEnter := "may act as Enter here; Ctrl-J is always a newline"
 	if strings.Contains(replies, "u\x1b") {

@@ -191,8 +191,15 @@ func subjectOf(e api.Entry) string {
 		return causeOfStop(e.Outcome)
 	case e.Row.Text == "":
 		return "(private)"
+	case isGitStep(*e.Row):
+		return e.Row.Task.Label()
 	}
 	return images.Labelled(e.Row.Line())
+}
+
+// isGitStep reports whether a row is one of the long git commands that lineup runs for a task.
+func isGitStep(r row.Row) bool {
+	return r.Role() == row.Staging || r.Role() == row.Committing || r.Role() == row.SettingAside
 }
 
 // causeOfStop removes the state from a status, because the log has that in another column.
