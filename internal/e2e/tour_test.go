@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"lineup/internal/testing/testenv"
@@ -21,8 +22,9 @@ func TestTheTourShowsAGateAPlanAndTheLogAndLeavesNothingBehind(t *testing.T) {
 	w.enter("/gate --fix sh test.sh")
 	w.see("1 queued")
 	w.enter("/run plan")
-	w.see("I fixed the typo")
-	w.see("I added farewell.sh.")
+	for _, reply := range []string{"I fixed the typo", "I added farewell.sh."} {
+		w.until(reply, func() bool { return strings.Contains(w.scrollback(), reply) })
+	}
 	w.see("I wrote README.md.", "Step 4 of 4", "demo idle")
 
 	w.enter("!lineup log")
