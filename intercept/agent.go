@@ -187,6 +187,8 @@ func (r *Router) decideEnter(k keys.Key, s Scene) Verdict {
 		return Aside
 	case !s.Queue.Captures:
 		return ToProgram
+	case command == Unmatched:
+		return Wait
 	case command == Partial && !k.At.Equal(r.completedAt):
 		return CompleteCommand
 	}

@@ -77,6 +77,8 @@ const (
 	NotACommand Command = iota
 	// Undecided has a menu that may not have caught up with the keys.
 	Undecided
+	// Unmatched has no match in the menu, which a busy agent may still be looking for.
+	Unmatched
 	// Partial has a name that the menu does not show whole.
 	Partial
 	// Immediate is one that the agent answers at once, even during a turn.

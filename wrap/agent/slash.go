@@ -11,8 +11,12 @@ import (
 
 // This file follows a slash command that the user types in the agent's own editor.
 
-// menuWait is how long after a key the menu of commands may still be the old one.
-const menuWait = 100 * time.Millisecond
+const (
+	// menuWait is how long after a key the menu of commands may still be the old one.
+	menuWait = 100 * time.Millisecond
+	// lateMenuWait is how long a busy agent may take to find a match for the typed word.
+	lateMenuWait = 1500 * time.Millisecond
+)
 
 // A SlashCommand is what Enter would run.
 type SlashCommand struct {
@@ -22,6 +26,8 @@ type SlashCommand struct {
 	Immediate bool
 	// Partial is set if the menu shows only a part of its name. Tab puts all of it in the editor.
 	Partial bool
+	// unmatched is set if it is a lone word for which the menu offers nothing.
+	unmatched bool
 }
 
 // SlashCommand returns the command in the agent's editor.
@@ -34,12 +40,14 @@ func (a *Agent) SlashCommand() SlashCommand {
 	asTyped := SlashCommand{Line: draft, Immediate: slices.Contains(a.profile.Immediate, typed)}
 	selected := a.profile.ReadMenu(a.view())
 	movedInMenu := a.typing.inexact
+	farGuess := !movedInMenu && !abbreviates(typed, selected.Command)
 	switch {
-	case draft != typed, selected.Command == "", asTyped.Immediate && !movedInMenu:
+	case draft != typed, asTyped.Immediate && !movedInMenu:
 		return asTyped
 	case selected.MayBeCut:
 		return SlashCommand{Line: draft, Partial: true}
-	case !movedInMenu && !abbreviates(typed, selected.Command): // the menu is stale, or has only a far guess
+	case selected.Command == "", farGuess:
+		asTyped.unmatched = true
 		return asTyped
 	}
 	return SlashCommand{Line: selected.Command, Immediate: slices.Contains(a.profile.Immediate, selected.Command)}
@@ -66,6 +74,12 @@ func (a *Agent) MenuShows() bool {
 // MenuSettled reports whether the menu of commands has had time to follow the last key.
 func (a *Agent) MenuSettled() bool {
 	return a.profile.SlashMenu.Selected == nil || a.clock.Over(a.typing.echoedAt, menuWait)
+}
+
+// MenuMayBeLate reports whether the menu has no match for the typed word, and may yet get one.
+func (a *Agent) MenuMayBeLate() bool {
+	hasMenu := a.profile.SlashMenu.Selected != nil
+	return hasMenu && a.SlashCommand().unmatched && !a.clock.Over(a.typing.echoedAt, lateMenuWait)
 }
 
 // TypedAside is Typed for a key that runs an immediate command, or that goes to the dialog

@@ -2,10 +2,12 @@ package ui
 
 import (
 	_ "embed" // for the script that lists files
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"lineup/intercept/keys"
 	"lineup/internal/lib/glyph"
 	"lineup/internal/lib/program"
 	"lineup/prompt/fileindex"
@@ -21,7 +23,7 @@ const (
 	// filesHeading is the script's first line. What comes before it is the link's.
 	filesHeading = "lineup: files"
 	// A list that takes longer than filesWait is used as far as it has got.
-	filesWait = 5 * time.Second
+	filesWait = 30 * time.Second
 )
 
 // projectFiles is the last list of files, and the one that is being made.
@@ -90,9 +92,11 @@ func (f *projectFiles) stop() {
 	f.next = nil
 }
 
-// tabAwaitsFiles reports whether the next key is a Tab that was typed ahead of its list.
+// tabAwaitsFiles reports whether the next key is a Tab that was typed ahead of its list. It
+// waits for as long as that takes, unless the user gives up.
 func (u *UI) tabAwaitsFiles() bool {
-	f := &u.helpers.files
-	picks := u.keyboard.backlog[0].Chord == "tab" && u.current.panel.WantsFiles()
-	return picks && f.lister != nil && !u.clock.Over(f.startedAt, helperWait)
+	backlog := u.keyboard.backlog
+	picks := backlog[0].Chord == "tab" && u.current.panel.WantsFiles()
+	givesUp := func(k keys.Key) bool { return k.Chord == "esc" || k.Chord == "ctrl+c" }
+	return picks && u.helpers.files.lister != nil && !slices.ContainsFunc(backlog, givesUp)
 }

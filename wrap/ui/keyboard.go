@@ -201,6 +201,8 @@ func commandIn(a *agent.Agent) intercept.Command {
 		return intercept.Partial
 	case command.Immediate:
 		return intercept.Immediate
+	case a.MenuMayBeLate():
+		return intercept.Unmatched
 	}
 	return intercept.Ordinary
 }
