@@ -7,7 +7,7 @@
 //	[retry]     one 5xx, then success     [question] ask the user something
 //	[tool CMD]  run a command             [ask CMD]  the same, with approval
 //	[bg CMD]    the same, left running    [subagent] start one that holds
-//	[say TEXT]  reply with TEXT alone
+//	[say TEXT]  reply with TEXT alone     [announce] say something before a tool
 //
 // [call TOOL JSON] uses any tool that is on offer, with these arguments.
 package mock
@@ -40,7 +40,7 @@ const Refusal = "The mock model refuses this request, as the test has asked it t
 // subtask is what a subagent is asked.
 const subtask = "SUBTASK [hold]"
 
-var directive = regexp.MustCompile(`\[(hold|mute|lines|plan|fail|limit|retry|question|tool|ask|bg|subagent|say|call)(?: ([^\]]*))?\]`)
+var directive = regexp.MustCompile(`\[(hold|mute|lines|plan|fail|limit|retry|question|tool|ask|bg|subagent|say|call|announce)(?: ([^\]]*))?\]`)
 
 // A script maps each directive in a prompt to its argument.
 type script map[string]string
@@ -106,6 +106,8 @@ type answer struct {
 	id    string
 	words iter.Seq[string]
 	call  *call
+	// announce puts the words before the call. Only Anthropic's and Gemini's answers do.
+	announce bool
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -158,6 +160,7 @@ func (m *Model) answer(r *http.Request, req request, script script, a answer) {
 	}
 	a.words = m.words(r.Context(), script)
 	a.call = chooseCall(script, req.tools())
+	a.announce = script.has("announce")
 	switch path := r.URL.Path; {
 	case script.has("fail"):
 		refuse(a, http.StatusBadRequest, "invalid_request_error")

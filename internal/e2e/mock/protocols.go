@@ -35,17 +35,21 @@ func (a answer) anthropic(stream bool) {
 	}
 	a.event("message_start", `,"message":`+message+`,"content":[]}`)
 	stop := "end_turn"
+	index := `,"index":0`
+	if a.call == nil || a.announce {
+		a.event("content_block_start", index+`,"content_block":{"type":"text","text":""}`)
+		for word := range a.words {
+			a.event("content_block_delta", index+`,"delta":{"type":"text_delta","text":`+quote(word)+"}")
+		}
+		a.event("content_block_stop", index)
+		index = `,"index":1`
+	}
 	if c := a.call; c != nil {
 		stop = "tool_use"
-		a.event("content_block_start", fmt.Sprintf(`,"index":0,"content_block":{"type":"tool_use","id":"toolu_%s","name":%q,"input":{}}`, a.id, c.name))
-		a.event("content_block_delta", `,"index":0,"delta":{"type":"input_json_delta","partial_json":`+quote(c.arguments)+"}")
-	} else {
-		a.event("content_block_start", `,"index":0,"content_block":{"type":"text","text":""}`)
-		for word := range a.words {
-			a.event("content_block_delta", `,"index":0,"delta":{"type":"text_delta","text":`+quote(word)+"}")
-		}
+		a.event("content_block_start", index+fmt.Sprintf(`,"content_block":{"type":"tool_use","id":"toolu_%s","name":%q,"input":{}}`, a.id, c.name))
+		a.event("content_block_delta", index+`,"delta":{"type":"input_json_delta","partial_json":`+quote(c.arguments)+"}")
+		a.event("content_block_stop", index)
 	}
-	a.event("content_block_stop", `,"index":0`)
 	a.event("message_delta", `,"delta":{"stop_reason":"`+stop+`"},`+usage)
 	a.event("message_stop", "")
 }
@@ -60,13 +64,13 @@ func (a answer) gemini(stream bool, tools map[string]string) {
 		return
 	}
 	c := a.call
-	if c == nil {
+	if c == nil || a.announce {
 		for word := range a.words {
 			a.data(response(`{"text":`+quote(word)+"}", ""))
 		}
-		if _, subagent := tools["complete_task"]; subagent {
-			c = &call{name: "complete_task", arguments: `{"result":{"response":"done"}}`}
-		}
+	}
+	if _, subagent := tools["complete_task"]; subagent && c == nil {
+		c = &call{name: "complete_task", arguments: `{"result":{"response":"done"}}`}
 	}
 	last := `{"text":""}`
 	if c != nil {
