@@ -1,24 +1,21 @@
 package wrap
 
 import (
-	"lineup/queue/api"
-	"lineup/queue/outcome"
 	"lineup/wrap/effect"
 	"lineup/wrap/session"
 )
 
-// capture takes a snapshot of a work tree. lineup does not wait for one when it exits.
+// This file takes and compares snapshots of work trees. lineup waits for neither when it exits.
+
 func (r *runner) capture(a effect.Capture) {
-	var capture api.Capture
-	var changes outcome.Changes
-	var err error
-	if a.Before == nil {
-		capture, err = r.Snapshots.Take(a.Dir)
-	} else {
-		changes, err = r.Snapshots.Record(a.Receipt, *a.Before, a.Dir)
-	}
-	r.do(func(s *session.Session) { s.Captured(a, effect.Captured{Capture: capture, Changes: changes, Err: err}) })
-	if a.Before == nil && err == nil { // a row is starting, so nothing waits for the repository
+	capture, err := r.Snapshots.Take(a.Dir)
+	r.do(func(s *session.Session) { s.Captured(a, capture, err) })
+}
+
+func (r *runner) compare(a effect.Compare) {
+	changes, err := r.Snapshots.Record(a.Receipt, a.Before, a.After)
+	r.do(func(s *session.Session) { s.Compared(a, changes, err) })
+	if err == nil { // the next row is starting, so it will not need the repository for a while
 		r.Snapshots.Tidy()
 	}
 }

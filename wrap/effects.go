@@ -67,6 +67,8 @@ func (r *runner) perform(action effect.Action) {
 		r.record(a)
 	case effect.Capture:
 		go r.capture(a)
+	case effect.Compare:
+		go r.compare(a)
 	case effect.Expand:
 		go r.expand(a)
 	case effect.ListSequences:

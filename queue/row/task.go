@@ -127,6 +127,11 @@ func (r Row) Role() Role {
 	return r.Task.Role
 }
 
+// IsHousekeeping reports whether the row is one of lineup's own steps that leave the files alone.
+func (r Row) IsHousekeeping() bool {
+	return r.Role() == Preparing || r.Role() == StartingNew || r.Role() == Staging
+}
+
 // Begin returns a task at its first step.
 func (r Row) Begin() Row {
 	own := Step{Role: Working, Row: r.bare()}

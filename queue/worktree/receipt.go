@@ -33,12 +33,8 @@ type Receipt struct {
 func (r Receipt) before() string { return "refs/receipts/" + r.Name + "/before" }
 func (r Receipt) after() string  { return "refs/receipts/" + r.Name + "/after" }
 
-// Record takes a snapshot in dir, and keeps how it differs from an earlier one under a name.
-func (s *Store) Record(name string, before api.Capture, dir string) (outcome.Changes, error) {
-	after, err := s.Take(dir)
-	if err != nil {
-		return outcome.Changes{}, err
-	}
+// Record keeps how two snapshots differ, under a name.
+func (s *Store) Record(name string, before, after api.Capture) (outcome.Changes, error) {
 	if after.Root != before.Root {
 		return outcome.Changes{}, errMoved
 	}
@@ -50,7 +46,7 @@ func (s *Store) Record(name string, before api.Capture, dir string) (outcome.Cha
 		return changes, nil
 	}
 	t := s.treeAt(after.Root)
-	err = t.locked(func() (err error) {
+	err := t.locked(func() (err error) {
 		changes, err = t.record(name, before, after)
 		return err
 	})
@@ -75,6 +71,9 @@ func (t *tree) record(name string, before, after api.Capture) (outcome.Changes, 
 	}
 	if err := writeFile(t.path(receipt.after()), []byte(after.Commit+"\n")); err != nil {
 		return outcome.Changes{}, err
+	}
+	if slices.Equal(before.Omitted, after.Omitted) {
+		return t.keep(receipt)
 	}
 	changes, err := t.changes(receipt)
 	if err != nil {

@@ -57,7 +57,7 @@ func (s *Store) treeOf(dir string) (t *tree, within string, err error) {
 		return nil, "", api.ErrNoWorkTree
 	}
 	root := dir
-	for !exists(filepath.Join(root, ".git")) {
+	for !isTop(root) {
 		if root == filepath.Dir(root) {
 			return nil, "", api.ErrNoWorkTree
 		}
@@ -71,6 +71,20 @@ func (s *Store) treeOf(dir string) (t *tree, within string, err error) {
 	}
 	within, err = filepath.Rel(root, dir)
 	return s.treeAt(root), within, err
+}
+
+// isTop reports whether dir is the top of a work tree. An empty .git is not enough: Codex's
+// sandbox makes one in each directory that it may write to, /tmp among them.
+func isTop(dir string) bool {
+	dotGit := filepath.Join(dir, ".git")
+	info, err := os.Stat(dotGit)
+	if err != nil {
+		return false
+	}
+	if info.IsDir() {
+		return exists(filepath.Join(dotGit, "HEAD"))
+	}
+	return info.Size() > 0
 }
 
 // physical resolves the symlinks in as much of a path as exists.

@@ -38,6 +38,11 @@ func (t *tree) take() (api.Capture, error) {
 	if err := t.prepare(); err != nil {
 		return api.Capture{}, err
 	}
+	head := make(chan string, 1)
+	go func() {
+		commit, _ := usersGit(t.root, "rev-parse", "--quiet", "--verify", "HEAD") // there may be none
+		head <- commit
+	}()
 	found, err := t.scanAll()
 	if err != nil {
 		return api.Capture{}, err
@@ -50,7 +55,7 @@ func (t *tree) take() (api.Capture, error) {
 	if found.uncommitted || len(found.changed) > 0 || capture.Commit == "" {
 		capture.Commit, err = t.commit()
 	}
-	capture.Head, _ = usersGit(t.root, "rev-parse", "--quiet", "--verify", "HEAD") // there may be no commit
+	capture.Head = <-head
 	now := time.Now()
 	_ = os.Chtimes(t.dir, now, now) // for Tidy
 	return capture, err

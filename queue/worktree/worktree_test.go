@@ -66,7 +66,11 @@ func (p *project) tryRow(work func()) (string, outcome.Changes, error) {
 	p.must(err)
 	work()
 	name := p.newName()
-	changes, err := p.store.Record(name, before, p.dir)
+	after, err := p.store.Take(p.dir)
+	if err != nil {
+		return name, outcome.Changes{}, err
+	}
+	changes, err := p.store.Record(name, before, after)
 	return name, changes, err
 }
 
@@ -309,6 +313,16 @@ func TestLimits(t *testing.T) {
 		if _, changes, err := p.tryRow(func() { p.sh(script) }); err == nil || changes.Known {
 			t.Errorf("%s has a snapshot", script)
 		}
+	}
+}
+
+func TestAnEmptyDotGitMakesNoWorkTree(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, ".git"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Open(t.TempDir()).Take(dir); !errors.Is(err, api.ErrNoWorkTree) {
+		t.Errorf("the error is %v", err)
 	}
 }
 

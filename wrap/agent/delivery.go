@@ -15,6 +15,10 @@ const (
 	waitPerByte  = 50 * time.Microsecond
 	// maxExtraEnters limits how often Enter is sent again after it became a newline.
 	maxExtraEnters = 4
+	// A slash command that the agent refuses for now is tried again after firstRetry, and then
+	// after twice as long each time. That makes about a minute in all.
+	firstRetry = 250 * time.Millisecond
+	maxRetries = 8
 )
 
 // A delivery types one prompt. Enter is sent only once all of the text shows in the
@@ -31,6 +35,7 @@ type delivery struct {
 	unsent    []profile.Piece
 
 	extraEnters int
+	retries     int
 	// respondedAt is when the agent first drew after lineup gave up.
 	respondedAt time.Time
 }
@@ -204,6 +209,8 @@ func (a *Agent) advanceEntered() {
 		if a.turn.phase == submitted {
 			a.turn.since = a.clock.Now()
 		}
+	case a.refusedForNow():
+		a.retryCommand()
 	case a.rejectedInPlace():
 		message := a.rejection()
 		a.eraseSent()
@@ -249,6 +256,26 @@ func (a *Agent) takenWithoutTurn() bool {
 		return isCommand // it has opened a menu
 	default:
 		return false
+	}
+}
+
+// refusedForNow reports whether the agent has read Enter, and has said that it is too busy
+// for the slash command. That Enter is spent, so another is safe.
+func (a *Agent) refusedForNow() bool {
+	d := &a.delivery
+	isCommand := profile.SlashWord(d.row.Text) != ""
+	if !isCommand || d.retries == maxRetries || !a.drewSince(d.step) {
+		return false
+	}
+	return a.showsSent() && a.profile.ShowsNotYet(a.view())
+}
+
+func (a *Agent) retryCommand() {
+	d := &a.delivery
+	if a.clock.Over(d.step.at, firstRetry<<d.retries) {
+		d.retries++
+		a.expectNoTurn()
+		a.sendEnter()
 	}
 }
 

@@ -34,6 +34,8 @@ type turn struct {
 	// cancelledAt is when the user last pressed a key that cancels.
 	cancelledAt time.Time
 	dialog      dialog
+	// touched is set once the agent has had any more input, which may be a further message.
+	touched bool
 	// scrolled is set once the user has scrolled the agent's own transcript.
 	scrolled bool
 
@@ -151,11 +153,13 @@ func (a *Agent) cameToRest(state, last profile.State) {
 func (a *Agent) noteSubmitted(text string) {
 	a.finishEnding()
 	if a.turn.phase == running {
+		a.turn.touched = true
 		return
 	}
 	a.turn = turn{
+		touched:   a.turn.phase == submitted,
 		command:   profile.SlashWord(text),
-		lookedNew: a.profile.ShowsNewConversation(a.view()),
+		lookedNew: a.showsNewConversation(),
 	}
 	a.turn.become(submitted, a.clock.Now())
 	a.records.forgetDoneTasks()
@@ -186,6 +190,7 @@ func (a *Agent) startTurn() {
 
 func (a *Agent) endTurn(result queue.TurnEnded) {
 	a.turn = turn{}
+	a.records.forgetDoneTasks()
 	a.jobs.turnEnded()
 	a.emit(result)
 }
@@ -205,6 +210,9 @@ func (a *Agent) advanceTurn() {
 
 func (a *Agent) advanceSubmitted() {
 	t := &a.turn
+	if t.lookedNew && !a.showsNewConversation() {
+		t.lookedNew = false
+	}
 	switch {
 	case t.command == "" && a.missedTurn():
 		a.startTurn()
@@ -218,7 +226,9 @@ func (a *Agent) advanceSubmitted() {
 		if stayed || a.clock.Over(t.since, submitWait) {
 			a.expectNoTurn()
 		}
-	case len(a.profile.NewConversation) > 0 && StartsAfresh(t.command):
+	case a.startedAfresh():
+		a.endCommand(queue.Local)
+	case a.profile.StartsNewSlowly && StartsAfresh(t.command):
 		a.awaitNewConversation()
 	case a.commandSettled():
 		a.endCommand(queue.Local)
@@ -257,18 +267,21 @@ func (a *Agent) Exited() {
 	a.endCommand(queue.Local)
 }
 
-// awaitNewConversation waits for the new conversation to show. If the old one looked
-// the same, only time tells.
+func (a *Agent) showsNewConversation() bool { return a.profile.ShowsNewConversation(a.view()) }
+
+// startedAfresh reports whether a command such as /clear is seen to have done its work.
+func (a *Agent) startedAfresh() bool {
+	return StartsAfresh(a.turn.command) && !a.turn.lookedNew && !a.redrawing() && a.showsNewConversation()
+}
+
+// awaitNewConversation bounds the wait for that. If the old conversation looked the same,
+// only time tells.
 func (a *Agent) awaitNewConversation() {
-	looksNew := a.profile.ShowsNewConversation(a.view())
-	if !looksNew {
-		a.turn.lookedNew = false
-	}
-	late := a.clock.Over(a.turn.since, newConversationWait)
 	switch {
-	case looksNew && (late || !a.turn.lookedNew):
+	case !a.clock.Over(a.turn.since, newConversationWait):
+	case a.showsNewConversation():
 		a.endCommand(queue.Local)
-	case late:
+	default:
 		a.endCommand(queue.Unclear)
 	}
 }

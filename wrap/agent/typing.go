@@ -102,6 +102,7 @@ func (a *Agent) Typed(k keys.Key) {
 		return
 	}
 
+	a.turn.touched = a.turn.phase != betweenTurns
 	a.yieldToUser(k)
 	switch {
 	case !a.profile.Known():

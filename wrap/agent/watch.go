@@ -11,6 +11,8 @@ const (
 	// restWait is how long an agent that does not report must look idle before that is
 	// believed. Some pause between two steps of a turn, or draw its end late.
 	restWait = 300 * time.Millisecond
+	// frameLag is how much later than its title an agent usually draws.
+	frameLag = 40 * time.Millisecond
 	// replyWait is how much later than its title a busy agent may draw its reply.
 	replyWait = 2 * time.Second
 	// firstWait is how long its editor must have shown before it is first called ready.
@@ -53,13 +55,32 @@ func (a *Agent) believedState() (state profile.State, due bool) {
 		return seen, seen != profile.Working && a.editorShownFor(firstWait)
 	case seen == profile.Working || reported == profile.Cleared:
 		return seen, true
-	case !reported.Busy() || !a.clock.Over(a.watch.since, restWait):
+	case !reported.Busy():
+		return seen, false
+	case a.showsCleanEnd():
+		return profile.Done, true
+	case !a.clock.Over(a.watch.since, restWait):
 		return seen, false
 	case seen == profile.Lingering || a.turn.phase != running:
 		return seen, true
 	default:
 		return a.stateAfterWork()
 	}
+}
+
+// showsCleanEnd reports whether there is evidence of a turn's end beyond the agent's looking
+// idle, so that restWait is not needed.
+func (a *Agent) showsCleanEnd() bool {
+	atRest := a.watch.state == profile.Idle && a.records.main.state == profile.Working && a.Editor() == queue.Empty
+	// An agent looks idle for a moment before it takes up a message that it has queued itself.
+	ordinaryTurn := a.turn.phase == running && a.turn.command == "" && !a.turn.touched
+	if !atRest || !ordinaryTurn || a.readOutcome() != profile.Done {
+		return false
+	}
+	if a.profile.ProvesEnd(a.view()) {
+		return true
+	}
+	return a.profile.SpinnerHasGone(a.view()) && a.clock.Over(a.watch.since, frameLag)
 }
 
 // stateAfterWork returns the state of an agent that has come to rest during a turn.
@@ -92,8 +113,9 @@ func (a *Agent) readOutcome() profile.State {
 	if a.turn.scrolled || !a.sight.editor.Showing {
 		return profile.Unclear
 	}
-	mayBeCancelled := !a.turn.cancelledAt.IsZero() || a.turn.dialog != noDialog
-	if mayBeCancelled && a.profile.Transcript.HidesCancels {
+	transcript := a.profile.Transcript
+	mayBeDenied := a.turn.dialog != noDialog && transcript.HidesCancel && transcript.Denial == nil
+	if mayBeDenied {
 		return profile.Unclear
 	}
 	return a.profile.ReadOutcome(a.view())

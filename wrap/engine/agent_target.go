@@ -2,6 +2,7 @@ package engine
 
 import (
 	"log/slog"
+	"slices"
 	"time"
 
 	"lineup/internal/lib/program"
@@ -57,6 +58,9 @@ func (t *agentTarget) poll(news []queue.Event) []queue.Event {
 	}
 	events, keys := t.Advance()
 	t.pane.Send(string(keys))
+	if slices.ContainsFunc(events, endsTurn) {
+		t.conversation.captureAfterTurn()
+	}
 	events = t.withReplies(events)
 	for _, event := range events {
 		news = t.follow(news, event)
@@ -66,6 +70,11 @@ func (t *agentTarget) poll(news []queue.Event) []queue.Event {
 		news = append(news, seen)
 	}
 	return news
+}
+
+func endsTurn(event queue.Event) bool {
+	_, ends := event.(queue.TurnEnded)
+	return ends
 }
 
 // follow passes one of the agent's events on to the queue.
@@ -80,7 +89,7 @@ func (t *agentTarget) follow(news []queue.Event, event queue.Event) []queue.Even
 		}
 	case queue.TurnEnded:
 		c.noteActivity()
-		c.commands.place.turnEnded()
+		c.commands.place.turnEnded(event)
 		c.schedule.turnEnded(event)
 		if event == queue.Failed {
 			return append(news, queue.TurnFailed{Message: t.ErrorMessage()})

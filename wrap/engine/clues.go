@@ -84,8 +84,11 @@ func (c *Conversation) agentMayBeMoving() bool {
 		asking := !c.Agent().Blank() && clock.Over(outputAt, startPause)
 		return !asking && !clock.Over(c.agent.launchedAt, startLimit)
 	}
+	if clock.Over(seen.slashAt, moveLimit) {
+		return false
+	}
 	quiet := clock.Over(seen.slashAt, movePause) && clock.Over(outputAt, movePause)
-	return !clock.Over(seen.slashAt, moveLimit) && !quiet
+	return !quiet
 }
 
 // aroundEditor returns the rows in which to look for the agent's directory. An agent that

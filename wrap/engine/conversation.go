@@ -48,6 +48,7 @@ type Conversation struct {
 	schedule  schedule
 	overtime  overtime
 	tasks     tasks
+	captures  captures
 	receipts  receipts
 	sequences []string // the names that /run knows
 	proposals []*api.Review

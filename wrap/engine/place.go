@@ -8,6 +8,7 @@ import (
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/reason"
+	"lineup/queue/row"
 	"lineup/wrap/agent/locate"
 	"lineup/wrap/pane"
 )
@@ -71,9 +72,12 @@ func (p *place) agentActed() {
 	}
 }
 
-func (p *place) turnEnded() {
+func (p *place) turnEnded(how queue.TurnEnded) {
 	p.agentActed()
 	p.worthSaving = true
+	if how == queue.Clean { // any move that a slash command made has shown by now
+		p.clues.slashAt = time.Time{}
+	}
 }
 
 // restore goes back to where some saved rows were to run. Older files do not say.
@@ -188,12 +192,13 @@ func (c *Conversation) wantsSearch() bool {
 		return false
 	}
 	view := c.queue.View()
-	if view.Wait == reason.FindingDirectory {
+	commandIsNext := view.Wait == reason.Snapshot && view.Head.Kind == row.Command
+	if view.Wait == reason.FindingDirectory || commandIsNext {
 		return !c.agentMayBeMoving()
 	}
 	// A search at the very end of a turn would slow the next prompt down.
 	hasTime := view.Seen.Agent == queue.Working || view.Stopped()
-	needed := view.Commands > 0 || c.receipts.inWorkTree
+	needed := view.Commands > 0 || c.captures.inWorkTree
 	return c.commands.place.worthSaving && needed && hasTime && !c.agentMayBeMoving()
 }
 

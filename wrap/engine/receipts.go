@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"time"
 
 	"lineup/queue"
@@ -14,66 +13,50 @@ import (
 )
 
 // This file finds out what each row changed, from a snapshot of the work tree just before it
-// is sent and one just after it ends. A snapshot counts only if the queue has waited for all
-// of it: a late one might hold the next row's work, so it is thrown away.
-
-const (
-	// captureWait is how long the queue waits for a snapshot.
-	captureWait = 3 * time.Second
-	// A wait longer than captureNotice is worth naming.
-	captureNotice = 500 * time.Millisecond
-)
+// is sent and one just after it ends.
 
 var (
-	errTooSlow  = errors.New("it took more than 3 s")
 	errCutShort = errors.New("the conversation ended first")
 	errOwnTurn  = errors.New("it was sent during a turn that you started in the agent's own editor")
 )
 
 type receipts struct {
-	// asked has the snapshots that are being taken, oldest first.
-	asked  []captureRequest
-	warmed bool // a first snapshot has been asked for
-	// inWorkTree is set once one has succeeded. It then matters where the agent works.
-	inWorkTree bool
-	// next is for the rows that have fired and are about to be sent.
-	next    *inspection
+	// next is the snapshot for the rows that have fired and are about to be sent.
+	next    *capture
 	running map[row.ID]*inspection
 	// ended is the rows that the queue and the log have yet to be told about, oldest first.
 	ended []*inspection
 }
 
-type captureRequest struct {
-	serial int
-	at     time.Time
-}
-
-// An inspection follows one row from its first snapshot to its second.
+// An inspection follows one row from its first snapshot to the count of its changes.
 type inspection struct {
-	dir    string
-	before *api.Capture
-	// awaited is the serial of the snapshot that it waits for, or 0.
-	awaited int
+	state         inspectionState
+	before, after *capture
+	comparedAt    time.Time
 	// shared is set if the agent has been at work on something else meanwhile.
 	shared bool
 
 	row     row.Row
 	entry   *api.Entry // nil if the row is not logged here
 	changes outcome.Changes
-	err     error // why there is no snapshot
+	err     error // why its changes are not known
 }
 
-func (i *inspection) giveUp(why error) {
-	if i != nil && i.awaited != 0 {
-		i.awaited = 0
+type inspectionState uint8
+
+const (
+	rowRunning inspectionState = iota
+	capturing                  // the second snapshot
+	comparing
+	inspected
+)
+
+// finish ends an inspection. If the row's changes are not known, why may say why.
+func (i *inspection) finish(why error) {
+	if i.state != inspected {
+		i.state = inspected
 		i.err = why
 	}
-}
-
-// takesSnapshots is false for a guest, as its host inspects the row that it has handed over.
-func (c *Conversation) takesSnapshots() bool {
-	e := c.engine
-	return e.options.Snapshots && e.panes.Link() == nil && c.host == nil
 }
 
 // workDir returns where a row does its work.
@@ -85,31 +68,10 @@ func (c *Conversation) workDir(r row.Row) string {
 	return cmp.Or(place.AgentDir, c.dir)
 }
 
-// capture asks for a snapshot, unless an earlier one shows that it would come too late.
-func (c *Conversation) capture(i *inspection, request effect.Capture) {
-	if c.capturesOlderThan(captureWait) {
-		i.err = errTooSlow
-		return
-	}
-	c.engine.lastSerial++
-	i.awaited = c.engine.lastSerial
-	request.Serial = i.awaited
-	request.Conversation = c.number
-	c.receipts.asked = append(c.receipts.asked, captureRequest{i.awaited, c.engine.clock.Now()})
-	c.receipts.warmed = true
-	c.engine.out.Add(request)
-	c.engine.clock.WakeIn(captureNotice)
-}
-
-func (c *Conversation) capturesOlderThan(age time.Duration) bool {
-	asked := c.receipts.asked
-	return len(asked) > 0 && c.engine.clock.Over(asked[0].at, age)
-}
-
 // slowedBySnapshot reports whether the queue has been waiting for one for a while.
 func (c *Conversation) slowedBySnapshot() bool {
 	r := &c.receipts
-	waits := len(r.ended) > 0 || (r.next != nil && r.next.awaited != 0)
+	waits := len(r.ended) > 0 || r.next.pending()
 	return waits && c.capturesOlderThan(captureNotice)
 }
 
@@ -117,37 +79,39 @@ func (c *Conversation) slowedBySnapshot() bool {
 // may now be sent.
 func (c *Conversation) readyToInspect() bool {
 	r := &c.receipts
-	if !c.takesSnapshots() {
+	fired := c.firedRow()
+	switch {
+	case !c.takesSnapshots():
 		return true
-	}
-	if len(r.ended) > 0 {
+	case len(r.ended) > 0:
 		return false
+	case fired.IsHousekeeping():
+		return true
+	case r.next == nil:
+		r.next = c.captureBefore(fired)
 	}
-	if r.next == nil {
-		r.next = c.newInspection()
-	}
-	return r.next.awaited == 0
+	return !r.next.pending()
 }
 
-func (c *Conversation) newInspection() *inspection {
+func (c *Conversation) firedRow() row.Row {
 	view := c.queue.View()
-	var fired row.Row
-	for _, f := range []queue.Flight{view.Delivery, view.Handoff, view.Command} {
+	for _, f := range []queue.Flight{view.Command, view.Handoff, view.Delivery} {
 		if f.Phase == queue.Saving {
-			fired = f.Row
+			return f.Row
 		}
 	}
-	i := &inspection{dir: c.workDir(fired)}
+	return row.Row{}
+}
+
+func (c *Conversation) captureBefore(fired row.Row) *capture {
 	joinsTurn := fired.Target() == row.Prompt && c.agentAtWork()
-	switch turn := c.receipts.running[view.Turn.Row.ID]; {
-	case !joinsTurn:
-		c.capture(i, effect.Capture{Dir: i.dir})
-	case turn != nil:
-		*i = *turn
-	default:
-		i.err = errOwnTurn
+	if !joinsTurn {
+		return c.captureOf(c.workDir(fired))
 	}
-	return i
+	if turn := c.receipts.running[c.queue.View().Turn.Row.ID]; turn != nil {
+		return turn.before
+	}
+	return lostCapture(errOwnTurn)
 }
 
 // agentAtWork reports whether a turn is under way, be it a row's or the user's own.
@@ -164,10 +128,12 @@ func (c *Conversation) beginInspections(sent []row.Row) {
 		r.running = map[row.ID]*inspection{}
 	}
 	for _, each := range sent {
-		if r.next != nil && r.next.dir == c.workDir(each) {
-			i := *r.next
-			i.row = each
-			r.running[each.ID] = &i
+		if r.next == nil || each.IsHousekeeping() {
+			continue
+		}
+		c.captures.outdate()
+		if r.next.state == lost || r.next.dir == c.workDir(each) {
+			r.running[each.ID] = &inspection{row: each, before: r.next}
 		}
 	}
 	if !c.queue.View().Saving() {
@@ -175,53 +141,53 @@ func (c *Conversation) beginInspections(sent []row.Row) {
 	}
 }
 
-// inspect starts to find out what a row that has ended changed.
-func (c *Conversation) inspect(result outcome.Result) {
-	r := &c.receipts
-	i := cmp.Or(r.running[result.Row.ID], &inspection{})
-	delete(r.running, result.Row.ID)
-	i.row = result.Row
-	r.ended = append(r.ended, i)
-	if result.Row.Handed() {
+// captureAfterTurn starts the snapshot that follows a turn, without waiting for its reply to be read.
+func (c *Conversation) captureAfterTurn() {
+	turn := c.queue.View().Turn.Row
+	if turn.IsHousekeeping() {
 		return
 	}
-	i.entry = new(c.endedEntry(result))
-	c.engine.lastSerial++
-	i.entry.Receipt = outcome.NewReceipt(c.engine.options.Process, c.engine.lastSerial, c.engine.clock.Now())
-	switch {
-	case i.before == nil, result.Kind == outcome.TakenBack:
-	case result.Kind == outcome.CutShort:
-		i.err = errCutShort
-	case result.Row.Kind == row.Command: // it may have left the directory
-		c.capture(i, effect.Capture{Dir: i.before.Root, Before: i.before, Receipt: i.entry.Receipt})
-	default:
-		c.capture(i, effect.Capture{Dir: c.workDir(i.row), Before: i.before, Receipt: i.entry.Receipt})
+	c.captures.outdate()
+	if i := c.receipts.running[turn.ID]; i != nil && i.before.state == taken {
+		c.captureOf(c.workDir(turn))
 	}
 }
 
-// Captured takes the answer to an effect.Capture.
-func (e *Engine) Captured(request effect.Capture, answer effect.Captured) {
-	c := e.numbered(request.Conversation)
-	if c == nil || e.Ended() {
+// inspect starts to find out what a row that has ended changed.
+func (c *Conversation) inspect(result outcome.Result) {
+	r := &c.receipts
+	i := cmp.Or(r.running[result.Row.ID], &inspection{before: lostCapture(nil)})
+	delete(r.running, result.Row.ID)
+	i.row = result.Row
+	r.ended = append(r.ended, i)
+	if !result.Row.Handed() {
+		i.entry = new(c.endedEntry(result))
+	}
+	if result.Row.Handed() || result.Row.IsHousekeeping() {
+		i.finish(nil)
 		return
 	}
-	r := &c.receipts
-	r.inWorkTree = r.inWorkTree || answer.Err == nil
-	r.asked = slices.DeleteFunc(r.asked, func(a captureRequest) bool { return a.serial == request.Serial })
-	for _, i := range append([]*inspection{r.next}, r.ended...) {
-		if i == nil || i.awaited != request.Serial {
-			continue
-		}
-		i.awaited = 0
-		switch {
-		case answer.Err != nil:
-			i.err = answer.Err
-		case request.Before == nil:
-			i.before = &answer.Capture
-		default:
-			i.changes = answer.Changes
-		}
+
+	c.engine.lastSerial++
+	i.entry.Receipt = outcome.NewReceipt(c.engine.options.Process, c.engine.lastSerial, c.engine.clock.Now())
+	if result.Row.Target() != row.Prompt { // for a prompt, captureAfterTurn has done so
+		c.captures.outdate()
 	}
+	switch {
+	case i.before.state == lost, result.Kind == outcome.TakenBack:
+		i.finish(i.before.err)
+	case result.Kind == outcome.CutShort:
+		i.finish(errCutShort)
+	case result.Row.Kind == row.Command: // it may have left the directory
+		i.captureAfter(c.captureOf(i.before.Root))
+	default:
+		i.captureAfter(c.captureOf(c.workDir(i.row)))
+	}
+}
+
+func (i *inspection) captureAfter(after *capture) {
+	i.state = capturing
+	i.after = after
 }
 
 // followReceipts gives up on snapshots that are late, and reports the rows that are inspected.
@@ -230,9 +196,12 @@ func (c *Conversation) followReceipts() {
 	c.warmUp()
 	c.noteSharing()
 	if c.capturesOlderThan(captureWait) {
-		r.giveUp(errTooSlow)
+		c.captures.giveUp(errTooSlow)
 	}
-	for len(r.ended) > 0 && r.ended[0].awaited == 0 {
+	for _, i := range r.ended {
+		c.advanceInspection(i)
+	}
+	for len(r.ended) > 0 && r.ended[0].state == inspected {
 		i := r.ended[0]
 		r.ended = r.ended[1:]
 		c.logInspected(i)
@@ -240,25 +209,42 @@ func (c *Conversation) followReceipts() {
 	}
 }
 
-func (r *receipts) giveUp(why error) {
-	r.next.giveUp(why)
-	for _, i := range r.ended {
-		i.giveUp(why)
+func (c *Conversation) advanceInspection(i *inspection) {
+	e := c.engine
+	switch {
+	case i.state == capturing && i.after.state == lost:
+		i.finish(i.after.err)
+	case i.state == capturing && i.after.state == taken:
+		i.state = comparing
+		i.comparedAt = e.clock.Now()
+		e.out.Add(effect.Compare{Conversation: c.number, Receipt: i.entry.Receipt, Before: i.before.Capture, After: i.after.Capture})
+		e.clock.WakeIn(captureWait)
+	case i.state == comparing && e.clock.Over(i.comparedAt, captureWait):
+		i.finish(errTooSlow)
+	}
+}
+
+// Compared takes the answer to an effect.Compare.
+func (e *Engine) Compared(request effect.Compare, changes outcome.Changes, err error) {
+	c := e.numbered(request.Conversation)
+	if c == nil || e.Ended() {
+		return
+	}
+	for _, i := range c.receipts.ended {
+		if i.state == comparing && i.entry.Receipt == request.Receipt {
+			i.changes = changes
+			i.finish(err)
+		}
 	}
 }
 
 // closeReceipts logs the rows that have ended without waiting for their snapshots.
 func (c *Conversation) closeReceipts() {
-	c.receipts.giveUp(errCutShort)
-	c.followReceipts()
-}
-
-// warmUp uses the time for which the first row waits. A work tree's first snapshot reads every file.
-func (c *Conversation) warmUp() {
-	view := c.queue.View()
-	if !c.receipts.warmed && c.takesSnapshots() && view.Waiting > 0 && !view.Saving() {
-		c.capture(&inspection{}, effect.Capture{Dir: c.workDir(view.Head)})
+	c.captures.giveUp(errCutShort)
+	for _, i := range c.receipts.ended {
+		i.finish(errCutShort)
 	}
+	c.followReceipts()
 }
 
 // noteSharing marks the rows whose changes may be the agent's from another turn.

@@ -77,6 +77,7 @@ func (c *Conversation) endTask(end queue.TaskEnd) {
 
 func (c *Conversation) recordStage(r row.Row, stage effect.Stage) {
 	if r.InRun() {
+		c.captures.outdate() // the plan may be in the work tree
 		c.engine.out.Add(effect.Record{Row: r.ID, Key: r.Task.Key, Stage: stage})
 	}
 }
@@ -98,6 +99,7 @@ func (c *Conversation) prepareStep() {
 // Recorded takes the answer to an effect.Record.
 func (e *Engine) Recorded(record effect.Record, command string, err error) {
 	c := e.First() // only it has a run
+	c.captures.outdate()
 	switch {
 	case e.Ended():
 	case record.Stage == effect.AboutToStage, record.Stage == effect.AboutToCommit:

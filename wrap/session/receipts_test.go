@@ -1,6 +1,7 @@
 package session
 
 import (
+	"strconv"
 	"testing"
 	"time"
 
@@ -8,33 +9,33 @@ import (
 	"lineup/queue/outcome"
 	"lineup/queue/reason"
 	"lineup/queue/row"
-	"lineup/wrap/effect"
 )
 
 func withSnapshots(o *Options) { o.Engine.Snapshots = true }
 
-var (
-	oneFile  = outcome.Changes{Known: true, Files: 1, Added: 2, Removed: 3}
-	captured = effect.Captured{Capture: api.Capture{Root: "/project"}, Changes: oneFile}
-)
+var oneFile = outcome.Changes{Known: true, Files: 1, Added: 2, Removed: 3}
 
-// answerCaptures answers the requests for snapshots so far.
-func (r *rig) answerCaptures(answer effect.Captured) {
+// answerCaptures answers the requests for snapshots so far, and then those to compare them.
+func (r *rig) answerCaptures(err error) {
 	requests := r.Captures
 	r.Captures = nil
 	for _, request := range requests {
-		r.Step(func() { r.session.Captured(request, answer) })
+		capture := api.Capture{Root: request.Dir, Commit: strconv.Itoa(request.Serial)}
+		r.Step(func() { r.session.Captured(request, capture, err) })
+	}
+	for _, request := range r.Comparisons {
+		r.Step(func() { r.session.Compared(request, oneFile, nil) })
 	}
 }
 
-// untilLastCapture answers every request up to the one that follows a row's end.
-func (r *rig) untilLastCapture() {
+// untilLastCapture answers every request up to the one that follows the end of the nth row.
+func (r *rig) untilLastCapture(n int) {
 	for {
 		r.until(func() bool { return len(r.Captures) > 0 })
-		if r.Captures[0].Before != nil {
+		if len(r.Journal) == n {
 			return
 		}
-		r.answerCaptures(captured)
+		r.answerCaptures(nil)
 	}
 }
 
@@ -62,14 +63,14 @@ func (r *rig) addRows(lines ...string) {
 func TestTheNextRowWaitsForTheLastOnesSnapshot(t *testing.T) {
 	r := start(t, withSnapshots)
 	r.addRows("one", "two")
-	r.untilLastCapture()
+	r.untilLastCapture(1)
 	r.Pass(time.Second)
 	r.ran("> one")
 	r.waitsFor(reason.Snapshot)
 
-	r.answerCaptures(captured)
-	r.untilLastCapture()
-	r.answerCaptures(captured)
+	r.answerCaptures(nil)
+	r.untilLastCapture(2)
+	r.answerCaptures(nil)
 	r.finish()
 	r.ran("> one", "> two")
 	entries := r.endedEntries()
@@ -80,18 +81,39 @@ func TestTheNextRowWaitsForTheLastOnesSnapshot(t *testing.T) {
 	r.see("last row: 1 file +2 -3")
 }
 
+func TestRowsThatFollowAtOnceShareASnapshot(t *testing.T) {
+	r := start(t, withSnapshots)
+	r.addRows("one", "two")
+	for n := 1; n <= 2; n++ {
+		r.untilLastCapture(n)
+		r.answerCaptures(nil)
+	}
+	r.finish()
+	r.Pass(time.Second) // in which the user may edit a file
+	r.addRows("three")
+	r.untilLastCapture(3)
+	r.answerCaptures(nil)
+
+	one := r.Comparisons[0]
+	two := r.Comparisons[1]
+	three := r.Comparisons[2]
+	if one.After.Commit != two.Before.Commit || two.After.Commit == three.Before.Commit || two.Before.Commit == two.After.Commit {
+		t.Errorf("it compared %+v", r.Comparisons)
+	}
+}
+
 func TestALateSnapshotIsGivenToNoRow(t *testing.T) {
 	r := start(t, withSnapshots)
 	r.addRows("one", "two", "three")
-	r.untilLastCapture()
+	r.untilLastCapture(1)
 	endedAt := r.Now
 	r.until(func() bool { return len(r.Journal) == 2 })
 	if waited := r.Now.Sub(endedAt); waited > 4*time.Second {
 		t.Errorf("the second row waited for %s", waited)
 	}
-	r.answerCaptures(captured)
+	r.answerCaptures(nil)
 	r.until(func() bool { return len(r.Journal) == 3 }) // its first snapshot is late too
-	r.answerCaptures(captured)
+	r.answerCaptures(nil)
 	r.finish()
 	entries := r.endedEntries()
 	if len(entries) != 3 {
@@ -107,7 +129,7 @@ func TestALateSnapshotIsGivenToNoRow(t *testing.T) {
 func TestOutsideAWorkTreeNoSnapshotFollowsARow(t *testing.T) {
 	r := start(t, withSnapshots)
 	r.addRows("one")
-	r.answerCaptures(effect.Captured{Err: api.ErrNoWorkTree})
+	r.answerCaptures(api.ErrNoWorkTree)
 	r.finish()
 	entries := r.endedEntries()
 	if len(r.Captures) > 0 || len(entries) != 1 || entries[0].NoSnapshot != "" || entries[0].Receipt == "" {

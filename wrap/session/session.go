@@ -20,6 +20,7 @@ import (
 	"lineup/internal/lib/program"
 	"lineup/prompt"
 	"lineup/queue/api"
+	"lineup/queue/outcome"
 	"lineup/queue/row"
 	"lineup/wrap/effect"
 	"lineup/wrap/engine"
@@ -226,8 +227,13 @@ func (s *Session) Recorded(record effect.Record, command string, err error) {
 }
 
 // Captured takes a snapshot of a work tree, or why there is none.
-func (s *Session) Captured(request effect.Capture, answer effect.Captured) {
-	s.engine.Captured(request, answer)
+func (s *Session) Captured(request effect.Capture, capture api.Capture, err error) {
+	s.engine.Captured(request, capture, err)
+}
+
+// Compared takes what has changed between two snapshots, or why that is not known.
+func (s *Session) Compared(request effect.Compare, changes outcome.Changes, err error) {
+	s.engine.Compared(request, changes, err)
 }
 
 // Expanded takes the rows of a named sequence, or why it has none.

@@ -68,9 +68,10 @@ type World struct {
 	// Copies and Finds are the requests about images, which a test answers itself.
 	Copies []effect.CopyImages
 	Finds  []effect.FindImage
-	// Captures are the requests for snapshots, likewise.
-	Captures []effect.Capture
-	Exit     *effect.Exit
+	// Captures and Comparisons are the requests about snapshots, likewise.
+	Captures    []effect.Capture
+	Comparisons []effect.Compare
+	Exit        *effect.Exit
 
 	core     Core
 	children map[effect.ChildID]child
@@ -200,6 +201,8 @@ func (w *World) perform(action effect.Action) {
 		w.Copies = append(w.Copies, a)
 	case effect.Capture:
 		w.Captures = append(w.Captures, a)
+	case effect.Compare:
+		w.Comparisons = append(w.Comparisons, a)
 	case effect.FindImage:
 		w.Finds = append(w.Finds, a)
 	case effect.Reply:

@@ -35,10 +35,10 @@ func claude() Profile {
 
 		Editor: claudeLayout(),
 		// Claude Code tells the model that a paste may not be the user's own words if it
-		// has over 800 UTF-16 units or over 3 lines, or any newline on a screen of 10 rows.
+		// has over 800 UTF-16 units or over 3 lines, and fewer on a screen of under 12 rows.
 		Input: Input{
 			AttachesImages:   true,
-			MaxPaste:         350,
+			MaxPaste:         780,
 			NewlinePasteRows: 11,
 			SecondSubmit:     "\x18\r", // Ctrl-X Enter
 			Attachment:       re(`(?i)\.(png|jpe?g|gif|webp)\b`),
@@ -57,6 +57,11 @@ func claude() Profile {
 			UnknownCommand: re(`^\S (Unknown command: (\S+).*)`),
 		},
 
+		NewConversation: []Sign{
+			{In: AboveEditor, Pattern: re(`Claude Code v\d`)},
+			{In: AboveEditor, Pattern: re(`^[❯>] /clear$`)},
+			{In: AboveEditor, Pattern: re(`^([❯>] [^/]|[●⏺✻] )`), Missing: true},
+		},
 		Variants: []Variant{{Change: claudeForScreenReaders}},
 	}
 }

@@ -71,6 +71,7 @@ func cline() Profile {
 			Error:       re(`^ \* ?Error: `),
 			Denial:      re(`This tool call was rejected`),
 		},
+		StartsNewSlowly: true,
 		NewConversation: []Sign{{In: AboveEditor, Pattern: re(`^ {4,}What can I do for you\?$`)}},
 	}
 }

@@ -60,6 +60,12 @@ func codex() Profile {
 			Prompt:         re(`^[›»] `),
 			Error:          re(`^■ `),
 			UnknownCommand: re(`^• (Unrecognized command '([^']+)'.*)`),
+			// It starts its MCP servers as a task, during which it says that it is idle.
+			NotYet: re(`^■ '/\S+' is disabled while a task is in progress`),
+		},
+		NewConversation: []Sign{
+			{In: AboveEditor, Pattern: re(`>_ OpenAI Codex`)},
+			{In: AboveEditor, Pattern: re(`^[›»•■] `), Missing: true},
 		},
 
 		Jobs: []Sign{

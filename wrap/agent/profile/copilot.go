@@ -49,7 +49,7 @@ func copilot() Profile {
 			ShowsCursor:     true,
 			CaretNeedsFocus: true,
 		},
-		Input:         Input{AttachesImages: true, Guard: re(`^\s*!`)},
+		Input:         Input{AttachesImages: true, Guard: re(`^\s*!`), Nudge: leftRight},
 		LeavesRegions: true,
 
 		States: []StateRule{
@@ -70,7 +70,8 @@ func copilot() Profile {
 			Error:          re(`^ ✗ `),
 			UnknownCommand: re(`^ ✗ (Unknown command: (\S+).*)`),
 		},
-		TurnTask: "lineup-turn",
+		TurnTask:        turnTask,
+		StartsNewSlowly: true,
 		NewConversation: []Sign{
 			{In: AboveEditor, Pattern: re(`● Started a `)}, // "a new session" or "a fresh session"
 			{In: AboveEditor, Pattern: re(`^ ❯ `), Missing: true},

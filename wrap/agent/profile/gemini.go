@@ -9,6 +9,7 @@ import (
 
 // Gemini CLI takes hooks only from settings files, so its title and screen are read.
 func gemini() Profile {
+	spinner := Sign{In: AboveEditor, Rows: 9, Pattern: re(`\(esc to cancel, `)}
 	return Profile{
 		Name:    "gemini",
 		Package: "@google/gemini-cli",
@@ -41,7 +42,7 @@ func gemini() Profile {
 		Input: Input{
 			Slash:    Newline,
 			BurstGap: 80 * time.Millisecond,
-			PasteGap: 80 * time.Millisecond,
+			PasteGap: 50 * time.Millisecond,
 		},
 
 		States: []StateRule{
@@ -51,9 +52,10 @@ func gemini() Profile {
 			{State: Working, When: Sign{In: AboveEditor, Rows: 9, Pattern: re(`Compressing chat history`)}},
 			{State: Idle, When: Sign{In: Title, Pattern: re(`^◇`)}},
 			// The rest are for a title that is turned off, or that never changes.
-			{State: Working, When: Sign{In: AboveEditor, Rows: 9, Pattern: re(`\(esc to cancel, `)}},
+			{State: Working, When: spinner},
 			{State: Idle, When: Sign{In: Title, Pattern: re(`^(Gemini CLI|$)`)}},
 		},
+		Spinner: spinner,
 		Transcript: Transcript{
 			Gap:    1,
 			Ignore: re(`^` + rule),
@@ -83,6 +85,7 @@ func geminiRules() locate.Rules {
 
 func geminiForScreenReaders(p *Profile) {
 	p.Editor = flatLayout([]string{">", "*"}, p.Editor.Placeholders)
+	p.Spinner = Sign{}
 	p.Transcript.Gap = 0
 	p.Transcript.Marked = re(`^(Model: |User: |> |✕|ℹ)`)
 	p.Transcript.Outcomes = append(p.Transcript.Outcomes, Outcome{State: Done, Item: re(`^Model: `)})

@@ -14,6 +14,7 @@ func (in Input) PiecesWith(prompt string, images []string, s *screen.Screen) []P
 	}
 	rest := in.pad(prompt)
 	in.Unpadded = true
+	in.Nudge = ""
 
 	var pieces []Piece
 	for rest != "" {

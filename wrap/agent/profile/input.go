@@ -2,7 +2,6 @@ package profile
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,9 +21,9 @@ type Input struct {
 	// Slash says what must follow a slash command.
 	Slash SlashEnding
 
-	// MaxPaste, if set, sends each line in pastes of at most this many characters, and
-	// each newline in a paste of its own. Unlike a key, a paste means the same in every
-	// editing mode and under any key bindings.
+	// MaxPaste, if set, sends the text in pastes of at most this many UTF-16 units and two
+	// newlines. Unlike a key, a paste means the same in every editing mode and under any
+	// key bindings.
 	MaxPaste int
 	// NewlinePasteRows is the least height of screen on which a newline may be pasted.
 	// On a shorter one, it is typed as Shift-Enter.
@@ -35,6 +34,8 @@ type Input struct {
 	// AttachesImages is set if a paste of nothing but an image's path becomes an attachment.
 	AttachesImages bool
 
+	// Nudge is keys that change nothing, for an editor that otherwise shows a paste late.
+	Nudge string
 	// Submit is the keys that submit a prompt. The default is Enter.
 	Submit string
 	// SecondSubmit takes its place if the user has bound it to a newline.
@@ -79,6 +80,7 @@ func (p Piece) HasWords() bool {
 
 const (
 	shiftEnter = "\x1b[13;2u"
+	leftRight  = "\x1b[D\x1b[C"
 	// wordJoiner does not show, and is not white space.
 	wordJoiner = "\u2060"
 )
@@ -92,13 +94,10 @@ func (in Input) Pieces(prompt string, s *screen.Screen) []Piece {
 	}
 	text := in.pad(prompt)
 	if in.MaxPaste == 0 {
-		return []Piece{{Text: text, Keys: paste(text)}}
+		return []Piece{{Text: text, Keys: paste(text) + in.Nudge}}
 	}
-	newline := paste("\n")
-	if _, rows := s.Size(); rows < in.NewlinePasteRows {
-		newline = shiftEnter
-	}
-	return in.lineByLine(text, newline)
+	_, rows := s.Size()
+	return in.shortPastes(text, rows)
 }
 
 // pad keeps an editor from acting on the ends of a prompt: a leading ! would run it in
@@ -119,37 +118,6 @@ func (in Input) pad(prompt string) string {
 	default:
 		return prompt + " "
 	}
-}
-
-// lineByLine sends text in short pastes. A piece ends after each attachment.
-func (in Input) lineByLine(text, newline string) []Piece {
-	var pieces []Piece
-	var added, keys strings.Builder
-	endPiece := func() {
-		pieces = append(pieces, Piece{Text: added.String(), Keys: keys.String()})
-		added.Reset()
-		keys.Reset()
-	}
-
-	text = strings.ReplaceAll(text, "\t", "    ") // the editor counts a tab as four spaces
-	for i, line := range strings.Split(text, "\n") {
-		if i > 0 {
-			added.WriteString("\n")
-			keys.WriteString(newline)
-		}
-		for runes := range slices.Chunk([]rune(line), in.MaxPaste) {
-			chunk := string(runes)
-			added.WriteString(chunk)
-			keys.WriteString(paste(chunk))
-			if matches(in.Attachment, chunk) {
-				endPiece()
-			}
-		}
-	}
-	if keys.Len() > 0 {
-		endPiece()
-	}
-	return pieces
 }
 
 func paste(text string) string {

@@ -21,7 +21,8 @@ func typed(p Profile, prompt string, rows int) []string {
 }
 
 func TestHowAPromptIsTyped(t *testing.T) {
-	long := strings.Repeat("x", 350)
+	long := strings.Repeat("x", 780)
+	wide := strings.Repeat("🚀", 390)
 	for _, c := range []struct {
 		profile Profile
 		prompt  string
@@ -35,10 +36,13 @@ func TestHowAPromptIsTyped(t *testing.T) {
 		{gemini(), "/compress", 24, []string{"‹/compress\n›"}},
 		{opencode(), "/new", 24, []string{"‹/new›"}},
 		{opencode(), "/review all", 24, []string{"‹/review all ›"}},
-		{claude(), "a\n\nb", 24, []string{"‹a›‹\n›‹\n›‹b ›"}},
+		{copilot(), "a", 24, []string{"‹a ›" + leftRight}},
+		{claude(), "a\n\nb\nc", 24, []string{"‹a\n\nb›‹\nc ›"}},
+		{claude(), "a\nb\nc", 11, []string{"‹a\nb›‹\nc ›"}},
+		{claude(), wide + "y", 24, []string{"‹" + wide + "›‹y ›"}},
 		{claude(), "a\nb", 10, []string{"‹a›" + shiftEnter + "‹b ›"}},
 		{claude(), long + "y", 24, []string{"‹" + long + "›‹y ›"}},
-		{claude(), "see\n/a.PNG\nnow", 24, []string{"‹see›‹\n›‹/a.PNG›", "‹\n›‹now ›"}},
+		{claude(), "see\n/a.PNG\nnow", 24, []string{"‹see\n›‹/a.PNG›", "‹\nnow ›"}},
 	} {
 		if got := typed(c.profile, c.prompt, c.rows); !slices.Equal(got, c.want) {
 			t.Errorf("%s gets %.20q as %q", c.profile.Name, c.prompt, got)

@@ -43,6 +43,7 @@ func kimi() Profile {
 			Prompt: re(`^ ❯ `),
 			Denial: re(`^ +Rejected\b`),
 		},
+		StartsNewSlowly: true,
 		NewConversation: []Sign{
 			{In: AboveEditor, Pattern: re(`^ +Started a new session`)},
 			{In: AboveEditor, Pattern: re(`^ ❯ `), Missing: true},

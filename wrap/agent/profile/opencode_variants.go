@@ -32,7 +32,7 @@ func opencodeMini(p *Profile) {
 	opencodeWithoutPlugins(p)
 	p.Editor = Layout{Placeholders: p.Editor.Placeholders, ShowsCursor: true, Find: findOpencodeMiniEditor}
 	p.Transcript.Column = 0
-	p.Transcript.HidesCancels = true
+	p.Transcript.HidesCancel = true
 }
 
 // miniFooter matches the row that names the mode, in capitals.

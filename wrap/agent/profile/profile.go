@@ -78,9 +78,14 @@ type Profile struct {
 	Transcript Transcript
 	// TurnTask is the ID of a task that the agent's hooks report as done after a clean turn.
 	TurnTask string
-	// NewConversation is for an agent that takes prompts for the old conversation while it
-	// starts another. All of these signs show when a new one is ready and has no prompt yet.
+	// Spinner shows until the frame that ends a turn. It is set only for an agent whose title
+	// is never idle between two steps of a turn.
+	Spinner Sign
+	// NewConversation lists the signs that all show when a new conversation is ready, and has
+	// no prompt yet. If they do not show, a short wait stands in for them, unless
+	// StartsNewSlowly is set: such an agent takes prompts for the old conversation meanwhile.
 	NewConversation []Sign
+	StartsNewSlowly bool
 
 	// Jobs find the work that goes on although the agent says that it is done. The first
 	// group of each pattern is a number of jobs.

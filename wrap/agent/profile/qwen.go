@@ -6,18 +6,19 @@ import (
 	"lineup/wrap/agent/locate"
 )
 
-// Qwen Code takes hooks for one launch only in place of the system's defaults
-// file, so its title and screen are read.
+// Qwen Code's hook tells only of a clean end, and cannot always be added. So its title and
+// its screen are read too.
 func qwen() Profile {
 	return Profile{
 		Name:    "qwen",
 		Package: "@qwen-code/qwen-code",
 		Tested:  "0.24.4",
-		Signals: "its window title and its screen",
+		Signals: "a hook added for the launch, its window title and its screen",
 
 		BatchFlags:    []string{"-p", "--prompt", "-h", "-v", "-l", "--list-extensions", "--acp", "--input-format"},
 		BatchCommands: []string{"auth", "board", "channel", "extensions", "hooks", "mcp", "review", "sandbox", "serve", "sessions", "update"},
 		Locate:        qwenRules(),
+		Replies:       Replies{Hook: hookQwen},
 		Resume:        qwenResume(),
 		Controls:      Controls{Cancel: esc},
 
@@ -62,6 +63,7 @@ func qwen() Profile {
 			UnknownCommand: re(`^  ✕ (Unknown command: (\S+).*)`),
 		},
 
+		TurnTask: turnTask,
 		Jobs: []Sign{
 			{In: BelowEditor, Pattern: re(`(\d+) shell`)},
 			{In: BelowEditor, Pattern: re(`(\d+) local agent`)},

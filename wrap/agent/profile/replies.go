@@ -16,9 +16,14 @@ type Replies struct {
 	Files *reply.Files
 }
 
+// turnTask is the task that lineup's hooks report as done.
+const turnTask = "lineup-turn"
+
 var (
-	//go:embed claude_reply.sh
-	claudeHook string
+	//go:embed reply.sh
+	replyHook string
+	//go:embed qwen.sh
+	qwenLauncher string
 	//go:embed pi_reply.js
 	piExtension string
 )
@@ -31,13 +36,24 @@ func hookClaude(l *Launch) {
 	l.addFiles(map[string]string{
 		".claude-plugin/plugin.json": `{"name": "lineup"}`,
 		"hooks/hooks.json":           `{"hooks": {"UserPromptSubmit": ` + hook + `, "Stop": ` + hook + `}}`,
-		"reply.sh":                   claudeHook,
+		"reply.sh":                   replyHook,
 	})
 	dirs := program.Private
 	if usersDirs, _ := program.Getenv(l.Env, pluginDirs); usersDirs != "" {
 		dirs = usersDirs + ":" + dirs
 	}
 	l.Set = append(l.Set, pluginDirs+"="+dirs)
+}
+
+// hookQwen adds a file of default settings, which is the only way to give Qwen Code a hook
+// for one launch.
+func hookQwen(l *Launch) {
+	const command = `sh \"${QWEN_CODE_SYSTEM_DEFAULTS_PATH%/*}/reply.sh\" $PPID ` + turnTask
+	l.addFiles(map[string]string{
+		"defaults.json": `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "` + command + `"}]}]}}`,
+		"reply.sh":      replyHook,
+	})
+	l.Args = append([]string{"sh", "-c", qwenLauncher, program.Private + "/defaults.json"}, l.Args...)
 }
 
 func hookPi(l *Launch) {

@@ -20,14 +20,12 @@ type Transcript struct {
 	Outcomes []Outcome
 	// FindOutcome reads an end that Outcomes cannot describe.
 	FindOutcome func(View) State
-	// HidesCancel is set if a cancelled turn looks like a clean one. A key that cancels is
-	// then taken to have done so.
+	// HidesCancel is set if a turn that was cancelled or denied something looks like a clean
+	// one. The user's keys then decide.
 	HidesCancel bool
 	// ErrorEnd matches the last rows of an error. If it is set, any other item that is
 	// too long for its marker to be on the screen is taken for a reply.
 	ErrorEnd Pattern
-	// HidesCancels is set if a cancel or a denial ends a turn just as a reply does.
-	HidesCancels bool
 	// Finished matches a last item that proves that a turn has come and gone.
 	Finished Pattern
 
@@ -43,6 +41,8 @@ type Transcript struct {
 	// UnknownCommand matches the row that rejects a slash command. Its first group is
 	// the message, and its second the command.
 	UnknownCommand Pattern
+	// NotYet matches the row that refuses a slash command for now, and leaves it in the editor.
+	NotYet Pattern
 }
 
 // An Outcome says that a turn whose last item matches has ended in a state. Idle means
@@ -138,7 +138,18 @@ func (p Profile) ShowsFinishedTurn(v View) bool {
 	if p.Patterns != nil {
 		return p.Patterns.Busy == nil
 	}
+	return p.ProvesEnd(v)
+}
+
+// ProvesEnd reports whether a hook or the transcript says outright that a turn has ended.
+func (p Profile) ProvesEnd(v View) bool {
 	return p.turnTaskDone(v) || matches(p.Transcript.Finished, p.Transcript.lastItem(v).text)
+}
+
+// SpinnerHasGone reports whether the screen has caught up with an idle title, for an agent
+// whose title can be trusted.
+func (p Profile) SpinnerHasGone(v View) bool {
+	return p.Spinner.Pattern != nil && !p.Spinner.shows(v)
 }
 
 func (p Profile) turnTaskDone(v View) bool {
@@ -148,6 +159,11 @@ func (p Profile) turnTaskDone(v View) bool {
 // ShowsDenial reports whether the user has denied something since their last prompt.
 func (p Profile) ShowsDenial(v View) bool {
 	return anyMatch(p.Transcript.Denial, p.Transcript.lastAnswer(v))
+}
+
+// ShowsNotYet reports whether, since the last prompt, the agent has said that a slash command must wait.
+func (p Profile) ShowsNotYet(v View) bool {
+	return anyMatch(p.Transcript.NotYet, p.Transcript.lastAnswer(v))
 }
 
 // ReadError returns the last error message since the user's last prompt, with its rows
