@@ -110,6 +110,8 @@ func (p *Panel) ShowNotice(n api.Notice) {
 		p.Notify(Info, "the queue is being saved again")
 	case api.LeftOver:
 		p.Notify(Important, fmt.Sprintf("%s saved from last time. To restore: %s", savedWork(n.Number), p.spellRowKeys(keymap.Restore)))
+	case api.MuchLeftOver:
+		p.Notify(Important, fmt.Sprintf("%s saved from last time. To restore: %s", "a large queue was", p.spellRowKeys(keymap.Restore)))
 	case api.Shelved:
 		p.Notify(Important, fmt.Sprintf("%s saved. To restore: %s", savedWork(n.Number), p.spellRowKeys(keymap.Restore)))
 	case api.Restored:

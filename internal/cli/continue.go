@@ -78,6 +78,9 @@ func queueToContinue(c *cli.Context) string {
 		return ""
 	}
 	last, _ := store.DefaultDir().LastLaunch(workingDir()) // continueAgent has checked it
+	if !store.DefaultDir().HasQueue(last.Queue) {
+		return ""
+	}
 	leftovers, _ := store.DefaultDir().Leftovers()         // damage to another queue is no obstacle
 	if !slices.ContainsFunc(leftovers, func(l api.Leftover) bool { return l.Name == last.Queue }) {
 		return ""

@@ -54,7 +54,7 @@ func TestMeasureMemoryBesideALeftover(t *testing.T) {
 	w.reportMemory("at the start", w.state(queue.Idle).ID.Process)
 	w.queueMebibytes(1_000, 16, 16, 16, 16, 16, 16, 4)
 	w.restartAfterKill("lineup demo")
-	w.see("7000")
+	w.see("from last time")
 	w.reportMemory("at the start beside 100 MiB of unfinished rows", w.state(queue.Idle).ID.Process)
 }
 

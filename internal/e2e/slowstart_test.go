@@ -16,3 +16,15 @@ func TestAFreshConversationWaitsForCodexsServers(t *testing.T) {
 	w.write("up", "")
 	w.expect(turn("one"), turn("two"))
 }
+
+// Claude Code shows a new conversation before the user's own hook for that has finished.
+func TestAFreshConversationWaitsForClaudesHooks(t *testing.T) {
+	t.Parallel()
+	a := claude()
+	w := a.install(newWorld(t, "bash"))
+	hook := `{"matcher": "clear", "hooks": [{"type": "command", "command": "sleep 0.3"}]}`
+	w.addSettings(w.home+"/.claude/settings.json", `{"hooks": {"SessionStart": [`+hook+`]}}`)
+	w.write("plan.md", "- one\n- two\n- three\n")
+	w.runs(0, a.after("--fresh", "plan.md"), "3 of 3")
+	w.expect(turn("one"), turn("two"), turn("three"))
+}

@@ -69,6 +69,9 @@ type Leftover struct {
 	// DraftKind says what it is.
 	Draft     string   `json:"draft"`
 	DraftKind row.Kind `json:"draft_kind"`
+
+	// Large is set, in the answer to a Peek, if there are too many rows to read just for that.
+	Large bool `json:"-"`
 }
 
 // DraftRow returns the draft as the input held it. It has no text if there was none.

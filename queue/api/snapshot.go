@@ -122,6 +122,8 @@ const (
 	SavingAgain
 	// LeftOver counts in Number the rows that can be restored. With none, it is a draft.
 	LeftOver
+	// MuchLeftOver is LeftOver for a queue whose rows have not been counted.
+	MuchLeftOver
 	// Shelved counts in Number the rows that have left the queue.
 	Shelved
 	// Restored follows a restore.

@@ -41,12 +41,11 @@ func serve(conn *net.UnixConn, handle Handler) {
 }
 
 func readRequest(conn *net.UnixConn) (api.Request, error) {
-	var request api.Request
 	err := conn.SetReadDeadline(time.Now().Add(timeout))
 	if err != nil {
-		return request, err
+		return api.Request{}, err
 	}
-	err = json.NewDecoder(io.LimitReader(conn, maxRequest)).Decode(&request)
+	request, err := decodeRequest(json.NewDecoder(io.LimitReader(conn, maxRequest)))
 	if err != nil {
 		return request, err
 	}

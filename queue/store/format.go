@@ -1,12 +1,15 @@
 package store
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 
+	"lineup/internal/lib/lazyregexp"
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/row"
@@ -40,7 +43,9 @@ func checksum(data []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEE
 
 func (r record) appendTo(out []byte) []byte {
 	data, _ := json.Marshal(r) // every field can be marshalled
-	return fmt.Appendf(out, "%s %s\n", checksum(data), data)
+	out = append(out, checksum(data)+" "...)
+	out = append(out, data...)
+	return append(out, '\n')
 }
 
 // parseRecord reads a line without its newline.
@@ -99,25 +104,55 @@ func (c *contents) apply(r record) error {
 
 func (c *contents) hasDraft() bool { return c.draft.Text != "" }
 
-// snapshot returns a whole file that holds the contents and none of their history.
-func (c *contents) snapshot() []byte {
-	r := record{Format: Format, Agent: c.agent, Dir: c.dir, Place: &c.place, Changes: c.rows.Changes(), Restored: c.restored}
+// recordSize is about how much text writeTo puts in one record. Neither it nor parse then
+// needs a second copy of a large queue in memory.
+const recordSize = 64 << 10
+
+// writeTo writes a whole file that holds the contents and none of their history.
+func (c *contents) writeTo(w io.Writer) (size int, err error) {
+	r := record{Format: Format, Agent: c.agent, Dir: c.dir, Place: &c.place, Restored: c.restored}
 	if c.hasDraft() {
 		r.Draft = &c.draft
 	}
-	return r.appendTo(nil)
+	rest := c.rows.Changes()
+	var line []byte
+	for size == 0 || len(rest) > 0 {
+		r.Changes, rest = cutChanges(rest, recordSize)
+		line = r.appendTo(line[:0])
+		if _, err := w.Write(line); err != nil {
+			return 0, err
+		}
+		size += len(line)
+		r = record{}
+	}
+	return size, nil
+}
+
+// cutChanges cuts a list after the change that brings its rows' text to size.
+func cutChanges(changes []queue.Change, size int) (first, rest []queue.Change) {
+	for i, change := range changes {
+		size -= len(change.Row.Text)
+		if size <= 0 {
+			return changes[:i+1], changes[i+1:]
+		}
+	}
+	return changes, nil
 }
 
 // parse reads a file. With an error, it returns what came before the problem.
-func parse(data []byte) (contents, error) {
+func parse(file io.Reader) (contents, error) {
 	var c contents
-	first := true
-	for line := range bytes.Lines(data) {
-		line, complete := bytes.CutSuffix(line, []byte("\n"))
-		if !complete && !first {
-			break
+	lines := bufio.NewReader(file)
+	for first := true; ; first = false {
+		line, err := lines.ReadBytes('\n')
+		ended := errors.Is(err, io.EOF)
+		switch {
+		case ended && (!first || len(line) == 0):
+			return c, nil
+		case err != nil && !ended:
+			return c, err
 		}
-		r, err := parseRecord(line)
+		r, err := parseRecord(bytes.TrimSuffix(line, []byte("\n")))
 		if err != nil {
 			return c, err
 		}
@@ -127,7 +162,26 @@ func parse(data []byte) (contents, error) {
 		if err := c.apply(r); err != nil {
 			return c, err
 		}
-		first = false
 	}
-	return c, nil
 }
+
+// maxHeader has room for a file's format, agent and directory.
+const maxHeader = 32 << 10
+
+// parseDir returns the directory that a file names at its start, without reading any row.
+func parseDir(file io.Reader) (string, error) {
+	start := make([]byte, maxHeader)
+	n, err := file.Read(start)
+	if err != nil {
+		return "", err
+	}
+	field := dirField.Compiled().FindSubmatch(start[:n])
+	if field == nil {
+		return "", errDamaged
+	}
+	var dir string
+	err = json.Unmarshal(field[1], &dir)
+	return dir, err
+}
+
+var dirField = lazyregexp.New(`^\w+ [^\[]*?"dir":("(?:[^"\\]|\\.)*")`)

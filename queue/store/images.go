@@ -1,10 +1,12 @@
 package store
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -132,11 +134,27 @@ func (d Dir) imagesInQueues() ([]images.Name, error) {
 	}
 	var names []images.Name
 	for _, file := range files {
-		data, err := os.ReadFile(filepath.Join(d.queues(), file.Name()))
+		inFile, err := imagesInFile(filepath.Join(d.queues(), file.Name()))
 		if err != nil { // even if it has only gone: its rows may be in a file that is new
 			return nil, err
 		}
-		names = append(names, images.In(string(data))...)
+		names = append(names, inFile...)
 	}
 	return names, nil
+}
+
+func imagesInFile(path string) ([]images.Name, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+
+	var names []images.Name
+	lines := bufio.NewScanner(file)
+	lines.Buffer(nil, math.MaxInt)
+	for lines.Scan() {
+		names = append(names, images.In(lines.Text())...)
+	}
+	return names, lines.Err()
 }

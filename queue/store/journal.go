@@ -15,6 +15,10 @@ const (
 	// slack is how much a file may grow, beyond doubling, before it is rewritten.
 	slack = 256 << 10
 
+	// maxAppend is the most text that is appended at once. More goes in by a rewrite, which
+	// takes less memory.
+	maxAppend = 2 << 20
+
 	// Text that has left a queue stays in its file until the next rewrite, which comes
 	// after purgeDelay. A large file waits a second more for each purgeRate bytes, so
 	// that rewriting takes only a small share of the time while it drains.
@@ -76,9 +80,13 @@ func (j *journal) add(r record) {
 		}
 		return
 	}
+	if _, excess := cutChanges(r.Changes, maxAppend); len(excess) > 0 || j.backlog == needsRewrite {
+		j.backlog = needsRewrite
+		return
+	}
+
 	j.pending = r.appendTo(j.pending)
 	switch {
-	case j.backlog == needsRewrite:
 	case changesRows || r.Place != nil:
 		j.backlog = needsFlush
 	case j.backlog == upToDate:
@@ -162,14 +170,17 @@ func (j *journal) rewrite() error {
 	if err != nil {
 		return err
 	}
-	snapshot := j.snapshot()
-	if err := install(file, snapshot, j.path()); err != nil {
+	size, err := j.writeTo(file)
+	if err == nil {
+		err = install(file, j.path())
+	}
+	if err != nil {
 		return errors.Join(err, file.Close(), os.Remove(file.Name()))
 	}
 	j.close()
 	j.file = file
-	j.size = len(snapshot)
-	j.snapshotSize = len(snapshot)
+	j.size = size
+	j.snapshotSize = size
 	if err := syncDir(j.home.queues()); err != nil {
 		return err
 	}
@@ -177,11 +188,8 @@ func (j *journal) rewrite() error {
 	return nil
 }
 
-// install fills and locks a new file, and renames it to path.
-func install(file *os.File, data []byte, path string) error {
-	if _, err := file.Write(data); err != nil {
-		return err
-	}
+// install flushes and locks a new file, and renames it to path.
+func install(file *os.File, path string) error {
 	if err := file.Sync(); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,8 +23,7 @@ const abandonedAge = time.Hour
 type leftover struct {
 	*journal
 	modified time.Time
-	// damagedFile is the whole file if only the start of it could be read, or else nil.
-	damagedFile []byte
+	damaged  bool // only the start of its file could be read
 }
 
 func (j *journal) describe(modified time.Time) api.Leftover {
@@ -48,8 +46,13 @@ func (j *journal) describe(modified time.Time) api.Leftover {
 // way, it repairs damaged files, and deletes those that hold nothing or have been
 // restored. It has one queue open at a time.
 func (d Dir) Leftovers() ([]api.Leftover, error) {
-	names, err := d.queueNames()
-	problems := []error{err}
+	names, listError := d.queueNames()
+	all, readError := d.readLeftovers(names)
+	return all, errors.Join(listError, readError)
+}
+
+func (d Dir) readLeftovers(names []string) ([]api.Leftover, error) {
+	var problems []error
 	var found []api.Leftover
 	restored := map[string]bool{}
 	for _, name := range names {
@@ -62,7 +65,7 @@ func (d Dir) Leftovers() ([]api.Leftover, error) {
 			continue
 		}
 		l.close()
-		if l.damagedFile != nil {
+		if l.damaged {
 			problems = append(problems, d.repair(name))
 		}
 		found = append(found, l.describe(l.modified))
@@ -137,17 +140,12 @@ func (l *leftover) load() error {
 		return err
 	}
 	l.modified = info.ModTime()
-	data, err := io.ReadAll(l.file)
-	if err != nil {
+	l.contents, err = parse(l.file)
+	l.damaged = errors.Is(err, errDamaged)
+	if err != nil && !l.damaged {
 		return err
 	}
-	l.contents, err = parse(data)
-	if errors.Is(err, errDamaged) {
-		l.damagedFile = data
-	} else if err != nil {
-		return err
-	}
-	missedChanges := l.damagedFile != nil || info.Mode().Perm() == outdatedMode || hasStallMark(l.name)
+	missedChanges := l.damaged || info.Mode().Perm() == outdatedMode || hasStallMark(l.name)
 	if missedChanges {
 		l.rows.MarkMaybeSent()
 	}
@@ -165,11 +163,14 @@ func (d Dir) repair(name string) error {
 		return err
 	}
 	defer l.close()
-	if l.damagedFile == nil {
+	if !l.damaged {
 		return nil // another lineup has repaired it
 	}
 	aside := l.path() + ".damaged"
-	err = os.WriteFile(aside, l.damagedFile, 0o600)
+	whole, err := os.ReadFile(l.path())
+	if err == nil {
+		err = os.WriteFile(aside, whole, 0o600)
+	}
 	if err == nil {
 		err = l.rewrite()
 	}

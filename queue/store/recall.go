@@ -13,6 +13,9 @@ var errNoLeftover = errors.New("there is no such queue to restore: `lineup resto
 // Recall finds a leftover for a conversation in dir. After a Peek that finds none,
 // there is no error unless some file was unreadable.
 func (s *Store) Recall(dir string, recall api.Recall) (api.Leftover, error) {
+	if recall.Peek {
+		return s.peek(dir)
+	}
 	saved, scanError := s.dir.Leftovers()
 	candidates := slices.DeleteFunc(slices.Concat(s.unsavedLeftovers(), saved), func(l api.Leftover) bool {
 		if recall.Name != "" {
@@ -20,12 +23,6 @@ func (s *Store) Recall(dir string, recall api.Recall) (api.Leftover, error) {
 		}
 		return l.Dir != dir
 	})
-	if recall.Peek {
-		if len(candidates) == 0 {
-			return api.Leftover{}, scanError
-		}
-		return candidates[0], scanError
-	}
 	for _, candidate := range candidates {
 		claimed, err := s.claim(candidate.Name)
 		if !errors.Is(err, errTaken) { // by another lineup, since the scan

@@ -376,3 +376,34 @@ func TestTheLogIsBoundedAndKeepsTheNewestUntilItIsCleared(t *testing.T) {
 	}
 	must(t, d.ClearLog()) // an empty log is no error
 }
+
+func TestALargeQueueIsSavedWholeAndOfferedUnread(t *testing.T) {
+	const rows = 40
+	dir := Dir(t.TempDir())
+	s := dir.Open()
+	s.change(t, put(1, "first", 0))
+	var changes []queue.Change
+	for i := 1; i < rows; i++ {
+		changes = append(changes, put(row.ID(i+1), fmt.Sprint(i, strings.Repeat("x", 100<<10)), i))
+	}
+	s.change(t, changes...)
+	if live, _ := dir.Open().Recall(project, api.Recall{Peek: true}); live.Name != "" {
+		t.Errorf("the live queue %s is offered", live.Name)
+	}
+	s.crash()
+
+	if other, _ := dir.Open().Recall("/elsewhere", api.Recall{Peek: true}); other.Name != "" {
+		t.Errorf("%s is offered in another directory", other.Name)
+	}
+	offered, err := dir.Open().Recall(project, api.Recall{Peek: true})
+	must(t, err)
+	if !offered.Large || len(offered.Rows) > 0 {
+		t.Errorf("it is offered with %d rows", len(offered.Rows))
+	}
+	restored, err := dir.Open().Recall(project, api.Recall{})
+	must(t, err)
+	sameText := func(r row.Row, c queue.Change) bool { return r.Text == c.Row.Text }
+	if restored.Name != offered.Name || !slices.EqualFunc(restored.Rows[1:], changes, sameText) {
+		t.Errorf("%s is restored with %d rows", restored.Name, len(restored.Rows))
+	}
+}

@@ -165,6 +165,8 @@ func (e *Engine) Recalled(job api.Job, left api.Leftover, err error) {
 		c.warn(err)
 	case !job.Recall.Peek:
 		c.notice(api.Notice{Kind: api.Restored})
+	case left.Large:
+		c.notice(api.Notice{Kind: api.MuchLeftOver})
 	case left.Name != "":
 		c.notice(api.Notice{Kind: api.LeftOver, Number: len(left.Rows)})
 	}

@@ -59,7 +59,6 @@ func claude() Profile {
 
 		NewConversation: []Sign{
 			{In: AboveEditor, Pattern: re(`Claude Code v\d`)},
-			{In: AboveEditor, Pattern: re(`^[❯>] /clear$`)},
 			{In: AboveEditor, Pattern: re(`^([❯>] [^/]|[●⏺✻] )`), Missing: true},
 		},
 		Variants: []Variant{{Change: claudeForScreenReaders}},
