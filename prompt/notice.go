@@ -111,7 +111,7 @@ func (p *Panel) ShowNotice(n api.Notice) {
 	case api.LeftOver:
 		p.Notify(Important, fmt.Sprintf("%s saved from last time. To restore: %s", savedWork(n.Number), p.spellRowKeys(keymap.Restore)))
 	case api.MuchLeftOver:
-		p.Notify(Important, fmt.Sprintf("%s saved from last time. To restore: %s", "a large queue was", p.spellRowKeys(keymap.Restore)))
+		p.Notify(Important, "a large queue was saved from last time. To restore: "+p.spellRowKeys(keymap.Restore))
 	case api.Shelved:
 		p.Notify(Important, fmt.Sprintf("%s saved. To restore: %s", savedWork(n.Number), p.spellRowKeys(keymap.Restore)))
 	case api.Restored:
