@@ -22,3 +22,13 @@ func (a *Agent) TranscriptEnd() int {
 	}
 	return end
 }
+
+// ShowsEditor reports whether the agent's editor is on its screen at this moment. It is the
+// last thing that an agent draws.
+func (a *Agent) ShowsEditor() bool {
+	return a.profile.Known() && a.profile.ReadEditor(a.screen).Showing
+}
+
+// MayRedraw reports whether the agent is one that draws an editor under its conversation, on
+// the main screen. After a resize, it may print all that again.
+func (a *Agent) MayRedraw() bool { return a.profile.Known() && !a.screen.Alternate() }

@@ -41,6 +41,9 @@ type Display struct {
 	queries    queries
 
 	panelSuspended bool // see scrollback.go
+
+	redraw  Redraw
+	standIn *screen.Screen // blank, and shown in place of a child that is redrawing
 }
 
 // New starts sharing a terminal with a child that begins at the cursor. name is

@@ -15,13 +15,13 @@ const eraseDown = "\r" + ansi.EraseLineRight + ansi.CUF1 + ansi.EraseScreenBelow
 func (d *Display) Layout(cols, rows, height int) {
 	d.resumePanel()
 	if cols != d.cols || rows != d.rows {
-		d.findCursor(cols, rows)
+		d.findCursor(cols, rows, height)
 	}
 	d.takeTerminal()
 
 	hadPanel := d.height > 0
 	d.setSize(cols, rows, height)
-	d.shown.Resize(cols, d.childRows())
+	d.Fit(d.shown)
 	if !d.shown.Alternate() {
 		d.makeRoomForPanel(hadPanel)
 		return
@@ -29,6 +29,19 @@ func (d *Display) Layout(cols, rows, height int) {
 	d.out = d.shown.AppendRows(d.out)
 	d.setMargins()
 	d.placeCursor()
+}
+
+// Fit gives a shadow the size of the child's rows, and does to its text what the terminal
+// would have done.
+func (d *Display) Fit(s *screen.Screen) {
+	switch reflowStyleOf(d.name) {
+	case noReflow:
+		s.Resize(d.cols, d.childRows())
+	case cursorFollowsEveryRow:
+		s.Reflow(d.cols, d.childRows(), screen.AboveCursor)
+	case cursorFollowsText, cursorMissesScrolling:
+		s.Reflow(d.cols, d.childRows(), screen.ThroughCursor)
+	}
 }
 
 func (d *Display) setSize(cols, rows, height int) {

@@ -19,7 +19,7 @@ func (d *Display) Run(s *screen.Screen, p []byte) int {
 	if s != d.shown {
 		return s.Run(p, screen.NoLimit)
 	}
-	if d.cursor == cursorBorrowed {
+	if d.cursor == cursorBorrowed || s == d.redraw.Screen {
 		return 0
 	}
 	n := s.Run(p, d.runLimit())
@@ -33,6 +33,9 @@ func (d *Display) Run(s *screen.Screen, p []byte) int {
 // Output takes one token from the child whose shadow is s. It returns the
 // answer for the child if that was a query which the terminal will not answer.
 func (d *Display) Output(s *screen.Screen, t *vt.Token, inString bool) (answer string) {
+	if s == d.redraw.Screen {
+		d.catchRedraw(t)
+	}
 	if s != d.shown {
 		return d.hiddenOutput(s, t)
 	}

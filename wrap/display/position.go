@@ -42,6 +42,9 @@ const (
 // AwaitsReply reports whether the terminal still owes lineup an answer.
 func (d *Display) AwaitsReply() bool { return d.awaits(forAlignment) || d.awaits(forKeys) }
 
+// Aligned reports whether the visible child's rows are known to be where the terminal has them.
+func (d *Display) Aligned() bool { return d.alignment == aligned }
+
 // AwaitsPosition reports whether anyone has asked where the cursor is. If not,
 // what looks like the answer is F3 with a modifier.
 func (d *Display) AwaitsPosition() bool { return len(d.queries.positions) > 0 }

@@ -1,6 +1,10 @@
 package display
 
-import "lineup/internal/lib/glyph"
+import (
+	"strconv"
+
+	"lineup/internal/lib/glyph"
+)
 
 // When the window changes size, the terminal moves its rows before lineup hears of it.
 // Most terminals reflow: a row that is too long for the new width becomes several. That
@@ -17,7 +21,8 @@ const (
 	// Each row that is added moves the cursor down, even one below it. The cursor's own
 	// row is not reflowed.
 	cursorFollowsEveryRow
-	// Rows that are added below the cursor may scroll the screen, without the cursor.
+	// The last row of text stays on screen. So rows that are added below the cursor, or a
+	// shorter window, may scroll the screen, without the cursor.
 	cursorMissesScrolling
 )
 
@@ -35,7 +40,7 @@ func reflowStyleOf(name string) reflowStyle {
 
 // findCursor takes the cursor back to the child's, after the terminal has moved its
 // rows to suit a new size. The saved cursor has not moved with them.
-func (d *Display) findCursor(cols, rows int) {
+func (d *Display) findCursor(cols, rows, height int) {
 	style := reflowStyleOf(d.name)
 	if d.shown.Alternate() {
 		style = noReflow
@@ -46,30 +51,64 @@ func (d *Display) findCursor(cols, rows int) {
 	}
 
 	d.dropMargins()
+	down := 0 // from the terminal's cursor to the child's
 	switch style {
 	case cursorFollowsEveryRow:
 		d.moveDown(-d.panelRowsAddedBelowCursor(width, rows))
 	case cursorMissesScrolling:
-		// No text is lost, so the cursor belongs at least this far from the bottom.
-		below := d.rowsOfTextBelowCursor(width)
-		d.moveDown(below)
-		d.moveDown(-below)
+		down = d.undoScrolling(width, rows, height)
 	default:
 	}
 	if d.cursor != cursorBorrowed {
+		d.moveDown(down)
 		return
 	}
 
-	up := 1 + reflowedHeight(d.panelAbove(d.caret.Y), width) + d.childRowsBelowCursor()
+	d.moveDown(down - d.caretBelowCursor(width, style))
+	column := d.shown.Cursor().X
+	if style == cursorFollowsText || style == cursorMissesScrolling {
+		column = d.shown.ColumnAfterReflow(width)
+	}
+	d.moveToColumn(column)
+	d.cursor = cursorReturned
+}
+
+// undoScrolling brings back the child's rows that kitty has scrolled away only to keep the
+// old panel in sight. It returns how far below the cursor its text has then gone.
+func (d *Display) undoScrolling(width, rows, height int) (down int) {
+	// No text is lost, so the cursor belongs at least this far from the bottom.
+	below := d.rowsOfTextBelowCursor(width)
+	d.moveDown(below)
+	d.moveDown(-below)
+
+	row := rows - 1 - below // which may be above the screen
+	childRow := row
+	if d.cursor == cursorBorrowed {
+		childRow -= d.caretBelowCursor(width, cursorMissesScrolling)
+	}
+	lowestRow := rows - height - 1 - d.shown.RowsBelowCursor()
+	scrolled := min(d.shown.Cursor().Y, lowestRow) - childRow
+	if scrolled <= 0 {
+		return 0
+	}
+	d.write(unscroll(scrolled))
+	return scrolled + min(row, 0)
+}
+
+// unscroll is kitty's form of SD, which takes the new rows from the scrollback.
+func unscroll(rows int) string { return "\x1b[" + strconv.Itoa(rows) + "+T" }
+
+// caretBelowCursor returns how far the caret is below the child's cursor, once the terminal
+// has wrapped its rows to width.
+func (d *Display) caretBelowCursor(width int, style reflowStyle) int {
+	rows := 1 + reflowedHeight(d.panelAbove(d.caret.Y), width) + d.childRowsBelowCursor()
 	if style != noReflow {
-		up += d.shown.RowsAddedBelowCursor(width)
+		rows += d.shown.RowsAddedBelowCursor(width)
 	}
 	if style != cursorFollowsEveryRow {
-		up += d.caret.X / width
+		rows += d.caret.X / width
 	}
-	d.moveDown(-up)
-	d.moveToColumn(d.shown.Cursor().X)
-	d.cursor = cursorReturned
+	return rows
 }
 
 // panelAbove returns the panel's rows above row y, as they were painted.

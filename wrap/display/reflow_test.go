@@ -74,3 +74,53 @@ func TestAHiddenChildComesBackWholeAfterNarrowingAndWidening(t *testing.T) {
 		t.Errorf("the rows are %q", got)
 	}
 }
+
+func TestASwitchOfViewAfterNarrowingLeavesNoRowBehind(t *testing.T) {
+	const cols = 12
+	r := newRig(t, "tmux", "earlier\r\n")
+	r.play(r.agent, "first-row-is-long\r\neditor")
+	r.terminal.narrow(cols, cursorFollowsText)
+	r.Layout(cols, testRows, 2)
+	r.draw(Frame{})
+
+	r.show(r.newHiddenChild())
+	r.expectTranscript("earlier P0 P1")
+	r.show(r.agent)
+	r.expectTranscript("earlier first-row-is -long editor P0 P1")
+}
+
+func TestAHiddenChildIsReflowedIfTheTerminalReflows(t *testing.T) {
+	const cols = 12
+	for name, want := range map[string]string{"tmux": "first-row-is -long $ P0 P1", "XTerm(379)": "first-row-is $ P0 P1"} {
+		r := newRig(t, name, "")
+		hidden := r.newHiddenChild()
+		r.play(hidden, "first-row-is-long\r\n$")
+		r.terminal.narrow(cols, reflowStyleOf(name))
+		r.Layout(cols, testRows, 2)
+		r.Fit(hidden.Screen)
+		r.show(hidden)
+		r.expectTranscript(want)
+	}
+}
+
+func TestAShorterKittyKeepsTheChildsRowsOnScreen(t *testing.T) {
+	const lost = 3
+	for _, caret := range []*Position{nil, {X: 1, Y: 1}} {
+		r := newRig(t, "kitty(0.26)", "")
+		r.play(r.agent, "reply\r\neditor\r\nfooter\r"+csi+"A")
+		r.draw(Frame{Caret: caret})
+
+		// It scrolls to keep its last row of text, which is the panel's.
+		m := r.terminal
+		row, col := m.Address()
+		m.write(fmt.Appendf(nil, resetMargins+csi+"%dS"+csi+"%d;%dH", lost, min(row, testRows-lost), col))
+		m.Resize(testCols, testRows-lost)
+		r.Layout(testCols, testRows-lost, 2)
+		r.draw(Frame{})
+
+		r.expectTranscript("reply editor footer P0 P1")
+		if m.scrollback != "" || m.Text(m.Cursor().Y) != "editor" {
+			t.Errorf("the scrollback is %q, and the cursor is on %q", m.scrollback, m.Text(m.Cursor().Y))
+		}
+	}
+}

@@ -38,6 +38,13 @@ func (m *terminal) write(p []byte) {
 			m.wroteBelowRegion = true
 		}
 
+		if t.Kind == vt.CSI && t.Intermediate == '+' && t.Final == 'T' {
+			m.unscroll(t.Param(0, 1))
+		}
+		if erases(t, screen.EraseScrollback) {
+			m.scrollback = ""
+		}
+
 		m.Hide() // so that it keeps the rows that scroll away
 		m.Apply(t)
 		scrolled, _ := m.TakeBacklog()
@@ -47,6 +54,20 @@ func (m *terminal) write(p []byte) {
 		if reply := m.reply(t); reply != "" {
 			m.replies = append(m.replies, reply)
 		}
+	}
+}
+
+// unscroll moves n rows from the scrollback to the top of the screen, as kitty does.
+func (m *terminal) unscroll(n int) {
+	kept := slices.Collect(strings.Lines(m.scrollback))
+	back := kept[max(0, len(kept)-n):]
+	m.scrollback = strings.Join(kept[:len(kept)-len(back)], "")
+
+	row, col := m.Address()
+	var scanner vt.Scanner
+	scanner.Feed(fmt.Appendf(nil, csi+"%dT"+csi+"H%s"+csi+"%d;%dH", n, strings.Join(back, ""), row, col))
+	for t := scanner.Next(); t != nil; t = scanner.Next() {
+		m.Apply(t)
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"lineup/wrap/screen"
 	"lineup/wrap/vt"
 )
@@ -29,7 +27,7 @@ func (d *Display) Show(s *screen.Screen) {
 	if midRow {
 		d.write("\r\n")
 	}
-	d.paintAtTop()
+	d.paintInPlace()
 }
 
 // printBacklog prints the rows that scrolled away while the visible child was hidden.
@@ -62,12 +60,11 @@ func (d *Display) paintAtCursor() {
 	d.placeCursor()
 }
 
-// paintAtTop moves every row above the cursor into the scrollback, however many there
-// are, and paints the visible child's rows where it drew them.
-func (d *Display) paintAtTop() {
+// paintInPlace paints the visible child's rows where it drew them. First it scrolls until
+// what is above the cursor is above those rows.
+func (d *Display) paintInPlace() {
 	d.write(eraseDown)
-	d.write(strings.Repeat("\n", d.rows-1))
-	d.write(ansi.CursorHomePosition)
+	d.write(strings.Repeat("\n", d.rows-1-d.shown.GivenRows()))
 	d.out = d.shown.AppendMain(d.out)
 	d.out = d.shown.AppendEnter(d.out)
 	d.setMargins()

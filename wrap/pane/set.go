@@ -67,17 +67,14 @@ func (p *Pane) Close() {
 // Size returns the size of every pane.
 func (s *Set) Size() (cols, rows int) { return s.cols, s.rows }
 
-// Resize changes the size of every child's terminal. The visible screen is left to
-// whoever shows it.
-func (s *Set) Resize(cols, rows int, visible *screen.Screen) {
+// Resize changes the size of every pane. fit gives a screen that size. The children are
+// told by an effect.Resize.
+func (s *Set) Resize(cols, rows int, fit func(*screen.Screen)) {
 	s.cols = cols
 	s.rows = rows
 	for _, p := range s.panes {
-		if p.Screen != visible {
-			p.Screen.Resize(cols, rows)
-		}
+		fit(p.Screen)
 	}
-	s.out.Add(effect.Resize{})
 }
 
 // Release declares the rows above the cursor finished. They belong in the scrollback of

@@ -47,7 +47,7 @@ func (s *Screen) moveWithin(x, y int) {
 // address moves to a row that the child has given by number.
 func (s *Screen) address(x, y int) {
 	if !s.Alternate() {
-		s.history.absolute = true
+		s.history.noteAddress(y)
 	}
 	s.lastRune = 0
 	if s.cur.origin {

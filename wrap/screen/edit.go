@@ -9,6 +9,8 @@ const (
 	EraseAfter  = 0 // from the cursor on
 	EraseBefore = 1 // up to and including the cursor
 	EraseAll    = 2
+
+	EraseScrollback = 3 // for ED only
 )
 
 func (s *Screen) scrollUp(n int) {
@@ -86,8 +88,8 @@ func (s *Screen) eraseInDisplay(part int) {
 		s.eraseInLine(part)
 	case EraseAll:
 		s.eraseRows(0, s.rows)
-	default: // the scrollback
-		s.history.backlog = nil
+	case EraseScrollback:
+		s.history.eraseScrollback()
 	}
 }
 

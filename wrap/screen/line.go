@@ -26,6 +26,8 @@ func (c cell) isCluster() bool { return c.r >= firstCluster }
 type line struct {
 	cells   []cell
 	wrapped bool
+	// headless is set if the row is the rest of a line that has left the screen.
+	headless bool
 
 	// uncut is the whole row, if a narrower screen has cut it and it has not changed since.
 	uncut []cell
@@ -39,6 +41,7 @@ func (l *line) clear() {
 	l.cells = l.cells[:0]
 	l.deferred = l.deferred[:0]
 	l.wrapped = false
+	l.headless = false
 	l.uncut = nil
 }
 

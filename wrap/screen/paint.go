@@ -15,8 +15,8 @@ const (
 	plainCharsets = "\x1b(B\x1b)B\x0f"
 )
 
-// AppendMain appends what paints the main buffer on a blank terminal, and puts the
-// cursor in its place there.
+// AppendMain appends what paints the main buffer on a terminal that is blank below the
+// given rows, and puts the cursor in its place there.
 func (s *Screen) AppendMain(out []byte) []byte {
 	out = s.appendBuffer(out, &s.main)
 	cur := s.mainCursor()
@@ -79,14 +79,29 @@ func (s *Screen) AppendRows(out []byte) []byte { return s.appendBuffer(out, s.bu
 func (s *Screen) AppendRow(out []byte, y int) []byte { return s.appendLine(out, s.buf.lines[y]) }
 
 func (s *Screen) appendBuffer(out []byte, b *buffer) []byte {
-	for y, l := range b.lines {
-		if b == &s.alt || !s.wrapsInto(y) {
+	first := 0
+	if b == &s.main {
+		first = s.history.given
+	}
+	for y := first; y < len(b.lines); y++ {
+		if b == &s.alt || y == first || !s.wrapsInto(y) {
 			out = append(out, ansi.CursorPosition(1, y+1)...)
 		}
 		if b == &s.alt {
 			out = append(out, ansi.EraseEntireLine...)
 		}
+		out = s.appendLine(out, b.lines[y])
+	}
+	return out
+}
+
+// appendLines appends rows as running text, in which a line that wrapped wraps again.
+func (s *Screen) appendLines(out []byte, lines []*line) []byte {
+	for _, l := range lines {
 		out = s.appendLine(out, l)
+		if !l.flowsOn(s.cols) {
+			out = append(out, newLine...)
+		}
 	}
 	return out
 }

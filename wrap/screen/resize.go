@@ -17,6 +17,8 @@ func (s *Screen) Resize(cols, rows int) {
 		s.alt.lines = blankLines(rows)
 	}
 	s.rows = rows
+	s.history.settled = min(s.history.settled, rows-1)
+	s.history.given = min(s.history.given, rows-1)
 	s.resetRegion()
 	s.resizeTabs()
 }
@@ -38,28 +40,4 @@ func (s *Screen) fit(b *buffer, cur *Cursor, rows int) {
 		cur.X = min(cur.X, s.cols-1)
 		cur.wrapNext = false
 	}
-}
-
-// RowsAddedBelowCursor returns how many rows a terminal that reflows adds below the
-// cursor when its width changes to cols. That is negative if it joins rows.
-func (s *Screen) RowsAddedBelowCursor(cols int) int {
-	first := s.cur.Y
-	for s.Wrapped(first - 1) {
-		first--
-	}
-	cursorOffset := (s.cur.Y-first)*s.cols + s.cur.X
-	rowsToCursor := cursorOffset/cols + 1
-
-	rows := 0
-	length := 0 // of a line, which may take several rows
-	for y := first; y < s.rows; y++ {
-		length += s.cellsOf(s.buf.lines[y]).length()
-		if s.Wrapped(y) && y < s.rows-1 {
-			continue
-		}
-		rows = max(rows+1, rows+(length+cols-1)/cols, rowsToCursor)
-		length = 0
-	}
-	before := s.rows - 1 - s.cur.Y
-	return rows - rowsToCursor - before
 }

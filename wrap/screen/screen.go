@@ -2,7 +2,7 @@
 // its output. lineup looks at the shadow to find an agent's editor, and paints
 // it back after another child has had the terminal.
 //
-// The shadow does not reflow and holds no images. No input makes it panic, or
+// The shadow holds no images. No input makes it panic, or
 // costs more than a screenful of work per token.
 package screen
 
@@ -59,7 +59,7 @@ func (s *Screen) reset() {
 		links:    &table{},
 	}
 	s.buf = &s.main
-	s.history.settled = 0
+	s.history.takeBack(0)
 	s.resizeTabs()
 }
 

@@ -26,7 +26,7 @@ func FuzzScreen(f *testing.F) {
 		cols := int(width%40) + 1
 		rows := int(height%10) + 1
 		s := New(12, 5).write(output)
-		s.Resize(cols, rows)
+		s.Reflow(cols, rows, Extent(height%2))
 		s.write(output)
 		if c := s.Cursor(); c.X < 0 || c.X >= cols || c.Y < 0 || c.Y >= rows {
 			t.Fatalf("the cursor is at %d,%d", c.X, c.Y)
@@ -36,7 +36,7 @@ func FuzzScreen(f *testing.F) {
 			return // characters that join up may do so with other neighbours the second time
 		}
 		for y := range rows {
-			if again.Text(y) != s.Text(y) {
+			if y >= s.GivenRows() && again.Text(y) != s.Text(y) {
 				t.Fatalf("row %d is %q, and paints as %q", y, s.Text(y), again.Text(y))
 			}
 		}

@@ -20,6 +20,8 @@ const (
 	// and shrinks late.
 	heightStep  = 3
 	shrinkDelay = 2 * time.Second
+	// alignmentWait is the longest that a resize is kept from the children.
+	alignmentWait = 200 * time.Millisecond
 )
 
 type size struct{ cols, rows int }
@@ -30,9 +32,11 @@ type layout struct {
 	applied    size // the window, as the display last heard of it
 	height     int  // of the panel
 	roomySince time.Time
-	suspended  bool
-	drawn      picture
-	mouse      bool // the last frame turned mouse reports on
+	// untoldSince is set while the children have not heard of a resize.
+	untoldSince time.Time
+	suspended   bool
+	drawn       picture
+	mouse       bool // the last frame turned mouse reports on
 }
 
 // A picture is all that a frame depends on. While it stays the same, as it does through
@@ -71,6 +75,7 @@ func (u *UI) leastHeight() int {
 func (u *UI) draw() {
 	l := &u.layout
 	t := u.current
+	u.tellChildrenOnceAligned()
 	if u.display.Busy() {
 		return
 	}
@@ -81,10 +86,7 @@ func (u *UI) draw() {
 	}
 	t.panel.Resize(l.window.cols, l.height)
 	if height := u.chooseHeight(); height != l.height || l.window != l.applied {
-		l.applied = l.window
-		l.height = height
-		u.display.Layout(l.window.cols, l.window.rows, height)
-		u.resizeChildren()
+		u.changeLayout(height)
 	}
 	t.panel.Resize(l.window.cols, l.height)
 
@@ -98,9 +100,46 @@ func (p *picture) shows(t *tab, window size) bool {
 	return p.tab == t && p.window == window && p.revision == t.panel.Revision() && p.overview == t.Snapshot().Overview
 }
 
-func (u *UI) resizeChildren() {
+// changeLayout applies the window's size and a height for the panel.
+func (u *UI) changeLayout(height int) {
 	l := &u.layout
-	u.panes.Resize(l.applied.cols, l.applied.rows-l.height, u.display.Shown())
+	windowChanged := l.window != l.applied
+	u.expectRedraw()
+	l.applied = l.window
+	l.height = height
+	u.display.Layout(l.window.cols, l.window.rows, height)
+	u.resizePanes()
+
+	if windowChanged && u.redrawExpected() && l.untoldSince.IsZero() {
+		l.untoldSince = u.clock.Now()
+		u.clock.WakeIn(alignmentWait)
+	}
+	if l.untoldSince.IsZero() {
+		u.tellChildren()
+	}
+}
+
+func (u *UI) resizePanes() {
+	l := &u.layout
+	u.panes.Resize(l.applied.cols, l.applied.rows-l.height, u.display.Fit)
+}
+
+// tellChildrenOnceAligned lets an agent redraw for a new window only when the terminal has
+// said how many of its rows the resize moved to the scrollback.
+func (u *UI) tellChildrenOnceAligned() {
+	l := &u.layout
+	if l.untoldSince.IsZero() {
+		return
+	}
+	if u.display.Aligned() || u.clock.Over(l.untoldSince, alignmentWait) {
+		l.untoldSince = time.Time{}
+		u.tellChildren()
+	}
+}
+
+// tellChildren gives the children's terminals the size of their panes.
+func (u *UI) tellChildren() {
+	u.out.Add(effect.Resize{})
 	for _, t := range u.tabs {
 		if a := t.Agent(); a != nil {
 			a.Resized()
@@ -234,6 +273,7 @@ func (u *UI) Continued(cols, rows int) {
 	u.layout = layout{window: size{cols, rows}, applied: size{cols, rows}}
 	u.layout.height = u.leastHeight()
 	u.display.Resume(cols, rows, u.layout.height)
-	u.resizeChildren()
+	u.resizePanes()
+	u.tellChildren()
 	u.display.Show(u.viewed().Screen)
 }

@@ -24,6 +24,8 @@ type view struct {
 	showing showing
 	typedAt time.Time  // when the user last typed into the agent
 	blank   *pane.Pane // stands in for the shell after a block, to keep its prompt off screen
+	// resizedAt is when the agent was last resized, while the display expects it to redraw.
+	resizedAt time.Time
 }
 
 type showing uint8
@@ -117,7 +119,10 @@ func (u *UI) chooseView() {
 	if v.showing != blockDue && u.helpers.editor == nil {
 		u.showReleased()
 	}
-	u.display.Show(u.viewed().Screen)
+	u.followRedraw()
+	if !u.awaitsRedraw() {
+		u.display.Show(u.viewed().Screen)
+	}
 }
 
 // mayLeaveAgent reports whether the agent can go off screen without the rest of what the
@@ -133,7 +138,7 @@ func (u *UI) mayLeaveAgent() bool {
 func (u *UI) showReleased() {
 	for _, p := range u.panes.TakeReleased() {
 		if p.Screen != u.display.Shown() {
-			p.Screen.Resize(u.panes.Size()) // one that is closed has missed any change
+			u.display.Fit(p.Screen) // one that is closed has missed any change
 			u.display.Show(p.Screen)
 		}
 	}
