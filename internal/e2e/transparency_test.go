@@ -93,7 +93,8 @@ func (p *pair) same(after string) {
 // program's output, all of which has a #.
 func (p *pair) isWhole(panel string) bool {
 	height := strings.Count(panel, "\n") + 1
-	return height == p.panel && strings.Count(panel, "auto") == 1 && !strings.Contains(panel, "#")
+	statusRows := strings.Count(panel, "lineup ·") + strings.Count(panel, "queued")
+	return height == p.panel && statusRows == 1 && !strings.Contains(panel, "#")
 }
 
 // fromFirstDifference drops the lines that a and b start with in common.
