@@ -78,7 +78,7 @@ func (d *Display) makeRoomForPanel(hadPanel bool) {
 // and then the panel's, blank. It scrolls if they need it, and comes back to the cursor.
 func (d *Display) redrawBelowCursor() {
 	cursor := d.shown.Cursor()
-	childRows := d.shown.RowsBelowCursor()
+	childRows := d.shown.RowsNeededBelowCursor()
 	rows := max(1, childRows+d.height)
 
 	// The cursor's column is kept by not moving it, unless rows must be printed again.

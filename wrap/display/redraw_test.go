@@ -99,3 +99,27 @@ func TestARedrawThatMayEraseTheScrollbackDoes(t *testing.T) {
 		r.expectTranscript(words + " editor P0 P1")
 	})
 }
+
+func TestAChildKeepsTheBlankRowThatEndsItsFrame(t *testing.T) {
+	const (
+		frame      = "editor\r\nfooter\r\n" + csi + "2A"
+		eraseFrame = csi + "2B" + csi + "A" + csi + "2K" + csi + "A" + csi + "2K"
+	)
+	conversation, words := lines("row", 9)
+
+	t.Run("after a command", func(t *testing.T) {
+		r := newRig(t, "tmux", "")
+		r.play(r.agent, conversation+frame)
+		r.runCommand(r.agent.Cursor().Y, "$ ls\r\nfile\r\n")
+		r.play(r.agent, eraseFrame+frame)
+		r.expectTranscript(words + " $ ls file editor footer P0 P1")
+	})
+	t.Run("after the panel grows", func(t *testing.T) {
+		r := newRig(t, "tmux", "")
+		r.play(r.agent, conversation+frame)
+		r.Layout(testCols, testRows, 3)
+		r.draw(Frame{})
+		r.play(r.agent, eraseFrame+frame)
+		r.expectTranscript(words + " editor footer P0 P1 P2")
+	})
+}

@@ -86,7 +86,7 @@ func (d *Display) undoScrolling(width, rows, height int) (down int) {
 	if d.cursor == cursorBorrowed {
 		childRow -= d.caretBelowCursor(width, cursorMissesScrolling)
 	}
-	lowestRow := rows - height - 1 - d.shown.RowsBelowCursor()
+	lowestRow := rows - height - 1 - d.shown.RowsNeededBelowCursor()
 	scrolled := min(d.shown.Cursor().Y, lowestRow) - childRow
 	if scrolled <= 0 {
 		return 0

@@ -93,6 +93,7 @@ func (s *Screen) index() {
 	} else if s.cur.Y < s.rows-1 {
 		s.cur.Y++
 	}
+	s.buf.lines[s.cur.Y].entered = true
 }
 
 // reverseIndex moves up a row, and scrolls at the top of the region.

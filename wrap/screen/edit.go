@@ -95,6 +95,8 @@ func (s *Screen) eraseInDisplay(part int) {
 
 func (s *Screen) eraseRows(from, to int) {
 	for y := from; y < to; y++ {
-		s.touch(y).erase(0, s.cols, s.cur.pen.bg)
+		l := s.touch(y)
+		l.erase(0, s.cols, s.cur.pen.bg)
+		l.entered = false
 	}
 }

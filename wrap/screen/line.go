@@ -28,6 +28,8 @@ type line struct {
 	wrapped bool
 	// headless is set if the row is the rest of a line that has left the screen.
 	headless bool
+	// entered is set once a line feed has brought the cursor to the row.
+	entered bool
 
 	// uncut is the whole row, if a narrower screen has cut it and it has not changed since.
 	uncut []cell

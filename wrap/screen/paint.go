@@ -27,7 +27,7 @@ func (s *Screen) AppendMain(out []byte) []byte {
 // room blank rows below.
 func (s *Screen) AppendMainHere(out []byte, room int) []byte {
 	cur := s.mainCursor()
-	last := s.lastUsedRow(&s.main, cur.Y)
+	last := s.lastNeededRow(&s.main, cur.Y)
 	for y := range last + 1 {
 		if y > 0 && !s.wrapsInto(y) {
 			out = append(out, newLine...)

@@ -25,7 +25,7 @@ func (s *Screen) Resize(cols, rows int) {
 
 // fit cuts or pads a buffer to the screen's width and to rows.
 func (s *Screen) fit(b *buffer, cur *Cursor, rows int) {
-	used := s.lastUsedRow(b, cur.Y) + 1
+	used := s.lastNeededRow(b, cur.Y) + 1
 	excess := clamp(used-rows, 0, cur.Y)
 	if b == &s.main {
 		s.leaveTop(excess)

@@ -92,6 +92,20 @@ func (s *Screen) Title() string { return s.title }
 // RowsBelowCursor returns how far below the cursor the last used row is.
 func (s *Screen) RowsBelowCursor() int { return s.lastUsedRow(s.buf, s.cur.Y) - s.cur.Y }
 
+// RowsNeededBelowCursor returns how many rows the child takes for granted below its cursor.
+func (s *Screen) RowsNeededBelowCursor() int { return s.lastNeededRow(s.buf, s.cur.Y) - s.cur.Y }
+
+// lastNeededRow includes a blank row after the last used one, if the child has been there.
+// Agents end a frame with a new line, go up to their editor, and later count on moving as
+// far down again.
+func (s *Screen) lastNeededRow(b *buffer, atLeast int) int {
+	y := s.lastUsedRow(b, atLeast)
+	if b == &s.main && y+1 < len(b.lines) && b.lines[y+1].entered {
+		return y + 1
+	}
+	return y
+}
+
 func (s *Screen) lastUsedRow(b *buffer, atLeast int) int {
 	y := len(b.lines) - 1
 	for y > atLeast && s.blank(b.lines[y]) {

@@ -13,7 +13,7 @@ const (
 	// redrawWindow is how long after a resize the answer may come.
 	redrawWindow = 2 * time.Second
 	// redrawPause is the silence that ends a redraw, if no editor has appeared.
-	redrawPause = 100 * time.Millisecond
+	redrawPause = 400 * time.Millisecond
 )
 
 // expectRedraw comes before each resize of the children.
