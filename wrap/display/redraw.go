@@ -35,7 +35,7 @@ func (d *Display) catchRedraw(t *vt.Token) {
 		if offScreenForRedraw {
 			d.Show(s)
 		}
-	case s == d.shown && startsAgain(t):
+	case s == d.shown && (startsAgain(t) || overwritesGivenRow(s, t)):
 		s.Pin()
 		d.standIn = screen.New(s.Size())
 		d.Show(d.standIn)
@@ -46,6 +46,13 @@ func (d *Display) catchRedraw(t *vt.Token) {
 func startsAgain(t *vt.Token) bool {
 	goesHome := isCSI(t, vt.CUP) && t.Param(0, 1) == 1
 	return goesHome || erases(t, screen.EraseAll) || erases(t, screen.EraseScrollback)
+}
+
+// overwritesGivenRow reports whether t changes a row that the terminal was to keep. A child
+// that has not noticed how a resize moved its rows draws on the wrong ones.
+func overwritesGivenRow(s *screen.Screen, t *vt.Token) bool {
+	changesText := t.Kind == vt.Text || isCSI(t, vt.EL) || isCSI(t, vt.ED)
+	return changesText && s.Cursor().Y < s.GivenRows()
 }
 
 func erases(t *vt.Token, part int) bool {

@@ -35,7 +35,7 @@ var (
 
 func TestARedrawKeepsTheOutputOfCommandsAndRepeatsNothing(t *testing.T) {
 	conversation, words := lines("row", 9)
-	lastRows := conversation[strings.Index(conversation, "row6"):]
+	_, lastRows, _ := strings.Cut(conversation, "row5\r\n")
 	for name, redraw := range map[string]string{
 		"the last screenful":     eraseEachRow + lastRows + "editor",
 		"the whole conversation": eraseEverything + conversation + "editor",
@@ -76,6 +76,33 @@ func TestARedrawBehindACommandRepeatsNothing(t *testing.T) {
 	r.play(r.agent, eraseEachRow+"one\r\nreply\r\nnews\r\neditor")
 	r.show(r.agent)
 	r.expectTranscript("one reply $ ls news editor P0 P1")
+}
+
+func TestSeveralRedrawsBehindACommandRepeatNothing(t *testing.T) {
+	r := newRig(t, "tmux", "")
+	conversation, words := lines("row", 9)
+	r.agent.KeepBookmark()
+	r.play(r.agent, conversation+"editor")
+	r.agent.SettleAbove(r.agent.Cursor().Y)
+	r.show(r.newHiddenChild())
+
+	for _, before := range []string{"row1\r\n", "row5\r\n"} { // the longer one scrolls
+		_, lastRows, _ := strings.Cut(conversation, before)
+		r.play(r.agent, eraseEachRow+lastRows+"editor")
+	}
+	r.show(r.agent)
+	r.expectTranscript(words + " editor P0 P1")
+}
+
+func TestAFrameOnTheWrongRowsDoesNotEraseACommandsOutput(t *testing.T) {
+	r := newRig(t, "tmux", "")
+	r.agent.KeepBookmark()
+	r.play(r.agent, csi+"Hone\r\ntwo\r\nthree\r\neditor")
+	r.runCommand(3, "$ ls\r\nfile\r\n")
+	r.ExpectRedraw(Redraw{Screen: r.agent.Screen})
+	r.play(r.agent, csi+"2H"+csi+"Jeditor")
+	r.show(r.agent)
+	r.expectTranscript("one two three $ ls file editor P0 P1")
 }
 
 func TestARedrawOfOtherTextIsShownWhole(t *testing.T) {

@@ -97,7 +97,12 @@ func (s *Screen) skipToBookmark() {
 
 	known := h.bookmark.find(rows)
 	if known == 0 {
-		return
+		// The backlog may hold scraps of earlier redraws.
+		onScreen := h.bookmark.find(rows[inBacklog:])
+		if onScreen == 0 {
+			return
+		}
+		known = inBacklog + onScreen
 	}
 	h.view = hidden // whatever was cut from the backlog came before the bookmark
 	h.backlog = bytes.Join(rows[min(known, inBacklog):inBacklog], nil)
