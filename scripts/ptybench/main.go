@@ -22,7 +22,7 @@ import (
 )
 
 // A plan is how much to measure.
-type plan struct{ rounds, mib, keys, soak int }
+type plan struct{ rounds, idleRounds, mib, keys, soak int }
 
 // The measures, besides the floods.
 const (
@@ -57,6 +57,7 @@ func main() {
 	}
 	var p plan
 	flag.IntVar(&p.rounds, "rounds", 15, "how many turns each wrapper gets")
+	flag.IntVar(&p.idleRounds, "idle-rounds", 3, "how many rounds also measure memory and wake-ups, which vary little")
 	flag.IntVar(&p.mib, "mib", 8, "the size of each flood, in MiB")
 	flag.IntVar(&p.keys, "keys", 300, "keystrokes in each round")
 	flag.IntVar(&p.soak, "soak", 1024, "MiB of output after which memory is measured again, in the first round")
@@ -77,6 +78,7 @@ func main() {
 			}
 		}
 		p.soak = 0
+		p.idleRounds--
 	}
 	if err := printTable(flag.Args(), results); err != nil {
 		log.Fatal(err)

@@ -43,6 +43,9 @@ func (p plan) round(command string, s samples) error {
 		s.add(f.measure, t.flood(kind, p.mib))
 	}
 
+	if p.idleRounds <= 0 {
+		return t.err
+	}
 	t.idle(time.Second / 2)
 	_, runsBefore := usage(self)
 	t.idle(time.Second)
