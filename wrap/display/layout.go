@@ -34,14 +34,15 @@ func (d *Display) Layout(cols, rows, height int) {
 // Fit gives a shadow the size of the child's rows, and does to its text what the terminal
 // would have done.
 func (d *Display) Fit(s *screen.Screen) {
-	switch reflowStyleOf(d.name) {
-	case noReflow:
+	style := reflowStyleOf(d.name)
+	if style == noReflow {
 		s.Resize(d.cols, d.childRows())
-	case cursorFollowsEveryRow:
-		s.Reflow(d.cols, d.childRows(), screen.AboveCursor)
-	case cursorFollowsText, cursorMissesScrolling:
-		s.Reflow(d.cols, d.childRows(), screen.ThroughCursor)
+		return
 	}
+	s.Reflow(d.cols, d.childRows(), screen.Quirks{
+		CutsCursorLine: style == cursorFollowsEveryRow,
+		WrapsShading:   isOneOf(d.name, "vte"),
+	})
 }
 
 func (d *Display) setSize(cols, rows, height int) {

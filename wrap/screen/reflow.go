@@ -4,27 +4,37 @@ import "slices"
 
 // Most terminals reflow when their width changes: they join the rows of each line that had
 // wrapped, and wrap it again. The shadow must do the same to keep count of their rows.
+//
+// Lines below the cursor are only cut. They are a program's live rows, which it draws again
+// and expects to stay as many.
 
-// An Extent says which lines of the main buffer are reflowed. Those below the cursor never
-// are: they are a program's live rows, which it draws again and expects to stay as many.
-type Extent uint8
+// Quirks are the ways in which a terminal's reflow differs from most.
+type Quirks struct {
+	// CutsCursorLine means that the cursor's own line is not reflowed.
+	CutsCursorLine bool
+	// WrapsShading means that a coloured background after a row's text counts as text.
+	WrapsShading bool
+}
 
-// The extents.
-const (
-	AboveCursor Extent = iota
-	ThroughCursor
-)
+// length returns how many of a row's cells the terminal wraps.
+func (q Quirks) length(l *line) int {
+	n := len(l.cells)
+	if q.WrapsShading && n > 0 && l.cells[n-1].pen.bg != 0 {
+		return n
+	}
+	return l.length()
+}
 
 // Reflow is Resize for a terminal that reflows.
-func (s *Screen) Reflow(cols, rows int, extent Extent) {
+func (s *Screen) Reflow(cols, rows int, quirks Quirks) {
 	if cols != s.cols {
-		s.rewrapMain(cols, extent)
+		s.rewrapMain(cols, quirks)
 	}
 	s.Resize(cols, rows)
 }
 
 // rewrapMain may leave the main buffer with any number of rows.
-func (s *Screen) rewrapMain(cols int, extent Extent) {
+func (s *Screen) rewrapMain(cols int, quirks Quirks) {
 	cur := s.mainCursor()
 	h := &s.history
 	old := s.main.lines
@@ -35,12 +45,12 @@ func (s *Screen) rewrapMain(cols int, extent Extent) {
 		end := s.endOfLine(first)
 		rows := old[first:end]
 		hasCursor := first <= cur.Y && cur.Y < end
-		inExtent := end <= cur.Y || (hasCursor && extent == ThroughCursor)
-		fits := len(rows) == 1 && rows[0].length() <= cols
+		reflows := end <= cur.Y || (hasCursor && !quirks.CutsCursorLine)
+		fits := len(rows) == 1 && quirks.length(rows[0]) <= cols
 		endsAtCursor := hasCursor && (cur.wrapNext || cur.X == cols) // at the old edge, or the new
-		rewraps := inExtent && (!fits || endsAtCursor)
+		rewraps := reflows && (!fits || endsAtCursor)
 		if rewraps {
-			rows = wrapCells(joinCells(rows), cols)
+			rows = wrapCells(joinCells(rows, quirks), cols)
 			rows[0].headless = old[first].headless
 		}
 
@@ -96,13 +106,13 @@ func (s *Screen) endOfLine(y int) int {
 	return y + 1
 }
 
-// joinCells returns the cells of a line, up to its last character.
-func joinCells(rows []*line) (cells []cell) {
+// joinCells returns the cells of a line.
+func joinCells(rows []*line, quirks Quirks) (cells []cell) {
 	last := rows[len(rows)-1]
 	for _, l := range rows[:len(rows)-1] {
 		cells = append(cells, l.cells...)
 	}
-	return append(cells, last.cells[:last.length()]...)
+	return append(cells, last.cells[:quirks.length(last)]...)
 }
 
 // wrapCells returns the rows, one at least, that a line takes.

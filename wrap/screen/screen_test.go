@@ -26,7 +26,7 @@ func FuzzScreen(f *testing.F) {
 		cols := int(width%40) + 1
 		rows := int(height%10) + 1
 		s := New(12, 5).write(output)
-		s.Reflow(cols, rows, Extent(height%2))
+		s.Reflow(cols, rows, Quirks{CutsCursorLine: height%2 == 0, WrapsShading: height%3 == 0})
 		s.write(output)
 		if c := s.Cursor(); c.X < 0 || c.X >= cols || c.Y < 0 || c.Y >= rows {
 			t.Fatalf("the cursor is at %d,%d", c.X, c.Y)
