@@ -138,7 +138,7 @@ func (q *Queue) refreshView() {
 		Handoff:    q.flights.first(row.Handoff, Saving, Running),
 		Results:    q.record.Tally(),
 
-		Busy:         q.busy() || q.inspecting(),
+		Busy:         q.hasWorkLeft(),
 		Captures:     q.captures(),
 		AutoQueue:    q.autoQueue,
 		WaitOnLimit:  q.waitOnLimit,
@@ -148,11 +148,15 @@ func (q *Queue) refreshView() {
 	}
 }
 
+// hasWorkLeft is busy, and also covers a row that would not hold up a new line: one
+// that is being inspected, or whose agent has stopped reporting in mid-turn.
+func (q *Queue) hasWorkLeft() bool { return q.busy() || q.inspecting() || q.flights.inTurn() }
+
 func (q *Queue) state() State {
 	switch {
 	case q.holding() != reason.None:
 		return Held
-	case q.busy(), q.inspecting():
+	case q.hasWorkLeft():
 		return Busy
 	case q.pause != reason.None:
 		return Paused

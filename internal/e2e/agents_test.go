@@ -158,7 +158,8 @@ func opencode() agent {
 			w.write(w.home+"/.config/opencode/opencode.json", fmt.Sprintf(`{"model": "mock/mock", "autoupdate": false, "share": "disabled",
 				"enabled_providers": ["mock"], "permission": {"bash": {"*": "allow", "touch *": "ask"}},
 				"provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "%s/v1", "apiKey": "made-up"},
-				"models": {"mock": {"name": "mock", "limit": {"context": 200000, "output": 8000}}}}}}`, w.url))
+				"models": {"mock": {"name": "mock", "modalities": {"input": ["text", "image"], "output": ["text"]},
+				"limit": {"context": 200000, "output": 8000}}}}}}`, w.url))
 			return []string{
 				"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
 				"OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "OPENCODE_DISABLE_CLAUDE_CODE=1", "npm_config_offline=true",
@@ -239,13 +240,16 @@ func eachAgent(t *testing.T, agents []agent, test func(*testing.T, agent)) {
 
 func mainAgents() []agent { return []agent{claude(), codex()} }
 
+func commonAgents() []agent {
+	return append(mainAgents(), gemini(), qwen(), opencode(), pi(), copilot())
+}
+
 // allAgents includes the newer agents only on request, to keep the default run short.
 func allAgents() []agent {
-	agents := append(mainAgents(), gemini(), qwen(), opencode(), pi(), copilot())
 	if allSettings() {
-		return append(agents, newerAgents()...)
+		return append(commonAgents(), newerAgents()...)
 	}
-	return agents
+	return commonAgents()
 }
 
 // eachPair runs a test with Claude Code and Codex, under bash and zsh.

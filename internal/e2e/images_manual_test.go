@@ -10,11 +10,7 @@ import (
 
 func TestTheOtherAgentsThatAttachImagesGetThem(t *testing.T) {
 	eachAgent(t, []agent{opencode(), copilot()}, func(t *testing.T, a agent) {
-		w := a.install(newWorld(t, "bash"))
-		if a.name == "opencode" { // it sends no image to a model that is not known to take them
-			insertAfter(w, "/.config/opencode/opencode.json", `"name": "mock",`, `"modalities": {"input": ["text", "image"], "output": ["text"]},`)
-		}
-		w.open().launch(a.wrapped())
+		w := a.start(t, "bash")
 		w.write("a.png", picture(t, 11))
 		w.write("b.png", picture(t, 12))
 		w.lineup("add", "--image", "a.png", "--image", "b.png", "look at")

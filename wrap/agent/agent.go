@@ -96,7 +96,7 @@ func (a *Agent) State() queue.Agent {
 		return queue.Blocked
 	case a.starting():
 		return queue.Starting
-	case a.records.main.state == profile.Cleared:
+	case a.records.main.state == profile.Cleared && !a.startingAfresh():
 		return queue.Silent
 	case a.lingering():
 		return queue.Background
@@ -109,6 +109,12 @@ func (a *Agent) State() queue.Agent {
 	default:
 		return queue.Ready
 	}
+}
+
+// startingAfresh reports whether a command such as /clear is under way. Some agents clear
+// their status meanwhile.
+func (a *Agent) startingAfresh() bool {
+	return a.records.everReported && a.turn.phase == submitted && StartsAfresh(a.turn.command)
 }
 
 // starting reports whether the agent's first report is still expected.

@@ -89,6 +89,8 @@ func (c *Conversation) reason(previous reason.Code) reason.Code {
 		return reason.Snapshot
 	case c.heldUpByOwnLine():
 		return reason.OwnLine
+	case view.Wait == reason.NoSignal && view.Turn.Phase == queue.Running:
+		return reason.NoSignal
 	case view.Waiting == 0 && (passing || view.Wait == reason.Menu || view.Wait == reason.NoSignal):
 		return reason.Idle
 	case c.screenUnrecognised():

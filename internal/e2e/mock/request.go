@@ -66,8 +66,8 @@ const injectedTag = `(system[-_]reminder|(session|hook|environment)_context|turn
 var (
 	// injected is what agents put around the user's words.
 	injected = regexp.MustCompile(`(?s)<` + injectedTag + `[ >].*?</` + injectedTag + `>(\s*</` + injectedTag + `>)*`)
-	// imageNote is what Claude Code adds after a prompt for each of its images.
-	imageNote = regexp.MustCompile(`\[Image: source: [^\]]*\]`)
+	// imageNote is what agents add after a prompt for each of its images.
+	imageNote = regexp.MustCompile(`\[Image: source: [^\]]*\]|^(Attached file:|Image file at path) /\S+\.png$`)
 	// aside starts the agent's own requests that reuse the conversation's tools.
 	aside = regexp.MustCompile(`^(\[SUGGESTION MODE|CRITICAL: Respond|You are the component|Please create a detailed summary|You MUST summarize|You are about to run out of context|<shell id=|<notification |\[Request interrupted)`)
 )
