@@ -81,7 +81,7 @@ func queueToContinue(c *cli.Context) string {
 	if !store.DefaultDir().HasQueue(last.Queue) {
 		return ""
 	}
-	leftovers, _ := store.DefaultDir().Leftovers()         // damage to another queue is no obstacle
+	leftovers, _ := store.DefaultDir().Leftovers() // damage to another queue is no obstacle
 	if !slices.ContainsFunc(leftovers, func(l api.Leftover) bool { return l.Name == last.Queue }) {
 		return ""
 	}

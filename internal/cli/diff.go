@@ -119,8 +119,7 @@ func warnOfDoubts(entry api.Entry, receipt worktree.Receipt) {
 	if entry.Shared {
 		warn("some of these changes may come from another turn of the agent, which ran at the same time")
 	}
-	entries, _ := store.DefaultDir().Log() // it has just been read
-	for _, other := range overlapping(entries, entry, receipt.Root) {
+	for _, other := range overlapping(entry, receipt.Root) {
 		warn(glyph.Inert(fmt.Sprintf("some of these changes may come from %s in conversation %s, which ran at the same time",
 			nameOf(other), other.Conversation)))
 	}
@@ -134,10 +133,18 @@ func startOf(ended api.Entry) time.Time {
 }
 
 // overlapping returns the other rows that ran in a work tree while one did.
-func overlapping(entries []api.Entry, ended api.Entry, root string) []api.Entry {
+func overlapping(ended api.Entry, root string) []api.Entry {
+	log, err := store.DefaultDir().Log()
+	if err != nil { // it has only just been read
+		return nil
+	}
 	const rounding = time.Millisecond // of Seconds
 	var others []api.Entry
-	for _, e := range entries {
+	const disorder = time.Minute // an entry is written only once its snapshot has been taken
+	for e := range log {
+		if startOf(ended).Sub(e.Time) > disorder {
+			break
+		}
 		isOther := e.Event == api.Ended && e.Receipt != ended.Receipt
 		atOnce := e.Time.Sub(startOf(ended)) > rounding && ended.Time.Sub(startOf(e)) > rounding
 		changedNothing := e.Changed != nil && e.Changed.Files == 0

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,10 @@ import (
 
 // defaultLogLength is how many entries are shown to a person.
 const defaultLogLength = 50
+
+// entriesPerLine is how many entries are read for each line that is shown. A row has two,
+// and the spare ones cover rows that overlap.
+const entriesPerLine = 3
 
 func logCommand() *cli.Command {
 	return &cli.Command{
@@ -42,15 +47,19 @@ func printLog(c *cli.Context) error {
 	if c.Bool("clear") {
 		return clearLog(c)
 	}
-	entries, err := store.DefaultDir().Log()
+	log, err := store.DefaultDir().Log()
 	if err != nil {
 		return err
 	}
-	entries = relevant(entries, text(c, "to"), c.Bool("all"))
+
+	wanted := relevant(log, text(c, "to"), c.Bool("all"))
 	limit := c.Int("n")
-	if !c.Bool("json") {
-		entries = mergeEnds(entries)
+	var entries []api.Entry
+	if c.Bool("json") {
+		entries = lastEntries(log, wanted, limit)
+	} else {
 		limit = cmp.Or(limit, defaultLogLength)
+		entries = mergeEnds(lastEntries(log, wanted, entriesPerLine*limit))
 	}
 	if limit > 0 && len(entries) > limit {
 		entries = entries[len(entries)-limit:]
@@ -68,20 +77,34 @@ func clearLog(c *cli.Context) error {
 	return errors.Join(store.DefaultDir().ClearLog(), snapshots().Clear())
 }
 
-// relevant keeps the entries of one conversation or agent, or else those of this
+// relevant picks the entries of one conversation or agent, or else those of this
 // directory if it has any.
-func relevant(entries []api.Entry, to string, all bool) []api.Entry {
+func relevant(log iter.Seq[api.Entry], to string, all bool) func(api.Entry) bool {
 	if to != "" {
-		return slices.DeleteFunc(entries, func(e api.Entry) bool {
-			return to != e.Conversation.String() && to != e.Agent
-		})
+		return func(e api.Entry) bool { return to == e.Conversation.String() || to == e.Agent }
 	}
 	dir := workingDir()
 	isHere := func(e api.Entry) bool { return e.Dir == dir }
-	if all || !slices.ContainsFunc(entries, isHere) {
-		return entries
+	if all || len(lastEntries(log, isHere, 1)) == 0 {
+		return func(api.Entry) bool { return true }
 	}
-	return slices.DeleteFunc(entries, func(e api.Entry) bool { return !isHere(e) })
+	return isHere
+}
+
+// lastEntries returns the last n entries that are wanted, oldest first. Without an n, it returns all.
+func lastEntries(log iter.Seq[api.Entry], wanted func(api.Entry) bool, n int) []api.Entry {
+	var entries []api.Entry
+	for e := range log {
+		if !wanted(e) {
+			continue
+		}
+		entries = append(entries, e)
+		if len(entries) == n {
+			break
+		}
+	}
+	slices.Reverse(entries)
+	return entries
 }
 
 // mergeEnds makes one entry of each row's "sent" and "ended".

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"lineup/queue/api"
 	"lineup/queue/store"
@@ -19,7 +18,7 @@ func findReceipt(name string, wanted func(api.Entry) bool) (api.Entry, error) {
 		return api.Entry{}, err
 	}
 	dir := workingDir()
-	for _, e := range slices.Backward(entries) {
+	for e := range entries {
 		isNamed := name != "" && e.Receipt == name
 		isDefault := name == "" && e.Receipt != "" && e.Dir == dir && wanted(e)
 		if isNamed || isDefault {

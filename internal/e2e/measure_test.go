@@ -102,7 +102,7 @@ func (a agent) gapsUnderLineup(t *testing.T) []time.Duration {
 
 func TestMeasureTurnToTurn(t *testing.T) {
 	var onClaude time.Duration
-	for _, a := range append(allAgents(), newerAgents()...) {
+	for _, a := range append(commonAgents(), newerAgents()...) {
 		t.Run(a.name, func(t *testing.T) {
 			gap := median(a.gapsUnderLineup(t))
 			if a.name == "claude" {

@@ -36,10 +36,10 @@ func TestAQueueAndALogOfFormat1OpenWhole(t *testing.T) {
 		t.Errorf("the draft is %+v", draft)
 	}
 
-	entries, err := d.Log()
+	log, err := d.Log()
 	must(t, err)
 	var got []string
-	for _, entry := range entries {
+	for _, entry := range slices.Backward(slices.Collect(log)) {
 		line := fmt.Sprintf("%s %s %s", entry.Event, entry.Row.Line(), entry.Outcome)
 		if entry.Status != nil {
 			line += fmt.Sprint(" ", *entry.Status)

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
+	"slices"
 
 	"lineup/queue/api"
 )
@@ -48,21 +50,25 @@ func (d Dir) AppendLog(entries ...api.Entry) error {
 	return errors.Join(err, file.Close())
 }
 
-// Log returns the log, oldest first. A line that a full disk has cut is left out.
-func (d Dir) Log() ([]api.Entry, error) {
-	var entries []api.Entry
+// Log returns the log's entries, newest first. Each is decoded only when it is asked for. A
+// line that a full disk has cut is left out.
+func (d Dir) Log() (iter.Seq[api.Entry], error) {
+	var lines [][]byte
 	for _, path := range []string{d.olderLog(), d.currentLog()} {
 		data, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		for line := range bytes.Lines(data) {
-			if entry, err := parseEntry(line); err == nil {
-				entries = append(entries, entry)
+		lines = slices.AppendSeq(lines, bytes.Lines(data))
+	}
+	return func(yield func(api.Entry) bool) {
+		for _, line := range slices.Backward(lines) {
+			entry, err := parseEntry(line)
+			if err == nil && !yield(entry) {
+				return
 			}
 		}
-	}
-	return entries, nil
+	}, nil
 }
 
 // parseEntry reads the last entry on a line: one that was appended to a cut line is

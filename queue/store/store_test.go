@@ -364,9 +364,10 @@ func TestTheLogIsBoundedAndKeepsTheNewestUntilItIsCleared(t *testing.T) {
 	for i := range 130 {
 		d.appendLog(slices.Repeat([]api.Entry{{Outcome: strings.Repeat("x", 1000), Seconds: float64(i)}}, 100))
 	}
-	entries, err := d.Log()
+	log, err := d.Log()
 	must(t, err)
-	if len(entries) > 2*maxLog/1000 || len(entries) < maxLog/1200 || entries[len(entries)-1].Seconds != 129 {
+	entries := slices.Collect(log)
+	if len(entries) > 2*maxLog/1000 || len(entries) < maxLog/1200 || entries[0].Seconds != 129 {
 		t.Errorf("%d entries", len(entries))
 	}
 
