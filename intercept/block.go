@@ -58,7 +58,7 @@ func (r *Router) meantForCommand(t time.Time, p Panel, b *Block) bool {
 // CommandHasKeyboard reports whether a key pressed now would go to the command.
 func (r *Router) CommandHasKeyboard(p Panel, b Block) bool {
 	if b.Reads != Nothing {
-		r.clock.Over(r.panelKeyAt, pause) // the answer may change then
+		r.clock.ElapsedOrWake(r.panelKeyAt, pause) // the answer may change then
 	}
 	return r.meantForCommand(r.clock.Now(), p, &b)
 }

@@ -102,7 +102,7 @@ func (r *Router) Route(backlog []keys.Key, s Scene) Verdict {
 		if r.waitingSince.IsZero() {
 			r.waitingSince = r.clock.Now()
 		}
-		if !r.clock.Over(r.waitingSince, patience) {
+		if !r.clock.ElapsedOrWake(r.waitingSince, patience) {
 			return Wait
 		}
 		verdict = safestFor(k, s)

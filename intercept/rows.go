@@ -31,7 +31,7 @@ func (r *Router) decideOnRows(backlog []keys.Key) Verdict {
 			return ToPanel
 		}
 	}
-	if !r.clock.Over(last.At, keymap.WordGap) {
+	if !r.clock.ElapsedOrWake(last.At, keymap.WordGap) {
 		return Wait
 	}
 	return ToPanel

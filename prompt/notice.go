@@ -74,14 +74,14 @@ func (p *Panel) UserPresent() {
 func (p *Panel) Advance() {
 	s := p.snapshot()
 	n := &p.notices
-	if from := n.current.readFrom; !from.IsZero() && p.clock.Over(from, readingTime) {
+	if from := n.current.readFrom; !from.IsZero() && p.clock.ElapsedOrWake(from, readingTime) {
 		n.current = notice{}
 		p.changed()
 	}
 	if n.failure != s.Results.Latest.Row.ID { // a newer one has yet to be seen
 		n.failure = 0
 	}
-	if n.failure != 0 && p.clock.Over(n.failureReadFrom, readingTime) {
+	if n.failure != 0 && p.clock.ElapsedOrWake(n.failureReadFrom, readingTime) {
 		n.failure = 0
 		p.do(queue.Acknowledge{})
 	}
@@ -89,7 +89,7 @@ func (p *Panel) Advance() {
 		p.list.collapsed = false
 	}
 	countsSeconds := s.Job.Running || s.CountingDown || p.queuedTurnRuns()
-	if countsSeconds && p.clock.Over(n.second, time.Second) {
+	if countsSeconds && p.clock.ElapsedOrWake(n.second, time.Second) {
 		n.second = p.clock.Now()
 		p.clock.WakeIn(time.Second)
 		p.changed()

@@ -111,11 +111,11 @@ func describeIdle(s *api.Snapshot) string {
 func describeShell(s *api.Snapshot) string {
 	switch {
 	case s.Job.For != "":
-		return fmt.Sprintf("running for %s: %.40s", s.Job.For, s.Job.Text)
+		return fmt.Sprintf("running for %s: %s", s.Job.For, startOfCommand(s.Job.Text))
 	case s.Job.Running && s.Command.Row.IsTask() && !ownWords(s.Command.Row):
 		return "running git"
 	case s.Job.Running:
-		return fmt.Sprintf("running %.40s", s.Job.Text)
+		return "running " + startOfCommand(s.Job.Text)
 	case s.Reason == reason.Command:
 		return "starting the next row"
 	}
@@ -392,4 +392,9 @@ func (p *Panel) spellRowKeys(action keymap.Action) string {
 func (p *Panel) hint(action keymap.Action, does string) string {
 	label := p.keymap.Label(action)
 	return only(label != "", label+" "+does)
+}
+
+func startOfCommand(text string) string {
+	const width = 40
+	return glyph.Cut(glyph.Inert(text), width, "...")
 }

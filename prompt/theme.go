@@ -45,7 +45,7 @@ func (t Theme) sequence(s style) string {
 	case s == underlined:
 		sgr = sgr.Underline(true)
 	case s == blue:
-		sgr = sgr.Bold().ForegroundColor(ansi.Blue)
+		sgr = sgr.Bold().ForegroundColor(ansi.BrightBlue) // plain blue is lost on a dark background
 	case s == green:
 		sgr = sgr.ForegroundColor(ansi.Green)
 	case s == red:

@@ -166,7 +166,7 @@ func (r *Runner) become(stage Stage) {
 }
 
 // waited reports whether the stage has lasted for d.
-func (r *Runner) waited(d time.Duration) bool { return r.clock.Over(r.since, d) }
+func (r *Runner) waited(d time.Duration) bool { return r.clock.ElapsedOrWake(r.since, d) }
 
 func (r *Runner) send(keys string) { r.keys = append(r.keys, keys...) }
 

@@ -34,8 +34,8 @@ func (r *Runner) Free() bool {
 	case r.typing.keyAt.IsZero():
 		return true
 	case r.typing.midLine:
-		return r.clock.Over(r.typing.keyAt, typingPause)
+		return r.clock.ElapsedOrWake(r.typing.keyAt, typingPause)
 	default:
-		return r.clock.Over(r.typing.keyAt, typeAheadWait) && r.clock.Over(r.promptAt, typeAheadWait)
+		return r.clock.ElapsedOrWake(r.typing.keyAt, typeAheadWait) && r.clock.ElapsedOrWake(r.promptAt, typeAheadWait)
 	}
 }

@@ -69,7 +69,7 @@ func (r *Reader) Feed(p []byte, now time.Time) []Key {
 
 // Expire returns the held bytes as a key, once no more of it can be expected.
 func (r *Reader) Expire(clock *deadline.Clock) []Key {
-	if len(r.held) == 0 || !clock.Over(r.at, r.wait()) {
+	if len(r.held) == 0 || !clock.ElapsedOrWake(r.at, r.wait()) {
 		return nil
 	}
 	switch {

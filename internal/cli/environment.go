@@ -49,6 +49,9 @@ func terminalProgram() string {
 	case "alacritty", "foot", "xterm-kitty", "xterm-ghostty":
 		return strings.TrimPrefix(term, "xterm-")
 	}
+	if program == "" && os.Getenv("VTE_VERSION") != "" && os.Getenv("TMUX") == "" {
+		return "vte"
+	}
 	return program
 }
 

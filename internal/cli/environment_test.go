@@ -8,7 +8,7 @@ import (
 	"lineup/wrap/ui"
 )
 
-const terminalVariables = `TERM TERM_PROGRAM LC_TERMINAL TMUX STY ZELLIJ TERMINAL_EMULATOR
+const terminalVariables = `TERM TERM_PROGRAM LC_TERMINAL TMUX STY ZELLIJ TERMINAL_EMULATOR VTE_VERSION
 	GHOSTTY_RESOURCES_DIR KITTY_WINDOW_ID WEZTERM_PANE WARP_IS_LOCAL_SHELL_SESSION`
 
 func TestTheNotifierSuitsTheTerminalThatIsReallyThere(t *testing.T) {
@@ -22,6 +22,7 @@ func TestTheNotifierSuitsTheTerminalThatIsReallyThere(t *testing.T) {
 		{"Warp", "TERM_PROGRAM=WarpTerminal", ui.OSC9, false},
 		{"kitty", "TERM=xterm-kitty KITTY_WINDOW_ID=1", ui.OSC9, false},
 		{"foot started from kitty", "TERM=foot KITTY_WINDOW_ID=1", ui.OSC777, false},
+		{"GNOME Terminal started from kitty", "VTE_VERSION=7006 KITTY_WINDOW_ID=1", ui.Bell, false},
 		{"foot", "TERM=foot", ui.OSC777, false},
 		{"iTerm2 over ssh", "LC_TERMINAL=iTerm2", ui.OSC9, true},
 		{"iTerm2 under tmux", "TERM_PROGRAM=tmux TMUX=x TERM=screen LC_TERMINAL=iTerm2", ui.OSC9, true},

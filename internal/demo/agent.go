@@ -121,7 +121,7 @@ func (a *Agent) Advance(input []byte) []byte {
 	if a.phase == working && a.tour != nil {
 		a.turn.length = a.tour.pace(a.turn, a.elapsed())
 	}
-	if a.phase == working && a.clock.Over(a.turn.since, a.turn.length) {
+	if a.phase == working && a.clock.ElapsedOrWake(a.turn.since, a.turn.length) {
 		a.finishTurn()
 	}
 	if a.phase == working {

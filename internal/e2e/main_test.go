@@ -61,7 +61,7 @@ func buildAndRerun() error {
 }
 
 func buildInto(dir string) error {
-	build := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", dir, "lineup")
+	build := exec.Command("go", "build", "-tags=urfave_cli_no_docs", fmt.Sprint("-race=", race), "-o", dir, "lineup")
 	if !race {
 		build.Env = append(os.Environ(), "CGO_ENABLED=0") // as it is released
 	}

@@ -77,9 +77,6 @@ func cline() agent {
 }
 
 func TestOpenCode2IsFollowedUnderTheNameOfOpenCode1(t *testing.T) {
-	if !allSettings() {
-		t.Skip("needs LINEUP_TEST_ALL_SETTINGS")
-	}
 	t.Parallel()
 	a := opencode2()
 	w := a.install(newWorld(t, "bash"))

@@ -124,10 +124,10 @@ func (a *Agent) starting() bool {
 		return false
 	case a.watch.state != profile.Cleared:
 		return true
-	case a.clock.Over(a.startedAt, startWait):
+	case a.clock.ElapsedOrWake(a.startedAt, startWait):
 		return false
 	default:
-		return !a.sight.everShown() || !a.clock.Over(a.sight.firstShownAt, reportWait)
+		return !a.sight.everShown() || !a.clock.ElapsedOrWake(a.sight.firstShownAt, reportWait)
 	}
 }
 

@@ -59,7 +59,7 @@ func (c *Check) Advance() (keys []byte, verdict *Verdict) {
 		c.startingAt = c.agent.clock.Now()
 	}
 	switch {
-	case c.agent.State() == queue.Blocked && c.agent.clock.Over(c.agent.records.blockedSince, checkWait):
+	case c.agent.State() == queue.Blocked && c.agent.clock.ElapsedOrWake(c.agent.records.blockedSince, checkWait):
 		return nil, &Verdict{Part: c.part, Asking: true}
 	case c.passed() && c.part == Erasing:
 		return nil, &Verdict{Part: c.part, Passed: true}
@@ -94,11 +94,11 @@ func (c *Check) overdue() bool {
 	a := c.agent
 	switch c.part {
 	case FindingEditor:
-		return a.clock.Over(c.startingAt, reportWait) || a.clock.Over(c.since, startWait)
+		return a.clock.ElapsedOrWake(c.startingAt, reportWait) || a.clock.ElapsedOrWake(c.since, startWait)
 	case ReadingState:
-		return a.clock.Over(c.since, reportWait)
+		return a.clock.ElapsedOrWake(c.since, reportWait)
 	default:
-		return a.clock.Over(c.since, deliveryWait)
+		return a.clock.ElapsedOrWake(c.since, deliveryWait)
 	}
 }
 

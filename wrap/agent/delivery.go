@@ -150,7 +150,7 @@ func (a *Agent) advancePaste() {
 	if d.stage == pasting {
 		a.enterStage(pausing)
 	}
-	if a.clock.Over(d.step.at, a.profile.Input.PasteGap) {
+	if a.clock.ElapsedOrWake(d.step.at, a.profile.Input.PasteGap) {
 		a.sendEnter()
 	}
 }
@@ -272,7 +272,7 @@ func (a *Agent) refusedForNow() bool {
 
 func (a *Agent) retryCommand() {
 	d := &a.delivery
-	if a.clock.Over(d.step.at, firstRetry<<d.retries) {
+	if a.clock.ElapsedOrWake(d.step.at, firstRetry<<d.retries) {
 		d.retries++
 		a.expectNoTurn()
 		a.sendEnter()
@@ -286,12 +286,12 @@ func (a *Agent) rejectedInPlace() bool {
 	if a.rejection() == "" || !a.drewSince(step) {
 		return false
 	}
-	return a.showsSent() && a.clock.Over(step.at, commandWait)
+	return a.showsSent() && a.clock.ElapsedOrWake(step.at, commandWait)
 }
 
 func (a *Agent) overdue() bool {
 	d := &a.delivery
-	return a.clock.Over(d.step.at, deliveryWait+time.Duration(len(d.row.Text))*waitPerByte)
+	return a.clock.ElapsedOrWake(d.step.at, deliveryWait+time.Duration(len(d.row.Text))*waitPerByte)
 }
 
 func (a *Agent) acknowledge() {

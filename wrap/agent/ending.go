@@ -96,9 +96,9 @@ func (a *Agent) advanceEnding() {
 func (a *Agent) screenMayTellMore() bool {
 	switch {
 	case a.redrawing():
-		return !a.clock.Over(a.turn.since, messageWait)
+		return !a.clock.ElapsedOrWake(a.turn.since, messageWait)
 	case a.awaitsErrorMessage():
-		return a.profile.ReadError(a.view()) == "" && !a.clock.Over(a.turn.since, messageWait)
+		return a.profile.ReadError(a.view()) == "" && !a.clock.ElapsedOrWake(a.turn.since, messageWait)
 	case a.rejection() != "":
 		return false
 	default:

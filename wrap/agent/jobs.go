@@ -97,7 +97,7 @@ func (a *Agent) readJobs() {
 }
 
 func (a *Agent) jobsRunning() bool {
-	return a.jobs.holding() || a.jobs.uncounted() || !a.clock.Over(a.jobs.endedAt, a.profile.WakeWait)
+	return a.jobs.holding() || a.jobs.uncounted() || !a.clock.ElapsedOrWake(a.jobs.endedAt, a.profile.WakeWait)
 }
 
 // SubagentProbe returns a program to run where the agent does, if one is due. The caller
@@ -116,9 +116,9 @@ func (a *Agent) probeDue() bool {
 	case probeDue:
 		return true
 	case probeFailed:
-		return a.clock.Over(probe.finishedAt, probeInterval)
+		return a.clock.ElapsedOrWake(probe.finishedAt, probeInterval)
 	case probeAnswered:
-		return a.jobs.subagents > 0 && a.clock.Over(probe.finishedAt, probeInterval)
+		return a.jobs.subagents > 0 && a.clock.ElapsedOrWake(probe.finishedAt, probeInterval)
 	default:
 		return false
 	}

@@ -46,7 +46,7 @@ func (c *sideChat) withhold(r report) (withheld bool) {
 
 func (a *Agent) advanceSideChat() {
 	c := a.sideChat
-	if !c.open || !a.clock.Over(c.openedAt, sideChatWait) || !a.editorShownFor(sideChatWait) {
+	if !c.open || !a.clock.ElapsedOrWake(c.openedAt, sideChatWait) || !a.editorShownFor(sideChatWait) {
 		return
 	}
 	a.sideChat = sideChat{}

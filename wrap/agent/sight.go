@@ -131,7 +131,7 @@ func (a *Agent) readFrame() {
 // chooseVariant follows the screen until the editor has been there for a moment. Half of a
 // frame can look like another variant.
 func (a *Agent) chooseVariant() {
-	chosen := a.sight.everEmpty() && a.clock.Over(a.sight.firstEmptyAt, firstWait)
+	chosen := a.sight.everEmpty() && a.clock.ElapsedOrWake(a.sight.firstEmptyAt, firstWait)
 	if chosen || len(a.usual.Variants) == 0 {
 		return
 	}
@@ -206,17 +206,17 @@ func (a *Agent) isSuggestion(text string) bool {
 // redrawing reports whether the screen is about to change.
 func (a *Agent) redrawing() bool {
 	s := &a.sight
-	if !a.clock.Over(s.redrawExpectedAt, redrawWait) || !a.clock.Over(s.frameOpenedAt, frameWait) {
+	if !a.clock.ElapsedOrWake(s.redrawExpectedAt, redrawWait) || !a.clock.ElapsedOrWake(s.frameOpenedAt, frameWait) {
 		return true
 	}
 	if s.editor.Showing || s.since.IsZero() {
 		return false
 	}
 	clearedByResize := !s.since.Before(s.resizedAt) && !a.records.blocked()
-	if clearedByResize && !a.clock.Over(s.resizedAt, resizeWait) {
+	if clearedByResize && !a.clock.ElapsedOrWake(s.resizedAt, resizeWait) {
 		return true
 	}
-	return !a.clock.Over(s.since, absenceWait)
+	return !a.clock.ElapsedOrWake(s.since, absenceWait)
 }
 
 func (a *Agent) view() profile.View {

@@ -73,13 +73,13 @@ func (a *Agent) MenuShows() bool {
 
 // MenuSettled reports whether the menu of commands has had time to follow the last key.
 func (a *Agent) MenuSettled() bool {
-	return a.profile.SlashMenu.Selected == nil || a.clock.Over(a.typing.echoedAt, menuWait)
+	return a.profile.SlashMenu.Selected == nil || a.clock.ElapsedOrWake(a.typing.echoedAt, menuWait)
 }
 
 // MenuMayBeLate reports whether the menu has no match for the typed word, and may yet get one.
 func (a *Agent) MenuMayBeLate() bool {
 	hasMenu := a.profile.SlashMenu.Selected != nil
-	return hasMenu && a.SlashCommand().unmatched && !a.clock.Over(a.typing.echoedAt, lateMenuWait)
+	return hasMenu && a.SlashCommand().unmatched && !a.clock.ElapsedOrWake(a.typing.echoedAt, lateMenuWait)
 }
 
 // TypedAside is Typed for a key that runs an immediate command, or that goes to the dialog

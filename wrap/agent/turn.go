@@ -223,7 +223,7 @@ func (a *Agent) advanceSubmitted() {
 	case t.command == "":
 		// A draft that stays was not submitted: Enter picked a completion, say.
 		stayed := a.typing.echo == draftStayed && a.Editor() == queue.Draft
-		if stayed || a.clock.Over(t.since, submitWait) {
+		if stayed || a.clock.ElapsedOrWake(t.since, submitWait) {
 			a.expectNoTurn()
 		}
 	case a.startedAfresh():
@@ -238,11 +238,11 @@ func (a *Agent) advanceSubmitted() {
 // commandSettled reports whether the screen has had time to show what became of a slash
 // command. A row gets longer, since the rows behind it depend on the answer.
 func (a *Agent) commandSettled() bool {
-	if !a.clock.Over(a.turn.since, commandWait) {
+	if !a.clock.ElapsedOrWake(a.turn.since, commandWait) {
 		return false
 	}
 	inDoubt := a.turn.fromQueue && a.mayBeRejected() && a.rejection() == ""
-	return !inDoubt || a.clock.Over(a.turn.since, rejectionWait)
+	return !inDoubt || a.clock.ElapsedOrWake(a.turn.since, rejectionWait)
 }
 
 // endCommand ends a slash command that has started no turn.
@@ -278,7 +278,7 @@ func (a *Agent) startedAfresh() bool {
 // only time tells.
 func (a *Agent) awaitNewConversation() {
 	switch {
-	case !a.clock.Over(a.turn.since, newConversationWait):
+	case !a.clock.ElapsedOrWake(a.turn.since, newConversationWait):
 	case a.showsNewConversation():
 		a.endCommand(queue.Local)
 	default:
@@ -297,7 +297,7 @@ func (a *Agent) missedTurn() bool {
 	if !looksTheSameAfterATurn || a.Editor() != queue.Empty {
 		return false
 	}
-	return a.profile.ShowsFinishedTurn(a.view()) && a.clock.Over(a.sight.emptySince, commandWait)
+	return a.profile.ShowsFinishedTurn(a.view()) && a.clock.ElapsedOrWake(a.sight.emptySince, commandWait)
 }
 
 // missedOutcome says how such a turn ended. An agent that reports its state would have

@@ -215,9 +215,9 @@ func (a *Agent) caughtUp() bool {
 	case a.showsLastKey():
 		return true
 	case a.seemsBehind():
-		return a.clock.Over(a.typing.lastKey.at, echoWait)
+		return a.clock.ElapsedOrWake(a.typing.lastKey.at, echoWait)
 	default:
-		return a.clock.Over(a.typing.lastKey.at, drawnWait)
+		return a.clock.ElapsedOrWake(a.typing.lastKey.at, drawnWait)
 	}
 }
 
@@ -262,5 +262,5 @@ func (a *Agent) TakesEnter() bool {
 	if t.awaitsEcho() {
 		return false
 	}
-	return !t.burst || a.clock.Over(t.echoedAt, a.profile.Input.BurstGap)
+	return !t.burst || a.clock.ElapsedOrWake(t.echoedAt, a.profile.Input.BurstGap)
 }

@@ -50,7 +50,7 @@ func (a *Agent) mayStillReadPrompt() bool {
 	if !d.unresolved() {
 		return false
 	}
-	return d.respondedAt.IsZero() || !a.clock.Over(d.respondedAt, catchUpWait)
+	return d.respondedAt.IsZero() || !a.clock.ElapsedOrWake(d.respondedAt, catchUpWait)
 }
 
 // Unresponsive reports whether the agent has drawn nothing since lineup gave up on a prompt.

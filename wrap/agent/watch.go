@@ -59,7 +59,7 @@ func (a *Agent) believedState() (state profile.State, due bool) {
 		return seen, false
 	case a.showsCleanEnd():
 		return profile.Done, true
-	case !a.clock.Over(a.watch.since, restWait):
+	case !a.clock.ElapsedOrWake(a.watch.since, restWait):
 		return seen, false
 	case seen == profile.Lingering || a.turn.phase != running:
 		return seen, true
@@ -80,7 +80,7 @@ func (a *Agent) showsCleanEnd() bool {
 	if a.profile.ProvesEnd(a.view()) {
 		return true
 	}
-	return a.profile.SpinnerHasGone(a.view()) && a.clock.Over(a.watch.since, frameLag)
+	return a.profile.SpinnerHasGone(a.view()) && a.clock.ElapsedOrWake(a.watch.since, frameLag)
 }
 
 // stateAfterWork returns the state of an agent that has come to rest during a turn.
@@ -90,7 +90,7 @@ func (a *Agent) stateAfterWork() (state profile.State, due bool) {
 	case showing && a.records.main.state == profile.Blocked:
 		return a.readOutcome(), a.editorShownFor(restWait) // it may yet act on the user's answer
 	case showing && a.replyMayBeLate():
-		return profile.Unclear, a.clock.Over(a.watch.since, replyWait)
+		return profile.Unclear, a.clock.ElapsedOrWake(a.watch.since, replyWait)
 	case showing || a.turn.command != "":
 		return a.readOutcome(), true
 	default:
@@ -105,7 +105,7 @@ func (a *Agent) replyMayBeLate() bool {
 }
 
 func (a *Agent) editorShownFor(d time.Duration) bool {
-	return a.sight.editor.Showing && a.clock.Over(a.sight.since, d)
+	return a.sight.editor.Showing && a.clock.ElapsedOrWake(a.sight.since, d)
 }
 
 // readOutcome does not believe a transcript that the user has scrolled back in.

@@ -3,7 +3,9 @@ package child
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -108,8 +110,9 @@ func TestAReaderIsFoundAfterProcessIDsHaveWrappedAround(t *testing.T) {
 }
 
 func TestAProcessThatCannotBeExaminedIsUnknown(t *testing.T) {
-	if os.Getuid() == 0 {
-		t.Skip("root can examine every process")
+	if os.Getuid() == 0 { // root can examine every process
+		runWithoutCapabilities(t)
+		return
 	}
 	testenv.Program(t, "python3")
 	// This closes a process to its own user, just as running a setuid program does.
@@ -133,5 +136,20 @@ func BenchmarkInspect(b *testing.B) {
 				c.Inspect()
 			}
 		})
+	}
+}
+
+// runWithoutCapabilities runs a test again in a user namespace, where it is nobody.
+func runWithoutCapabilities(t *testing.T) {
+	t.Helper()
+	again := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	again.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER}
+	again.Stdout = os.Stdout
+	err := again.Start()
+	if err != nil {
+		testenv.Missing(t, "a user namespace")
+	}
+	if err := again.Wait(); err != nil {
+		t.Errorf("as another user: %v", err)
 	}
 }

@@ -114,7 +114,7 @@ func (c *Conversation) newCapture(dir string) *capture {
 
 func (c *Conversation) capturesOlderThan(age time.Duration) bool {
 	asked := c.captures.asked
-	return len(asked) > 0 && c.engine.clock.Over(asked[0].askedAt, age)
+	return len(asked) > 0 && c.engine.clock.ElapsedOrWake(asked[0].askedAt, age)
 }
 
 // warmUp uses the time for which the first row waits. A work tree's first snapshot reads every file.

@@ -81,13 +81,13 @@ func (c *Conversation) agentMayBeMoving() bool {
 	clock := c.engine.clock
 	outputAt := c.agent.pane.OutputAt()
 	if !seen.started {
-		asking := !c.Agent().Blank() && clock.Over(outputAt, startPause)
-		return !asking && !clock.Over(c.agent.launchedAt, startLimit)
+		asking := !c.Agent().Blank() && clock.ElapsedOrWake(outputAt, startPause)
+		return !asking && !clock.ElapsedOrWake(c.agent.launchedAt, startLimit)
 	}
-	if clock.Over(seen.slashAt, moveLimit) {
+	if clock.ElapsedOrWake(seen.slashAt, moveLimit) {
 		return false
 	}
-	quiet := clock.Over(seen.slashAt, movePause) && clock.Over(outputAt, movePause)
+	quiet := clock.ElapsedOrWake(seen.slashAt, movePause) && clock.ElapsedOrWake(outputAt, movePause)
 	return !quiet
 }
 

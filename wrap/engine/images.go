@@ -54,7 +54,7 @@ func (t *agentTarget) advanceShipment() (ended bool) {
 		return false
 	}
 	engine := t.conversation.engine
-	if s.awaited != "" && engine.clock.Over(s.askedAt, imageWait) {
+	if s.awaited != "" && engine.clock.ElapsedOrWake(s.askedAt, imageWait) {
 		s.failure = errImageTooSlow
 		t.inbox.Close()
 	}

@@ -177,7 +177,7 @@ func (c *Conversation) locateAgent() reason.Code {
 	switch {
 	case p.result != nil:
 		why = p.take(*p.result, awaited)
-	case p.knowledge == searching && clock.Over(p.searchedAt, searchLimit):
+	case p.knowledge == searching && clock.ElapsedOrWake(p.searchedAt, searchLimit):
 		why = p.timedOut(awaited)
 	}
 	if p.knowledge == stale && c.wantsSearch() {

@@ -219,7 +219,7 @@ func (c *Conversation) advanceInspection(i *inspection) {
 		i.comparedAt = e.clock.Now()
 		e.out.Add(effect.Compare{Conversation: c.number, Receipt: i.entry.Receipt, Before: i.before.Capture, After: i.after.Capture})
 		e.clock.WakeIn(captureWait)
-	case i.state == comparing && e.clock.Over(i.comparedAt, captureWait):
+	case i.state == comparing && e.clock.ElapsedOrWake(i.comparedAt, captureWait):
 		i.finish(errTooSlow)
 	}
 }

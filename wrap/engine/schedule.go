@@ -77,7 +77,7 @@ func (c *Conversation) resumeNow(resume queue.Resume) (queue.Work, error) {
 func (c *Conversation) followSchedule() {
 	clock := c.engine.clock
 	view := c.queue.View()
-	if view.CountingDown && clock.Over(c.schedule.commandEndedAt, countdown) {
+	if view.CountingDown && clock.ElapsedOrWake(c.schedule.commandEndedAt, countdown) {
 		c.tell(queue.CountdownOver{})
 	}
 	at := c.schedule.resumeAt

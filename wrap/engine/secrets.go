@@ -52,8 +52,8 @@ func (s *secrets) commandEnded(ending shell.Ending, now time.Time) {
 // secretRisk reports whether what the user is typing, or has just typed, may be a password.
 func (c *Conversation) secretRisk() bool {
 	clock := c.engine.clock
-	justRefused := !clock.Over(c.secrets.refusedAt, retypeWindow)
-	justLapsed := !clock.Over(c.shell.LapsedAt(), SecretWindow)
+	justRefused := !clock.ElapsedOrWake(c.secrets.refusedAt, retypeWindow)
+	justLapsed := !clock.ElapsedOrWake(c.shell.LapsedAt(), SecretWindow)
 	return c.shell.Question().Kind.Sensitive() || justRefused || justLapsed
 }
 
@@ -105,7 +105,7 @@ func (c *Conversation) guardSecrets() {
 		s.interrupted = false
 		c.withdraw()
 	}
-	recent := slices.IndexFunc(s.withheld, func(w withheldRow) bool { return !c.engine.clock.Over(w.at, SecretWindow) })
+	recent := slices.IndexFunc(s.withheld, func(w withheldRow) bool { return !c.engine.clock.ElapsedOrWake(w.at, SecretWindow) })
 	if recent < 0 {
 		recent = len(s.withheld)
 	}

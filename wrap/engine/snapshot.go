@@ -122,7 +122,7 @@ func (c *Conversation) needsAnswer(why reason.Code) bool {
 	case reason.Connecting:
 		return c.shell.Question().Open
 	case reason.OwnLine:
-		return c.waitsForOwnLine() && c.engine.clock.Over(c.shell.TypedAt(), awayWait)
+		return c.waitsForOwnLine() && c.engine.clock.ElapsedOrWake(c.shell.TypedAt(), awayWait)
 	default:
 		return false
 	}

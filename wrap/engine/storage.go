@@ -116,7 +116,7 @@ func (e *Engine) savedUpTo(serial int) bool {
 	if s.done >= serial {
 		return true
 	}
-	if !e.clock.Over(s.waitingFrom, diskWait) {
+	if !e.clock.ElapsedOrWake(s.waitingFrom, diskWait) {
 		return false
 	}
 	if s.health != stalled {

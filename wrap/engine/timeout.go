@@ -47,14 +47,14 @@ func (c *Conversation) limitStep(step queue.Flight, interrupt func()) {
 	o := &c.overtime
 	clock := c.engine.clock
 	timeout := step.Row.Task.Timeout
-	if timeout == 0 || !clock.Over(step.SentAt, timeout) {
+	if timeout == 0 || !clock.ElapsedOrWake(step.SentAt, timeout) {
 		return
 	}
 	if !step.Overdue {
 		c.overtime = overtime{}
 		c.tell(queue.Overdue(step.Row.ID))
 	}
-	if clock.Over(o.interruptedAt, interruptInterval) {
+	if clock.ElapsedOrWake(o.interruptedAt, interruptInterval) {
 		o.interrupts++
 		o.interruptedAt = clock.Now()
 		clock.WakeIn(interruptInterval)
@@ -109,7 +109,7 @@ func (c *Conversation) eraseReturnedPrompt() {
 		c.agent.Erase(o.prompt)
 		c.engine.clock.WakeIn(time.Nanosecond)
 		o.prompt = ""
-	case c.engine.clock.Over(o.interruptedAt, 2*interruptInterval):
+	case c.engine.clock.ElapsedOrWake(o.interruptedAt, 2*interruptInterval):
 		o.prompt = ""
 	}
 }
@@ -127,7 +127,7 @@ func (c *Conversation) limitBackground() {
 	if o.backgroundSince.IsZero() {
 		o.backgroundSince = c.engine.clock.Now()
 	}
-	if c.engine.clock.Over(o.backgroundSince, view.Head.Task.Timeout) {
+	if c.engine.clock.ElapsedOrWake(o.backgroundSince, view.Head.Task.Timeout) {
 		c.agent.GoOn()
 		c.engine.clock.WakeIn(time.Nanosecond)
 	}

@@ -140,10 +140,10 @@ func (t *agentTarget) seekReply() (over bool) {
 		r.becomeSearch(seekingReply)
 		r.endedAt = clock.Now()
 		t.readFiles(t.foundReply)
-	case r.helper == nil && clock.Over(r.answeredAt, rereadWait):
+	case r.helper == nil && clock.ElapsedOrWake(r.answeredAt, rereadWait):
 		t.readFiles(t.foundReply)
 	}
-	return clock.Over(r.endedAt, replySearchLimit)
+	return clock.ElapsedOrWake(r.endedAt, replySearchLimit)
 }
 
 func (t *agentTarget) foundReply(found reply.Found) {
@@ -165,7 +165,7 @@ func (t *agentTarget) seekSession() {
 	if r.search != sessionDue || t.command.Profile.Replies.Files == nil || t.Delivering() {
 		return
 	}
-	if t.conversation.engine.clock.Over(r.since, sessionWait) {
+	if t.conversation.engine.clock.ElapsedOrWake(r.since, sessionWait) {
 		r.becomeSearch(notSearching)
 		t.readFiles(func(reply.Found) {})
 	}

@@ -105,16 +105,16 @@ func (r *Reporter) stuck(c *engine.Conversation) bool {
 	}
 	switch s.Reason {
 	case reason.Question:
-		return showsPrompt(c.Shell()) && r.clock.Over(c.Shell().Pane().OutputAt(), questionWait)
+		return showsPrompt(c.Shell()) && r.clock.ElapsedOrWake(c.Shell().Pane().OutputAt(), questionWait)
 	case reason.Dialog, reason.Approval:
-		return r.clock.Over(r.stuckSince, dialogWait)
+		return r.clock.ElapsedOrWake(r.stuckSince, dialogWait)
 	default:
-		return r.standsStill(screenOf(c)) || r.clock.Over(r.stuckSince, obstacleLimit)
+		return r.standsStill(screenOf(c)) || r.clock.ElapsedOrWake(r.stuckSince, obstacleLimit)
 	}
 }
 
 func (r *Reporter) standsStill(p *pane.Pane) bool {
-	quiet := r.clock.Over(r.stuckSince, quietWait) && r.clock.Over(p.OutputAt(), quietWait)
+	quiet := r.clock.ElapsedOrWake(r.stuckSince, quietWait) && r.clock.ElapsedOrWake(p.OutputAt(), quietWait)
 	return quiet && len(screenLines(p)) > 0
 }
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"lineup/queue"
 	"lineup/queue/reason"
 )
 
@@ -19,6 +20,21 @@ func TestOnlyAnImmediateCommandGoesThroughDuringATurn(t *testing.T) {
 	r.Pass(time.Second)
 	r.ran("> work [slow 60]", "> /cost")
 	r.queued("/review", "/cost", "/tmp/x is broken")
+}
+
+func TestAKeyForTheAgentWaitsForThePromptThatIsBeingTyped(t *testing.T) {
+	const shiftTab = "\x1b[Z"
+	r := start(t)
+	r.enter("one [slow 5]", "two [slow 60]")
+	r.typeKeys("half a line")
+	r.AgentLag = time.Second
+	r.until(func() bool { return r.snapshot().Delivery.Phase == queue.Sending })
+	r.press(shiftTab)
+	r.until(func() bool { return strings.Contains(r.Agent.Input, shiftTab) })
+	if !strings.HasSuffix(r.Agent.Input, "\r"+shiftTab) {
+		t.Errorf("the agent got %q", r.Agent.Input)
+	}
+	r.ran("> one [slow 5]", "> two [slow 60]")
 }
 
 func TestTypingFarAheadOfASlashCommandIsTheSame(t *testing.T) {

@@ -147,7 +147,7 @@ func (s *Session) finish() {
 		s.front.Close()
 	}
 	awaitsReply := s.attended() && s.ui.AwaitsReply()
-	if !awaitsReply || s.clock.Over(s.closedAt, replyWait) {
+	if !awaitsReply || s.clock.ElapsedOrWake(s.closedAt, replyWait) {
 		s.out.Add(effect.Exit{Status: s.engine.Ending().Status})
 	}
 }

@@ -16,7 +16,7 @@ const applicationCursorKeys screen.Mode = 1
 func (s *Shell) evidence() QuestionKind {
 	terminal := s.pane.Inspection()
 	prompt := s.prompt()
-	startingUp := s.runner.Stage() == shellhooks.Starting && !s.pane.Booting() && !s.clock.Over(s.startedAt, startGrace)
+	startingUp := s.runner.Stage() == shellhooks.Starting && !s.pane.Booting() && !s.clock.ElapsedOrWake(s.startedAt, startGrace)
 	switch {
 	case terminal.Hidden && !terminal.Raw:
 		return Secret
@@ -79,7 +79,7 @@ func (s *Shell) cannotTell() bool {
 	return modeSaysNothing && terminal.Reading == program.ReadingUnknown
 }
 
-func (s *Shell) quiet() bool { return s.clock.Over(s.pane.OutputAt(), quietWait) }
+func (s *Shell) quiet() bool { return s.clock.ElapsedOrWake(s.pane.OutputAt(), quietWait) }
 
 // showsNewQuestion reports whether the screen ends in a question that has had no answer.
 func (s *Shell) showsNewQuestion() bool {

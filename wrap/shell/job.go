@@ -81,7 +81,7 @@ func (s *Shell) Starting() bool {
 // SlowToStart reports whether a command has waited too long for the first prompt.
 func (s *Shell) SlowToStart() bool {
 	const patience = 5 * time.Second
-	return s.job != nil && s.Starting() && s.clock.Over(s.startedAt, patience)
+	return s.job != nil && s.Starting() && s.clock.ElapsedOrWake(s.startedAt, patience)
 }
 
 // Trouble says which start-up file keeps the shell from its prompt, if that is known.

@@ -136,7 +136,7 @@ func (s *Shell) Question() Question {
 	if !q.confirmed() {
 		return Question{}
 	}
-	return Question{Kind: q.kind, Since: q.since, Open: s.clock.Over(q.since, 0)}
+	return Question{Kind: q.kind, Since: q.since, Open: s.clock.ElapsedOrWake(q.since, 0)}
 }
 
 // CheckFor brings Question up to date for a key that was typed at t, and reports whether
@@ -146,7 +146,7 @@ func (s *Shell) CheckFor(t time.Time) (done bool) {
 	if !s.TakesKeys() || (q.confirmed() && s.pane.Screen.Alternate()) {
 		return true
 	}
-	justAnswered := !s.clock.Over(q.answeredAt, 2*settleWait)
+	justAnswered := !s.clock.ElapsedOrWake(q.answeredAt, 2*settleWait)
 	if q.checkedAt.Before(t) || justAnswered {
 		q.wantedBy = t
 		s.inspectIfDue()
@@ -160,7 +160,7 @@ func (s *Shell) CheckFor(t time.Time) (done bool) {
 // mayReadOn reports whether the command may only be busy with the last key that it was given.
 func (s *Shell) mayReadOn() bool {
 	q := &s.question
-	return q.phase == silent && !s.clock.Over(q.keyAt, readOnWait)
+	return q.phase == silent && !s.clock.ElapsedOrWake(q.keyAt, readOnWait)
 }
 
 // aboutToAsk reports whether the screen's last line, if it stays, will count as a question that
@@ -171,7 +171,7 @@ func (s *Shell) aboutToAsk(t time.Time) bool {
 		return false
 	}
 	wasOnScreen := !t.Before(s.pane.OutputAt())
-	inDialogue := !s.clock.Over(q.keyAt, dialoguePause)
+	inDialogue := !s.clock.ElapsedOrWake(q.keyAt, dialoguePause)
 	return (wasOnScreen || inDialogue) && s.showsNewQuestion()
 }
 
@@ -203,14 +203,14 @@ func (s *Shell) inspectionDue() bool {
 	case q.checkedAt.Before(q.wantedBy):
 		return true
 	case q.phase == noticed:
-		return s.clock.Over(q.noticedAt, confirmWait)
+		return s.clock.ElapsedOrWake(q.noticedAt, confirmWait)
 	case s.mayReadOn():
-		return s.clock.Over(q.checkedAt, settleWait)
-	case s.clock.Over(q.checkedAt, inspectionInterval) && q.checkedAt.Before(s.clock.Now()):
+		return s.clock.ElapsedOrWake(q.checkedAt, settleWait)
+	case s.clock.ElapsedOrWake(q.checkedAt, inspectionInterval) && q.checkedAt.Before(s.clock.Now()):
 		return true
 	}
 	for _, wait := range []time.Duration{settleWait, quietWait} {
-		if q.checkedAt.Before(changedAt.Add(wait)) && s.clock.Over(changedAt, wait) {
+		if q.checkedAt.Before(changedAt.Add(wait)) && s.clock.ElapsedOrWake(changedAt, wait) {
 			return true
 		}
 	}

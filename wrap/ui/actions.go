@@ -167,8 +167,9 @@ func (u *UI) applyRequest(request prompt.Request, k keys.Key) {
 		u.passBang(k)
 	case prompt.PassKey:
 		actsAsEnter := k.Raw == "\r" // Ctrl-Enter, in the encoding that the agent has asked for
-		if !u.showsBlock() && u.agentTakesKeys() && !actsAsEnter {
-			u.toAgent(k)
+		if !u.showsBlock() && !actsAsEnter {
+			u.current.passing = append(u.current.passing, k)
+			u.passKeys(u.current)
 		}
 	case prompt.OtherView:
 		u.switchView()
@@ -193,6 +194,22 @@ func (u *UI) applyRequest(request prompt.Request, k keys.Key) {
 func (u *UI) agentTakesKeys() bool {
 	a := u.current.Agent()
 	return a != nil && !a.Delivering() && u.current.Snapshot().Seen.Agent != queue.Blocked
+}
+
+// passKeys gives the agent the keys that the panel has had no use for, once lineup has finished
+// typing any prompt. They were not meant for a dialog, so one that has opened gets none.
+func (u *UI) passKeys(t *tab) {
+	a := t.Agent()
+	if a != nil && a.Delivering() {
+		return
+	}
+	passing := t.passing
+	t.passing = nil
+	if t == u.current && u.agentTakesKeys() {
+		for _, k := range passing {
+			u.toAgent(k)
+		}
+	}
 }
 
 func (u *UI) passBang(k keys.Key) {

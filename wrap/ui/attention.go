@@ -58,7 +58,7 @@ func (u *UI) announceNeed(t *tab) {
 	case a.state == told:
 	case userIsHere:
 		a.state = told
-	case expectsToBeAway && u.clock.Over(a.since, needWait):
+	case expectsToBeAway && u.clock.ElapsedOrWake(a.since, needWait):
 		a.state = told
 		u.notify(s, prompt.NeedsYou)
 	}

@@ -30,14 +30,14 @@ func (u *UI) keepDraft(t *tab) {
 	if t.panel.DraftLen() == 0 {
 		d.riskyKeyAt = time.Time{}
 	}
-	if !u.clock.Over(d.riskyKeyAt, engine.SecretWindow) {
+	if !u.clock.ElapsedOrWake(d.riskyKeyAt, engine.SecretWindow) {
 		if t.Snapshot().SecretRisk {
 			t.panel.SuspectDraft()
 		}
 		return
 	}
 	changed := d.revision != t.panel.Revision()
-	if changed && (t.panel.DraftLen() <= shortDraft || u.clock.Over(d.savedAt, draftInterval)) {
+	if changed && (t.panel.DraftLen() <= shortDraft || u.clock.ElapsedOrWake(d.savedAt, draftInterval)) {
 		d.revision = t.panel.Revision()
 		d.savedAt = u.clock.Now()
 		t.SaveDraft(t.panel.Draft())
@@ -62,7 +62,7 @@ func (u *UI) BeforeQuit() {
 
 // saveLastDraft saves the input when there is no time left to see if a password is asked for.
 func (u *UI) saveLastDraft(t *tab) {
-	if t.NearPasswordPrompt() && !u.clock.Over(t.draft.riskyKeyAt, engine.SecretWindow) {
+	if t.NearPasswordPrompt() && !u.clock.ElapsedOrWake(t.draft.riskyKeyAt, engine.SecretWindow) {
 		t.panel.SuspectDraft()
 	}
 	t.SaveDraft(t.panel.Draft())

@@ -42,7 +42,7 @@ type projectFiles struct {
 func (u *UI) serveFiles() {
 	f := &u.helpers.files
 	panel := u.current.panel
-	if f.lister != nil && u.clock.Over(f.startedAt, filesWait) {
+	if f.lister != nil && u.clock.ElapsedOrWake(f.startedAt, filesWait) {
 		f.finish()
 	}
 	if !panel.WantsFiles() {

@@ -38,7 +38,7 @@ func (u *UI) Edited(text string, err error) {
 	u.current.panel.SetText(strings.TrimRight(text, "\r\n"))
 }
 
-func (u *UI) listing() bool { return !u.clock.Over(u.helpers.listedAt, helperWait) }
+func (u *UI) listing() bool { return !u.clock.ElapsedOrWake(u.helpers.listedAt, helperWait) }
 
 func (u *UI) startListing() {
 	dir := u.current.panel.Completion()

@@ -89,7 +89,7 @@ func (u *UI) ImagesCopied(request effect.CopyImages, names []images.Name, err er
 
 // expireImageCheck gives up on an answer that does not come.
 func (u *UI) expireImageCheck() {
-	if u.checkingForImages() && u.clock.Over(u.helpers.images.since, copyWait) {
+	if u.checkingForImages() && u.clock.ElapsedOrWake(u.helpers.images.since, copyWait) {
 		u.endImageCheck(nil, errCopyTooSlow)
 	}
 }

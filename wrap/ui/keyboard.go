@@ -123,7 +123,7 @@ func (u *UI) keysMustWait() bool {
 		return true
 	}
 	earlierKeysOnTheirWay := u.tabs[0].Shell().HoldsKeys()
-	return earlierKeysOnTheirWay && !u.clock.Over(u.keyboard.backlog[0].At, helperWait)
+	return earlierKeysOnTheirWay && !u.clock.ElapsedOrWake(u.keyboard.backlog[0].At, helperWait)
 }
 
 func (u *UI) noteVerdict(verdict intercept.Verdict) {

@@ -80,7 +80,7 @@ func (u *UI) draw() {
 		return
 	}
 	t.panel.SetScene(u.panelSurroundings(), u.tabList())
-	shrinkDue := !l.roomySince.IsZero() && u.clock.Over(l.roomySince, shrinkDelay)
+	shrinkDue := !l.roomySince.IsZero() && u.clock.ElapsedOrWake(l.roomySince, shrinkDelay)
 	if !shrinkDue && l.drawn.shows(t, l.window) {
 		return
 	}
@@ -131,7 +131,7 @@ func (u *UI) tellChildrenOnceAligned() {
 	if l.untoldSince.IsZero() {
 		return
 	}
-	if u.display.Aligned() || u.clock.Over(l.untoldSince, alignmentWait) {
+	if u.display.Aligned() || u.clock.ElapsedOrWake(l.untoldSince, alignmentWait) {
 		l.untoldSince = time.Time{}
 		u.tellChildren()
 	}
@@ -174,7 +174,7 @@ func (u *UI) chooseHeight() int {
 	if l.roomySince.IsZero() || panel.Dragging() {
 		l.roomySince = u.clock.Now()
 	}
-	if mustChange || u.clock.Over(l.roomySince, shrinkDelay) {
+	if mustChange || u.clock.ElapsedOrWake(l.roomySince, shrinkDelay) {
 		l.roomySince = time.Time{}
 		return want
 	}

@@ -41,7 +41,7 @@ func (u *UI) followRedraw() {
 		t.Pane().Screen.KeepBookmark()
 	}
 	v := &u.view
-	if u.redrawExpected() && u.clock.Over(v.resizedAt, redrawWindow) {
+	if u.redrawExpected() && u.clock.ElapsedOrWake(v.resizedAt, redrawWindow) {
 		v.resizedAt = time.Time{}
 		u.display.ExpectRedraw(display.Redraw{})
 	}
@@ -54,5 +54,5 @@ func (u *UI) awaitsRedraw() bool {
 	if a == nil || u.viewed() != t.Pane() || !u.display.Redrawing(t.Pane().Screen) {
 		return false
 	}
-	return !a.ShowsEditor() && !u.clock.Over(t.Pane().OutputAt(), redrawPause)
+	return !a.ShowsEditor() && !u.clock.ElapsedOrWake(t.Pane().OutputAt(), redrawPause)
 }

@@ -11,6 +11,7 @@ import (
 
 	"lineup/intercept"
 	"lineup/intercept/keymap"
+	"lineup/intercept/keys"
 	"lineup/internal/lib/deadline"
 	"lineup/prompt"
 	"lineup/queue/row"
@@ -60,6 +61,8 @@ type tab struct {
 	router    *intercept.Router
 	draft     draftKeeper
 	attention attention
+	// passing has the keys that are on their way from the panel to the agent.
+	passing []keys.Key
 }
 
 // ChildRows returns how many of a window's rows the first child starts with.
@@ -119,6 +122,7 @@ func (u *UI) Advance() bool {
 	for _, t := range u.tabs {
 		t.panel.Advance()
 		u.keepDraft(t)
+		u.passKeys(t)
 	}
 	u.serveFiles()
 	u.current.panel.SetLoadingFiles(u.helpers.files.lister != nil)

@@ -131,7 +131,7 @@ func (u *UI) mayLeaveAgent() bool {
 	s := u.current.Snapshot()
 	inUse := s.Seen.Editor == queue.Draft || (s.Seen.Agent == queue.Blocked && !u.current.panel.IsOpen())
 	usersOwnCommand := s.Command.Row.Pace != row.InTurn
-	return u.helpers.editor == nil && u.clock.Over(u.view.typedAt, typingPause) && (!inUse || usersOwnCommand)
+	return u.helpers.editor == nil && u.clock.ElapsedOrWake(u.view.typedAt, typingPause) && (!inUse || usersOwnCommand)
 }
 
 // showReleased shows each pane that has finished rows, which leaves them with the terminal.

@@ -16,9 +16,9 @@ func (c *Clock) Set(now time.Time) { *c = Clock{now: now} }
 // Now returns the time given to Set.
 func (c *Clock) Now() time.Time { return c.now }
 
-// Over reports whether d has passed since start. If not, it asks to be woken
-// when it has. Any wait that starts at the zero time is over.
-func (c *Clock) Over(start time.Time, d time.Duration) bool {
+// ElapsedOrWake reports whether d has passed since start. If not, it asks to be woken
+// when it has. Any wait that starts at the zero time has elapsed.
+func (c *Clock) ElapsedOrWake(start time.Time, d time.Duration) bool {
 	if start.IsZero() {
 		return true
 	}
@@ -33,7 +33,7 @@ func (c *Clock) Over(start time.Time, d time.Duration) bool {
 }
 
 // WakeIn asks to be woken after d, for what can only be polled.
-func (c *Clock) WakeIn(d time.Duration) { c.Over(c.now, d) }
+func (c *Clock) WakeIn(d time.Duration) { c.ElapsedOrWake(c.now, d) }
 
 // Wake returns when the first unfinished wait ends, or the zero time.
 func (c *Clock) Wake() time.Time { return c.wake }

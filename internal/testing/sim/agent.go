@@ -11,6 +11,8 @@ import (
 type Agent struct {
 	*demo.Agent
 	ID effect.ChildID
+	// Input is all that has been written to it.
+	Input string
 
 	world *World
 	clock deadline.Clock
@@ -26,7 +28,10 @@ func (w *World) newAgent(id effect.ChildID) *Agent {
 	return a
 }
 
-func (a *Agent) read(keys string) { a.world.after(a.world.AgentLag, func() { a.run(keys) }) }
+func (a *Agent) read(keys string) {
+	a.Input += keys
+	a.world.after(a.world.AgentLag, func() { a.run(keys) })
+}
 
 func (a *Agent) inspect() program.TerminalState { return program.TerminalState{Raw: true} }
 

@@ -58,7 +58,7 @@ func cline() Profile {
 			ShowsCursor:  true,
 			Find:         findClineEditor,
 		},
-		Input: Input{BurstGap: 50 * time.Millisecond},
+		Input: Input{AttachesImages: true, BurstGap: 50 * time.Millisecond},
 
 		FindState: findClineState,
 		Transcript: Transcript{
