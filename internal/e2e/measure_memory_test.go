@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -33,7 +34,7 @@ func (w *world) queueMebibytes(rows int, sizes ...int) {
 	w.lineup("pause")
 	for _, size := range sizes {
 		const markup = len("- \n")
-		text := strings.ReplaceAll(prose(size<<20/rows), "\n", " ")[:size<<20/rows-markup]
+		text := prose(size<<20/rows, math.MaxInt)[:size<<20/rows-markup]
 		w.write("../plan.md", strings.Repeat("- "+text+"\n", rows))
 		w.lineup("load", "../plan.md")
 	}

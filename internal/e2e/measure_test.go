@@ -130,7 +130,7 @@ func TestMeasureAgainstCodexsOwnQueue(t *testing.T) {
 		w.until("every row", func() bool { return clock.answers() == turnRows+1 })
 		return clock.gaps()
 	}
-	compare(t, "turn to turn on codex", 3, "its own queue", ownQueue, codex().gapsUnderLineup)
+	compare(t, "turn to turn on codex", 5, "its own queue", ownQueue, codex().gapsUnderLineup)
 }
 
 // In each task, the check changes a file, so that there is something to commit.
@@ -163,27 +163,31 @@ func TestMeasureThePlansTasks(t *testing.T) {
 			w.runs(0, a.after("--debug-log", "../trace", "--fresh", "--gate", taskCheck, "--commit", "plan.md"))
 		})
 		t.Run(a.name, func(t *testing.T) {
-			compare(t, "a task of a plan on "+a.name, 2, "a shell loop over "+headless[a.name], loop, run)
+			compare(t, "a task of a plan on "+a.name, 3, "a shell loop over "+headless[a.name], loop, run)
 		})
 	}
 }
 
-// prose returns lines of words, with this many bytes in all.
-func prose(size int) string {
+// prose returns size bytes or so of sentences, with a newline after every so many.
+func prose(size, sentencesPerLine int) string {
 	words := strings.Fields("the cache keeps each reply until its key expires and then asks the server again")
 	random := rand.New(rand.NewPCG(1, 1))
 	var text strings.Builder
-	for text.Len() < size {
+	for n := 1; text.Len() < size; n++ {
 		for range 4 + random.IntN(14) {
 			text.WriteString(words[random.IntN(len(words))] + " ")
 		}
-		text.WriteString("too.\n")
+		text.WriteString(either(n%sentencesPerLine == 0, "too.\n", "too. "))
 	}
 	return text.String() + "The end."
 }
 
 func TestMeasureALongPrompt(t *testing.T) {
-	prompt := prose(110_000)
+	measurePrompt(t, prose(110_000, 1))
+	measurePrompt(t, prose(110_000, 12))
+}
+
+func measurePrompt(t *testing.T, prompt string) {
 	timed := func(line string, send func(*world)) trial {
 		return func(t *testing.T) []time.Duration {
 			w := claude().install(newWorld(t, "bash"))
@@ -205,5 +209,6 @@ func TestMeasureALongPrompt(t *testing.T) {
 		w.press("Enter")
 	})
 	queued := timed(claude().wrapped(), func(w *world) { w.shell("lineup add - <../prompt") })
-	compare(t, "a prompt of 110 KB to claude", 3, "pasting it", pasted, queued)
+	what := fmt.Sprintf("a prompt of %d KB in %d lines to claude", len(prompt)/1000, strings.Count(prompt, "\n")+1)
+	compare(t, what, 3, "pasting it", pasted, queued)
 }

@@ -76,10 +76,14 @@ func (c *Conversation) endTask(end queue.TaskEnd) {
 }
 
 func (c *Conversation) recordStage(r row.Row, stage effect.Stage) {
-	if r.InRun() {
-		c.captures.outdate() // the plan may be in the work tree
-		c.engine.out.Add(effect.Record{Row: r.ID, Key: r.Task.Key, Stage: stage})
+	if !r.InRun() {
+		return
 	}
+	tickedAlready := stage == effect.Passed && r.Role() == row.Committing
+	if !tickedAlready {
+		c.captures.outdate() // the plan may be in the work tree
+	}
+	c.engine.out.Add(effect.Record{Row: r.ID, Key: r.Task.Key, Stage: stage})
 }
 
 // prepareStep has the plan's file made ready for the head's step, if that needs it.
@@ -99,7 +103,6 @@ func (c *Conversation) prepareStep() {
 // Recorded takes the answer to an effect.Record.
 func (e *Engine) Recorded(record effect.Record, command string, err error) {
 	c := e.First() // only it has a run
-	c.captures.outdate()
 	switch {
 	case e.Ended():
 	case record.Stage == effect.AboutToStage, record.Stage == effect.AboutToCommit:

@@ -37,6 +37,7 @@ func withVersion2(p Profile) Profile {
 		Prompt:      re(`^ +┃`),
 		Error:       re(`^ +Error: `),
 	}
+	p.Spinner = Sign{In: BelowEditor, Pattern: re(`\binterrupt\b`)}
 	p.Jobs = append(p.Jobs, Sign{In: BelowEditor, Pattern: re(`\b(\d+) shells?\b`)})
 	p.WakeWait = 2 * time.Second
 	return p

@@ -10,6 +10,7 @@ import (
 // a reply has a duration only if the turn ended cleanly.
 func opencodeWithoutPlugins(p *Profile) {
 	p.Signals = "its screen"
+	p.Spinner = Sign{}
 	p.States = append(p.States,
 		StateRule{State: Working, Editor: Showing, When: Sign{In: BelowEditor, Pattern: re(`\binterrupt\b`)}},
 		StateRule{State: Idle},

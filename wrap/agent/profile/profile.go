@@ -79,7 +79,7 @@ type Profile struct {
 	// TurnTask is the ID of a task that the agent's hooks report as done after a clean turn.
 	TurnTask string
 	// Spinner shows until the frame that ends a turn. It is set only for an agent whose title
-	// is never idle between two steps of a turn.
+	// or report is never idle between two steps of a turn.
 	Spinner Sign
 	// NewConversation lists the signs that all show when a new conversation is ready, and has
 	// no prompt yet. If they do not show, a short wait stands in for them, unless

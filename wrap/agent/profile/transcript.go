@@ -146,8 +146,8 @@ func (p Profile) ProvesEnd(v View) bool {
 	return p.turnTaskDone(v) || matches(p.Transcript.Finished, p.Transcript.lastItem(v).text)
 }
 
-// SpinnerHasGone reports whether the screen has caught up with an idle title, for an agent
-// whose title can be trusted.
+// SpinnerHasGone reports whether the screen has caught up with an agent that says it is
+// idle, if that can be trusted.
 func (p Profile) SpinnerHasGone(v View) bool {
 	return p.Spinner.Pattern != nil && !p.Spinner.shows(v)
 }

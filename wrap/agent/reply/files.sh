@@ -8,8 +8,9 @@ export LC_ALL=C
 exec 2>/dev/null
 date +%s.%N
 find "$1/" -name "$2" -mmin -2 | while IFS= read -r file; do
-  printf 'first %s\n' "$(head -n 1 "$file")"
-  grep -aE "$3|$4" "$file" | grep -avE "$5" | PROMPT=$3 awk '
+  grep -aE "$3|$4" "$file" | FILE=$file PROMPT=$3 SUBAGENT=$5 awk '
+    BEGIN { getline first <ENVIRON["FILE"]; print "first " first }
+    $0 ~ ENVIRON["SUBAGENT"] { next }
     $0 ~ ENVIRON["PROMPT"] { prompt = $0; reply = ""; next }
     { reply = $0 }
     END { print "prompt " prompt; print "reply " reply }'
