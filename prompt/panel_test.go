@@ -112,7 +112,7 @@ func TestThePanelInFortyColumns(t *testing.T) {
 }
 
 func TestColoursAreFromThePaletteAndNoColorHasNone(t *testing.T) {
-	for theme, allowed := range map[Theme]string{{}: `^(|1|2|4|7|1;34|31|32|35)$`, {NoColor: true}: `^(|1|2|4|7)$`} {
+	for theme, allowed := range map[Theme]string{{}: `^(|1|2|4|7|1;94|31|32|35)$`, {NoColor: true}: `^(|1|2|4|7)$`} {
 		p := newPanel(theme, "!one", "two")
 		p.typed("\x1b[A")
 		p.snapshot().Reason = reason.TurnFailed

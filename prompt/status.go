@@ -344,7 +344,7 @@ func (p *Panel) wayOutOfStop() string {
 		return "edit or delete the row"
 	case s.Reason == reason.LinkLost:
 		return "Ctrl-C quits and keeps the rows"
-	case s.Reason.BlamesHead() && s.Head.ID == s.Results.Last.Row.ID:
+	case s.Reason.BlamesHead() && s.HeadFailed:
 		return p.goOnKeys("runs it again")
 	}
 	return p.goOnKeys("resumes")

@@ -93,16 +93,22 @@ func DescribeTasks(tasks []outcome.Task, again string) []string {
 	const mostNotRun = 3
 	var lines []string
 	counts := map[outcome.Fate]int{}
+	failed := 0
 	for _, task := range tasks {
 		counts[task.Fate]++
+		if task.Fate == outcome.Unfinished && hasFailed(task) {
+			failed++
+		}
 		if task.Fate != outcome.NotRun || counts[task.Fate] <= mostNotRun {
 			lines = append(lines, describeTask(task)...)
 		}
 	}
+	stopped := counts[outcome.Unfinished] - failed
 	total := joinWords(", ",
 		fmt.Sprintf("%d of %s passed", counts[outcome.Passed], count(len(tasks), "task")),
 		only(counts[outcome.Skipped] > 0, fmt.Sprintf("%d skipped", counts[outcome.Skipped])),
-		only(counts[outcome.Unfinished] > 0, fmt.Sprintf("%d unfinished", counts[outcome.Unfinished])),
+		only(failed > 0, fmt.Sprintf("%d failed", failed)),
+		only(stopped > 0, fmt.Sprintf("%d stopped", stopped)),
 		only(counts[outcome.NotRun] > 0, fmt.Sprintf("%d not run", counts[outcome.NotRun])),
 	)
 	return append(lines, joinWords(" ", total+".", only(counts[outcome.Passed] < len(tasks), again)))
@@ -128,10 +134,14 @@ func fateOf(task outcome.Task) string {
 		return "skipped"
 	case task.Fate == outcome.NotRun:
 		return "not run"
-	case task.Failure.Row.ID == 0, task.Failure.Kind == outcome.CutShort:
-		return "stopped"
+	case hasFailed(task):
+		return "failed"
 	}
-	return "failed"
+	return "stopped"
+}
+
+func hasFailed(task outcome.Task) bool {
+	return task.Failure.Row.ID != 0 && task.Failure.Kind != outcome.CutShort
 }
 
 // whatFailed names the step of a task that failed, and says how.
@@ -139,7 +149,7 @@ func whatFailed(r outcome.Result) string {
 	step := "The turn"
 	switch role := r.Row.Role(); {
 	case role == row.Checking:
-		step = "The check `" + shorten(r.Row.Text) + "`"
+		step = "The gate `" + shorten(r.Row.Text) + "`"
 	case role == row.Staging, role == row.Committing:
 		step = "The commit"
 	case role == row.StartingNew:

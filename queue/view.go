@@ -54,6 +54,8 @@ type View struct {
 	// Head is the first of them. Offered is set while it is in the user's input.
 	Head    row.Row
 	Offered bool
+	// HeadFailed is set if the head has run before, and has failed.
+	HeadFailed bool
 	// Editing is the row under edit in the panel, and Deleted the one that Undo would bring back.
 	Editing, Deleted row.ID
 	// LastID is the greatest ID so far.
@@ -123,13 +125,14 @@ func (q *Queue) refreshView() {
 		Shell:     q.shell,
 		InputFree: q.inputFree,
 
-		Waiting:  len(q.waiting.rows),
-		Commands: q.waiting.commands,
-		Head:     q.waiting.head(),
-		Offered:  q.offer == offered,
-		Editing:  q.editing,
-		Deleted:  q.lastDeleted(),
-		LastID:   q.lastID,
+		Waiting:    len(q.waiting.rows),
+		Commands:   q.waiting.commands,
+		Head:       q.waiting.head(),
+		Offered:    q.offer == offered,
+		HeadFailed: q.record.HasFailed(q.waiting.head().ID),
+		Editing:    q.editing,
+		Deleted:    q.lastDeleted(),
+		LastID:     q.lastID,
 
 		Delivery:   q.flights.first(row.Prompt, Saving, Sending),
 		Turn:       q.flights.first(row.Prompt, Running),

@@ -59,6 +59,9 @@ func diff(c *cli.Context) error {
 	}
 	err = write(c, patch)
 	warnOfDoubts(entry, receipt)
+	if c.NArg() == 0 && hasLaterTurn(entry) {
+		warn("this is the last row; the agent has had a later turn that was not queued, and has no snapshot")
+	}
 	return err
 }
 
@@ -114,7 +117,7 @@ func warnOfDoubts(entry api.Entry, receipt worktree.Receipt) {
 	if entry.Event != api.Ended {
 		return
 	}
-	warn(fmt.Sprintf("%s includes any edit that you made yourself between %s and %s", nameOf(entry),
+	warn(fmt.Sprintf("if you edited files while %s ran (%s to %s), those edits are included", nameOf(entry),
 		startOf(entry).Local().Format(time.TimeOnly), entry.Time.Local().Format(time.TimeOnly)))
 	if entry.Shared {
 		warn("some of these changes may come from another turn of the agent, which ran at the same time")

@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -50,9 +49,7 @@ func doctor(c *cli.Context) error {
 	checks := []func() finding{
 		func() finding { return checkTerminal(settings) },
 		func() finding { return checkShell(text(c, "shell")) },
-		func() finding {
-			return finding{topic: "config", details: cmp.Or(configPath, config.Path()), problem: configErr}
-		},
+		func() finding { return checkConfig(cmp.Or(configPath, config.Path()), configErr) },
 		checkState,
 		checkSockets,
 	}
@@ -71,7 +68,7 @@ func doctor(c *cli.Context) error {
 	if required {
 		checks = append(checks, func() finding { return checkProfile(catalog, names[0]) })
 	}
-	return report(c.App.Writer, runChecks(checks))
+	return report(c.App.Writer, startChecks(checks))
 }
 
 const noAgentAdvice = `none is on your PATH: install one, as with npm install -g @anthropic-ai/claude-code
@@ -82,21 +79,22 @@ func isInstalled(program string) bool {
 	return err == nil
 }
 
-// runChecks runs them all at once, as an agent can take seconds to print its version.
-func runChecks(checks []func() finding) []finding {
-	findings := make([]finding, len(checks))
-	var running sync.WaitGroup
-	for i, check := range checks {
-		running.Go(func() { findings[i] = check() })
+// startChecks runs them all at once, as an agent can take seconds to print its version.
+func startChecks(checks []func() finding) []<-chan finding {
+	var findings []<-chan finding
+	for _, check := range checks {
+		found := make(chan finding, 1)
+		go func() { found <- check() }()
+		findings = append(findings, found)
 	}
-	running.Wait()
 	return findings
 }
 
-// report prints the findings, and fails if any has a problem.
-func report(w io.Writer, findings []finding) error {
+// report prints the findings in order, each as soon as it can. It fails if any has a problem.
+func report(w io.Writer, findings []<-chan finding) error {
 	var result error
-	for _, f := range findings {
+	for _, found := range findings {
+		f := <-found
 		_, _ = fmt.Fprintf(w, "%-9s %s\n", f.topic, strings.ReplaceAll(f.details, "\n", "\n          "))
 		if f.problem != nil {
 			_, _ = fmt.Fprintf(w, "  PROBLEM %s\n", glyph.Inert(f.problem.Error()))
@@ -166,6 +164,14 @@ func checkShell(name string) finding {
 		details += fmt.Sprintf(" ran a command %s after starting", took.Round(time.Millisecond))
 	}
 	return finding{topic: "shell", details: details, problem: err}
+}
+
+func checkConfig(path string, problem error) finding {
+	f := finding{topic: "config", details: path, problem: problem}
+	if _, err := os.Stat(path); err != nil && problem == nil {
+		f.details += " does not exist, so the defaults apply"
+	}
+	return f
 }
 
 func checkState() finding {

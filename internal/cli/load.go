@@ -23,7 +23,7 @@ import (
 )
 
 func byFlag() cli.Flag {
-	return &cli.StringFlag{Name: "by", Usage: "Make a task of each `KIND` in the plan: heading, box, item or line"}
+	return &cli.StringFlag{Name: "by", Usage: "Choose the `KIND` of thing that counts as a task: heading, box (a checkbox), item (in a list) or line"}
 }
 
 func loadCommand() *cli.Command {

@@ -14,6 +14,7 @@ import (
 
 	"lineup/internal/lib/glyph"
 	"lineup/queue/api"
+	"lineup/queue/control"
 	"lineup/queue/images"
 	"lineup/queue/outcome"
 	"lineup/queue/row"
@@ -60,6 +61,7 @@ func printLog(c *cli.Context) error {
 	} else {
 		limit = cmp.Or(limit, defaultLogLength)
 		entries = mergeEnds(lastEntries(log, wanted, entriesPerLine*limit))
+		markRunning(entries)
 	}
 	if limit > 0 && len(entries) > limit {
 		entries = entries[len(entries)-limit:]
@@ -80,13 +82,14 @@ func clearLog(c *cli.Context) error {
 // relevant picks the entries of one conversation or agent, or else those of this
 // directory if it has any.
 func relevant(log iter.Seq[api.Entry], to string, all bool) func(api.Entry) bool {
+	isShown := func(e api.Entry) bool { return e.Event != api.OwnTurn }
 	if to != "" {
-		return func(e api.Entry) bool { return to == e.Conversation.String() || to == e.Agent }
+		return func(e api.Entry) bool { return isShown(e) && (to == e.Conversation.String() || to == e.Agent) }
 	}
 	dir := workingDir()
-	isHere := func(e api.Entry) bool { return e.Dir == dir }
+	isHere := func(e api.Entry) bool { return isShown(e) && e.Dir == dir }
 	if all || len(lastEntries(log, isHere, 1)) == 0 {
-		return func(api.Entry) bool { return true }
+		return isShown
 	}
 	return isHere
 }
@@ -136,6 +139,22 @@ func mergeEnds(entries []api.Entry) []api.Entry {
 	return merged
 }
 
+// markRunning gives an outcome to the rows that have none because they are still under way.
+func markRunning(entries []api.Entry) {
+	isOpen := func(e api.Entry) bool { return e.Event == api.Sent }
+	if !slices.ContainsFunc(entries, isOpen) {
+		return
+	}
+	statuses, _ := control.DefaultDirs().All() // a row that cannot be asked about has no result
+	for _, s := range statuses {
+		for i, e := range entries {
+			if isOpen(e) && e.Conversation == s.ID && s.Current != nil && s.Current.ID == e.Row.ID {
+				entries[i].Outcome = "running"
+			}
+		}
+	}
+}
+
 // showLog prints a line for each row, with the start of its reply below. The command that
 // reopens a session follows the last of that session's rows.
 func showLog(w io.Writer, entries []api.Entry) {
@@ -182,7 +201,7 @@ func changesOf(e api.Entry) string {
 }
 
 func durationOf(e api.Entry) string {
-	if e.Row == nil || e.Outcome == "" {
+	if e.Event != api.Ended {
 		return ""
 	}
 	return time.Duration(e.Seconds * float64(time.Second)).Round(time.Second).String()

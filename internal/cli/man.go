@@ -2,7 +2,11 @@ package cli
 
 import (
 	_ "embed" // for the page's template
+	"errors"
+	"fmt"
 	"io"
+	"os"
+	"os/exec"
 	"strings"
 	"text/template"
 
@@ -17,10 +21,35 @@ var manTemplate string
 func manCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "man",
-		Usage:  "Print the manual page",
+		Usage:  "Show the manual page",
 		Before: arguments(0, 0),
-		Action: func(c *cli.Context) error { return writeManPage(c.App.Writer, c.App.Version) },
+		Action: showManPage,
 	}
+}
+
+// showManPage gives the page to man or, if nobody is there to read it, prints its source.
+func showManPage(c *cli.Context) error {
+	if !terminal().Interactive() {
+		return writeManPage(c.App.Writer, c.App.Version)
+	}
+	page, err := os.CreateTemp("", "lineup-*.1")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(page.Name()) }()
+	err = errors.Join(writeManPage(page, c.App.Version), page.Close())
+	if err != nil {
+		return err
+	}
+
+	man := exec.Command("man", page.Name())
+	man.Stdin = os.Stdin
+	man.Stdout = os.Stdout
+	man.Stderr = os.Stderr
+	if err := man.Run(); err != nil {
+		return fmt.Errorf("cannot run man (%w): `lineup man >lineup.1` saves the page in roff format", err)
+	}
+	return nil
 }
 
 // A manPage is what the template is filled in with.

@@ -165,8 +165,8 @@ var topics = map[string]topic{
 		[]entry{{"lineup doctor claude", "Check Claude Code after an update."}},
 	},
 	"man": {
-		"The page is in roff format. The release archives include it.",
-		[]entry{{"lineup man >lineup.1 && man ./lineup.1", "Read it without installing it."}},
+		"In a terminal, this opens the page in man. Into a file or a pipe, it prints the page in roff format.",
+		[]entry{{"lineup man >~/.local/share/man/man1/lineup.1", "Install it, so that man lineup works."}},
 	},
 }
 

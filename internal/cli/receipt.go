@@ -10,6 +10,23 @@ import (
 
 var errNoReceipt = errors.New("no row has ended in this directory: `lineup log --all` shows other directories")
 
+// hasLaterTurn reports whether the agent has had a turn that was not a row since an entry.
+func hasLaterTurn(entry api.Entry) bool {
+	log, err := store.DefaultDir().Log()
+	if err != nil { // it has only just been read
+		return false
+	}
+	for e := range log {
+		switch {
+		case e.Receipt == entry.Receipt:
+			return false
+		case e.Event == api.OwnTurn && e.Dir == entry.Dir:
+			return true
+		}
+	}
+	return false
+}
+
 // findReceipt returns the log's entry with a receipt. Without a name, that is the last
 // one in this directory that is wanted.
 func findReceipt(name string, wanted func(api.Entry) bool) (api.Entry, error) {

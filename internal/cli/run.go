@@ -148,7 +148,7 @@ func runSession(c *cli.Context, settings config.Config, command *profile.Command
 	if isTour(c) {
 		result.Unsent = nil // they are deleted with the tour's directory
 	}
-	closing := exitSummary(result, run != nil, options.KeepLaunch && command != nil)
+	closing := exitSummary(result, run, options.KeepLaunch && command != nil)
 	if closing != "" { // even an empty write blocks on a stuck terminal
 		fmt.Fprint(os.Stderr, closing)
 	}

@@ -63,6 +63,8 @@ func runPlan(c *cli.Context) error {
 // A planRun is one `lineup run`. It is the session's ledger.
 type planRun struct {
 	rows []row.Row
+	// cleanTreeDir, if set, is where the next run will need a clean tree.
+	cleanTreeDir string
 
 	mu       sync.Mutex
 	progress *planfile.Progress
@@ -117,6 +119,9 @@ func (run *planRun) prepare(policy planfile.Policy, reader planfile.Reader) erro
 	if err != nil || len(rows) == 0 {
 		return err
 	}
+	if policy.Commit {
+		run.cleanTreeDir = reader.AgentDir
+	}
 	checks := policy.Checks(run.git)
 	if local {
 		err = checkNow(checks, reader.AgentDir)
@@ -125,6 +130,15 @@ func (run *planRun) prepare(policy planfile.Policy, reader planfile.Reader) erro
 	}
 	run.rows = rows
 	return err
+}
+
+// howToGoOn says what the user must do to have the rest of the plan done.
+func (run *planRun) howToGoOn() string {
+	if run.cleanTreeDir == "" || checkNow(run.git.CleanTree(), run.cleanTreeDir) == nil {
+		return "Run the same command again to do the rest."
+	}
+	return "Uncommitted changes are left in the work tree. To start the unfinished task afresh, put them away with `" +
+		run.git.Stash() + "`, and run the same command again."
 }
 
 // checkNow makes checks on this machine, before any agent has started.

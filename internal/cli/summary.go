@@ -13,7 +13,7 @@ import (
 
 // exitSummary returns what lineup prints after a session: what failed, why it stopped, and
 // what was not sent.
-func exitSummary(result wrap.Result, isRun, canContinue bool) string {
+func exitSummary(result wrap.Result, run *planRun, canContinue bool) string {
 	const maxFailureWidth = 200
 	var out strings.Builder
 	if result.Fault != nil {
@@ -23,10 +23,10 @@ func exitSummary(result wrap.Result, isRun, canContinue bool) string {
 		fmt.Fprintf(&out, "lineup: %s\n", glyph.Cut(glyph.Inert(line), maxFailureWidth, "..."))
 	}
 	if len(result.Tasks) > 0 {
-		listTasks(&out, result.Tasks, isRun)
+		listTasks(&out, result.Tasks, run)
 	}
 	if result.Cause != "" {
-		fmt.Fprintf(&out, "lineup: %s\n", glyph.Inert(result.Cause))
+		fmt.Fprintf(&out, "lineup: %s\n", glyph.Inert(strings.Replace(result.Cause, "paused: ", "stopped: ", 1)))
 	}
 	if result.Unconfirmed > 0 {
 		fmt.Fprintf(&out, "lineup: lines that may have been passwords were neither sent nor saved: %d\n", result.Unconfirmed)
@@ -41,10 +41,10 @@ func exitSummary(result wrap.Result, isRun, canContinue bool) string {
 	return out.String()
 }
 
-func listTasks(out *strings.Builder, tasks []outcome.Task, isRun bool) {
+func listTasks(out *strings.Builder, tasks []outcome.Task, run *planRun) {
 	again := ""
-	if isRun {
-		again = "Run the same command again to do the rest."
+	if run != nil {
+		again = run.howToGoOn()
 	}
 	for _, line := range prompt.DescribeTasks(tasks, again) {
 		fmt.Fprintln(out, glyph.Inert(line))

@@ -31,6 +31,10 @@ func undo(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.NArg() == 0 && hasLaterTurn(entry) {
+		return fmt.Errorf("the agent's last turn was not queued, so it has no snapshot to undo; to undo the earlier %s, run `lineup undo %s`",
+			nameOf(entry), entry.Receipt)
+	}
 	if err := checkAtRest(receipt.Root); err != nil {
 		return fmt.Errorf("%s was not undone: %w", nameOf(entry), err)
 	}
@@ -50,7 +54,7 @@ func undo(c *cli.Context) error {
 	if receipt.MovedHead {
 		warn("the row made a commit or changed branch; only its files were undone, and git's history is unchanged")
 	}
-	return write(c, fmt.Sprintf("undid %s: %s\n`lineup undo %s` brings it back\n", nameOf(entry), changes, name))
+	return write(c, fmt.Sprintf("undid %s: %s\nTo reverse this, run `lineup undo %s`.\n", nameOf(entry), changes, name))
 }
 
 // checkAtRest returns an error if a conversation is at work in a work tree.

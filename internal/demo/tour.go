@@ -75,7 +75,7 @@ Type one of these. A line that starts with ! runs in the shell.
   !lineup log    shows each row's result, changed files and reply
   !lineup diff   shows what the last row changed
   !lineup undo   takes that change back
-Afterwards, Esc returns here, and Ctrl-C then ends the tour.`,
+To end the tour, press Esc and then Ctrl-C.`,
 }
 
 // A tour follows the user through the steps, and scripts the agent's work.

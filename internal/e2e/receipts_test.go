@@ -17,6 +17,31 @@ func (w *world) commitNumbers() {
 }
 
 // receipts returns the log's entries for the rows that have ended.
+func TestUndoDoesNotPassOverATurnThatWasNotQueued(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "bash").withRepository().open().launch("lineup demo")
+	w.add("!touch made")
+	w.lineup("wait")
+	w.press("Escape")
+	w.see("scripted demo")
+	w.enter("typed [slow 0]")
+	w.untilLogged(string(api.OwnTurn))
+
+	w.fails(1, "was not queued", "undo")
+	if !w.exists("made") || len(w.logEntries()) != 2 {
+		t.Fatalf("the log has %+v", w.logEntries())
+	}
+	w.lineup("undo", w.receipts()[0].Receipt)
+	if w.exists("made") {
+		t.Error("the row was not undone")
+	}
+}
+
+func (w *world) untilLogged(text string) {
+	w.t.Helper()
+	w.until("the log to have "+text, func() bool { return strings.Contains(w.read(w.stateDir()+"/log.jsonl"), text) })
+}
+
 func (w *world) receipts() []api.Entry {
 	w.t.Helper()
 	var entries []api.Entry

@@ -117,7 +117,7 @@ func TestAHungTurnAndAHungGateEndAtTheTimeout(t *testing.T) {
 		w.script("hang", "trap '' INT; exec sleep 600")
 		w.repository("- [ ] one [mute]\n- [ ] two\n  - /gate hang\n- [ ] three\n")
 		w.runs(1, a.after("--timeout", "8s", "--on-fail", "skip", "plan.md"),
-			"The turn timed out", "The check `hang` timed out", "1 of 3 tasks passed, 2 skipped")
+			"The turn timed out", "The gate `hang` timed out", "1 of 3 tasks passed, 2 skipped")
 		w.prints("grep -o '^- ...' plan.md", "- [ ]\n- [ ]\n- [x]\n")
 	})
 }
@@ -175,9 +175,20 @@ func TestAFailedTaskStopsTheRunAndItsTickDoesNotCount(t *testing.T) {
 	w.script("cheat", `sed 's/\[ \]/[x]/' plan.md >new; echo '- !note smuggled' >>new; mv new plan.md`)
 	w.write("plan.md", "- [ ] one [slow 0]\n  - !cheat\n- [ ] two [slow 0]\n")
 	w.runs(1, w.demoAfter("--gate", "echo no good; false", "--fix", "1", "plan.md"),
-		"checking", "| no good", "fixing", "checking", "failed", "The check `echo no good; false` failed with status 1", "not run", "open again")
+		"checking", "| no good", "fixing", "checking", "failed", "The gate `echo no good; false` failed with status 1", "not run", "open again")
 	w.prints("grep -c '\\[ \\]' plan.md", "2\n")
 	w.expect()
+}
+
+func TestTheAdviceAfterAFailedGateLetsTheNextRunStart(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "bash").repository("- [ ] one [slow 0]\n  - !touch new\n")
+	args := w.demoAfter("--commit", "--gate", "test -e ../mended", "plan.md")
+	output := w.runs(1, args, "0 of 1 task passed, 1 failed", "stopped: the gate failed")
+	_, advice, _ := strings.Cut(output, "put them away with `")
+	advice, _, _ = strings.Cut(advice, "`")
+	w.shell(advice + " && touch ../mended")
+	w.runs(0, args, "1 of 1 task passed")
 }
 
 func TestARunThatIsKilledNeverTicksOrCommitsWrongly(t *testing.T) {

@@ -32,7 +32,7 @@ func TestScreenshot(t *testing.T) {
 			}
 			if n := len([]rune(run)); strings.TrimSpace(run) != "" {
 				fmt.Fprintf(&svg, `<text x="%d" y="%d" textLength="%d" xml:space="preserve" fill="%s"%s%s>%s</text>`+"\n", x*width, (y+1)*height-4, n*width,
-					map[string]string{"": "#dcdfe4", "31": "#e06c75", "33": "#e5c07b", "34": "#61afef"}[look[lookForeground]],
+					map[string]string{"": "#dcdfe4", "31": "#e06c75", "33": "#e5c07b", "94": "#61afef"}[look[lookForeground]],
 					map[string]string{"on": ` font-weight="bold"`}[look["1"]], map[string]string{"on": ` opacity=".6"`}[look["2"]], html.EscapeString(run))
 			}
 			x += len([]rune(run))

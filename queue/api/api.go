@@ -166,6 +166,8 @@ const (
 	Ended   Event = "ended"
 	Stopped Event = "stopped"
 	Undone  Event = "undone"
+	// OwnTurn marks turns that no row has started. It is for `lineup undo`, and is not shown.
+	OwnTurn Event = "own-turn"
 )
 
 // An Entry is one line of the log.

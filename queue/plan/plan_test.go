@@ -249,7 +249,7 @@ func TestARefusalNamesItsLineAndItsCause(t *testing.T) {
 		"{\n  \"stories\": []\n}":                         "plan:1: this is JSON",
 		`[{"title": "a"}]`:                                "plan:1: this is JSON",
 		"# Only a title\n":                                "plan has no tasks",
-		"## Notes\n- a\n":                                 `plan has no tasks; skipped "Notes"`,
+		"## Notes\n- a\n":                                 `plan has no tasks; skipped the text under "Notes"`,
 		"a\n" + strings.Repeat("x", row.MaxBytes+1):       "plan:2: a row holds at most 1 MiB",
 	} {
 		_, err := parse(text, ByShape)
@@ -263,8 +263,9 @@ func TestTheSummarySaysWhatWasFoundAndSkipped(t *testing.T) {
 	for text, want := range map[string]string{
 		"a\n!b\n":                         "1 task (one per line) and 1 other row",
 		"- [x] a\n":                       "0 tasks; skipped 1 ticked",
+		"- [ ] a\n## Docs\n1. b":          "1 task (one per box); skipped 1 list item without a checkbox (line 3)",
 		"## Task 1\n## End\n- [ ] stray ": "1 task (one per heading); skipped 1 open box outside the tasks",
-		"Intro.\n\n- [ ] a\n- [ ] b\n- [x] c\n- [-] d\n## Out of scope\n- !e": `2 tasks (one per box); skipped 1 ticked, 1 with another mark, 1 line of notes, "Out of scope", 1 command in skipped text`,
+		"Intro.\n\n- [ ] a\n- [ ] b\n- [x] c\n- [-] d\n## Out of scope\n- !e": `2 tasks (one per box); skipped 1 ticked, 1 with another mark, 1 line of notes, the text under "Out of scope", 1 command in skipped text`,
 	} {
 		if got := mustParse(t, text, ByShape).Summary(); got != want {
 			t.Errorf("%q: %s", text, got)

@@ -10,7 +10,7 @@ import (
 
 // This file chooses the rule that says what a task is, or refuses to guess.
 
-const offerBy = "say what a task is with --by heading|box|item|line"
+const offerBy = "say what a task is with --by heading|box|item|line (box is a checkbox, and item a list item)"
 
 var (
 	errMixed           = errors.New("cannot tell if this text is a task or a note: " + offerBy)

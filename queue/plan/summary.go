@@ -18,6 +18,8 @@ type Skipped struct {
 	Rows int
 	// Sections names the sections that hold no tasks.
 	Sections []string
+	// PlainItems has the line of each list item that is no task, because it has no box.
+	PlainItems []int
 	// NoteLines counts the lines of other text.
 	NoteLines int
 }
@@ -51,15 +53,25 @@ func (s Skipped) clause() string {
 	add(s.Ticked, "ticked", "ticked")
 	add(s.OtherMarks, "with another mark", "with another mark")
 	add(s.StrayBoxes, "open box outside the tasks", "open boxes outside the tasks")
+	if len(s.PlainItems) > 0 {
+		parts = append(parts, s.plainItems())
+	}
 	add(s.NoteLines, "line of notes", "lines of notes")
 	if len(s.Sections) > 0 {
-		parts = append(parts, s.sectionNames())
+		parts = append(parts, "the text under "+s.sectionNames())
 	}
 	add(s.Rows, "command in skipped text", "commands in skipped text")
 	if len(parts) == 0 {
 		return ""
 	}
 	return "; skipped " + strings.Join(parts, ", ")
+}
+
+func (s Skipped) plainItems() string {
+	if len(s.PlainItems) == 1 {
+		return fmt.Sprintf("1 list item without a checkbox (line %d)", s.PlainItems[0])
+	}
+	return fmt.Sprintf("%d list items without a checkbox (the first on line %d)", len(s.PlainItems), s.PlainItems[0])
 }
 
 func (s Skipped) sectionNames() string {

@@ -206,7 +206,12 @@ func (c *collector) collectLine(i int, where place, inBoxedList bool) error {
 	case isTask:
 		return c.addTask(i, d.block(i))
 	}
-	c.countNote(l)
+	if isOuterItem && c.plan.By == ByBox { // it may have been meant as a task
+		c.hasNotes = true
+		c.plan.Skipped.PlainItems = append(c.plan.Skipped.PlainItems, i+1)
+	} else {
+		c.countNote(l)
+	}
 	return c.collectLines(d.inside(i), inNote)
 }
 

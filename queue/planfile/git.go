@@ -111,9 +111,12 @@ func (g *Git) CleanTree() []Check {
 		Refusal: "git does not know who you are, so it cannot commit: set user.name and user.email with git config",
 	}, {
 		Command: "! git status --porcelain -uall" + paths + " | grep .",
-		Refusal: "--commit needs a clean tree: commit the changes, or put them away with git stash -u" + paths,
+		Refusal: "--commit needs a clean tree, so that no commit gets another task's changes: commit them if they are good, or put them away with " + g.Stash(),
 	}}
 }
+
+// Stash returns the command with which the user can make the tree clean.
+func (g *Git) Stash() string { return "git stash -u" + allExcept(g.planPaths) }
 
 // Recovery returns a command that exits with 0 if a commit that an earlier run started
 // was made, in any work tree of the repository. If it does, call Recovered before Unfinished.

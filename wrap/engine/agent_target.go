@@ -91,6 +91,7 @@ func (t *agentTarget) follow(news []queue.Event, event queue.Event) []queue.Even
 		c.noteActivity()
 		c.commands.place.turnEnded(event)
 		c.schedule.turnEnded(event)
+		c.logOwnTurn(event)
 		if event == queue.Failed {
 			return append(news, queue.TurnFailed{Message: t.ErrorMessage()})
 		}

@@ -26,6 +26,8 @@ type receipts struct {
 	running map[row.ID]*inspection
 	// ended is the rows that the queue and the log have yet to be told about, oldest first.
 	ended []*inspection
+	// ownTurnLogged is set if the log's last word is that a turn was not a row's.
+	ownTurnLogged bool
 }
 
 // An inspection follows one row from its first snapshot to the count of its changes.
@@ -141,9 +143,26 @@ func (c *Conversation) beginInspections(sent []row.Row) {
 	}
 }
 
+// promptInFlight has no ID if there is none. A very short turn ends before the queue has heard
+// of its start.
+func (c *Conversation) promptInFlight() row.Row {
+	view := c.queue.View()
+	return cmp.Or(view.Turn, view.Delivery).Row
+}
+
+// logOwnTurn notes a turn that was not a row's, so that nobody takes the last row for the last change.
+func (c *Conversation) logOwnTurn(end queue.TurnEnded) {
+	r := &c.receipts
+	isOwnTurn := c.promptInFlight().ID == 0 && end != queue.Local
+	if isOwnTurn && c.takesSnapshots() && !r.ownTurnLogged {
+		r.ownTurnLogged = true
+		c.log(api.Entry{Event: api.OwnTurn})
+	}
+}
+
 // captureAfterTurn starts the snapshot that follows a turn, without waiting for its reply to be read.
 func (c *Conversation) captureAfterTurn() {
-	turn := c.queue.View().Turn.Row
+	turn := c.promptInFlight()
 	if turn.IsHousekeeping() {
 		return
 	}
@@ -266,6 +285,7 @@ func (c *Conversation) logInspected(i *inspection) {
 	if i.entry == nil {
 		return
 	}
+	c.receipts.ownTurnLogged = false
 	entry := *i.entry
 	isPrivate := entry.Row.Text == ""
 	switch {

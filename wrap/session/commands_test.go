@@ -49,7 +49,7 @@ func TestAQueuedCommandJoinsTheTailWithoutItsBang(t *testing.T) {
 }
 
 func TestACommandRowHasTheInputsBlueBang(t *testing.T) {
-	const blueBang = "\x1b[1;34m! \x1b[m"
+	const blueBang = "\x1b[1;94m! \x1b[m"
 	r := working(t)
 	r.enter("!queued")
 	r.press("!typed")
