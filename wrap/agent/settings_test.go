@@ -74,4 +74,7 @@ func TestWhereACancelLooksCleanOnlyAnUndisturbedTurnIs(t *testing.T) {
 
 	b.show(working, ansi.HideCursor+"Permission required", working, ended)
 	b.expectEnds(queue.Unclear)
+
+	b.show(working, frame("› one\n\n\x1b[1;38;5;1mAn error.\x1b[m\n\n▣ Build · model · 1.2s"))
+	b.expectEnds(queue.Unclear)
 }

@@ -16,8 +16,10 @@ import (
 const (
 	// searchLimit is how long the search for the agent's directory may take.
 	searchLimit = 10 * time.Second
-	// One that takes longer may only have met a busy machine, so it is tried this often.
+	// One that takes longer, or finds nothing, may only have met a busy machine or a screen
+	// that was about to change. So it is tried this often, with searchPause in between.
 	searchTries = 3
+	searchPause = 500 * time.Millisecond
 )
 
 // A place decides where a conversation's commands run. That is where the agent works,
@@ -39,7 +41,8 @@ type place struct {
 	worthSaving bool
 	search      *pane.Pane
 	searchedAt  time.Time
-	timeouts    int // in a row
+	failures    int // in a row
+	failedAt time.Time
 	result      *searchResult
 	unfindable  bool // the last search failed, and the user has been told
 }
@@ -115,13 +118,20 @@ func (p *place) commandEnded(dir string, hasAgent bool) {
 // the queue must hold, or None.
 func (p *place) take(found searchResult, awaited bool) reason.Code {
 	p.result = nil
-	p.timeouts = 0
 	turnEndedSince := p.worthSaving
 	wouldHold := found.dir == "" || p.diverges(found.dir)
 	if turnEndedSince || (wouldHold && !awaited) { // the hold comes when a command is next
 		p.knowledge = stale
 		return reason.None
 	}
+	p.failures++
+	if found.dir == "" && !p.unfindable && p.failures < searchTries {
+		p.knowledge = stale
+		p.failedAt = p.searchedAt
+		return reason.None
+	}
+
+	p.failures = 0
 	p.knowledge = current
 	alreadyTold := p.unfindable
 	p.unfindable = found.dir == ""
@@ -137,11 +147,6 @@ func (p *place) take(found searchResult, awaited bool) reason.Code {
 // timedOut gives up on a search. It returns why the queue must hold, or None.
 func (p *place) timedOut(awaited bool) reason.Code {
 	p.search.Close()
-	p.timeouts++
-	if p.timeouts < searchTries {
-		p.knowledge = stale
-		return reason.None
-	}
 	return p.take(searchResult{}, awaited)
 }
 
@@ -193,8 +198,8 @@ func (c *Conversation) wantsSearch() bool {
 	}
 	view := c.queue.View()
 	commandIsNext := view.Wait == reason.Snapshot && view.Head.Kind == row.Command
-	if view.Wait == reason.FindingDirectory || commandIsNext {
-		return !c.agentMayBeMoving()
+	if view.Wait == reason.FindingDirectory || (commandIsNext && c.commands.place.worthSaving) {
+		return !c.agentMayBeMoving() && c.engine.clock.ElapsedOrWake(c.commands.place.failedAt, searchPause)
 	}
 	// A search at the very end of a turn would slow the next prompt down.
 	hasTime := view.Seen.Agent == queue.Working || view.Stopped()

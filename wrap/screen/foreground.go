@@ -15,3 +15,21 @@ func (s *Screen) Foreground(y, x int) Foreground {
 	}
 	return Foreground(cells[x].pen.fg)
 }
+
+// IsRed reports whether the colour is the palette's red, or a true colour that is mostly red.
+func (f Foreground) IsRed() bool {
+	c := color(f)
+	value := c & colorValue
+	switch c &^ colorValue {
+	case basic:
+		return value == 31 || value == 91
+	case indexed:
+		return value == 1 || value == 9
+	case rgb:
+		red := value >> 16
+		others := max(value>>8&0xff, value&0xff)
+		return 2*red > 3*others
+	default:
+		return false
+	}
+}

@@ -143,6 +143,17 @@ func TestASearchThatHangsIsTriedAgain(t *testing.T) {
 	r.waitsFor(reason.DirectoryUnknown)
 }
 
+func TestASearchThatFindsNothingIsTriedAgain(t *testing.T) {
+	r := start(t)
+	dir := r.AgentDir
+	r.AgentDir = ""
+	r.request(add("!ls"))
+	r.Pass(300 * time.Millisecond)
+	r.AgentDir = dir
+	r.finish()
+	r.ran("$ ls")
+}
+
 func TestAWaitEndsWellWhenTheLastRowEndsTheAgent(t *testing.T) {
 	r := withAgents(t, 1)
 	r.addTo(1, "one", "/exit")

@@ -77,6 +77,23 @@ func (e Editor) ShowsPartOf(text string) bool {
 // ShowsPasted reports whether a paste of text has arrived whole: the editor shows it up
 // to its end, with nothing foreign, and has run no lines together.
 func (e Editor) ShowsPasted(text string) bool {
+	return e.showsWhole(text) || e.withoutStaleCells().showsWhole(text)
+}
+
+// staleCells matches a joined emoji and the letters after it. Some agents take such an emoji
+// to be wider than the terminal does, and so leave a part of their placeholder there.
+var staleCells = re(`(\x{200D}\S\x{FE0F}?)[A-Za-z]{1,6}`)
+
+func (e Editor) withoutStaleCells() Editor {
+	var lines []string
+	for _, line := range e.Lines {
+		lines = append(lines, staleCells.Compiled().ReplaceAllString(line, "$1"))
+	}
+	e.Lines = lines
+	return e
+}
+
+func (e Editor) showsWhole(text string) bool {
 	if !e.ShowsPartOf(text) {
 		return false
 	}

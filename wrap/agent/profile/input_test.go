@@ -56,3 +56,12 @@ func TestAProgramWithoutPastesGetsOneLine(t *testing.T) {
 		t.Errorf("%q", pieces)
 	}
 }
+
+func TestAPasteShowsDespiteStaleCellsAfterAJoinedEmoji(t *testing.T) {
+	const sent = "日本語 👩‍💻 done"
+	for shown, want := range map[string]bool{"日本語 👩‍💻in done": true, "日本語 👩‍💻in do": false, "日本語 👩‍💻 in done": false} {
+		if got := (Editor{Showing: true, Lines: []string{shown}}).ShowsPasted(sent); got != want {
+			t.Errorf("%q shows it: %t", shown, got)
+		}
+	}
+}

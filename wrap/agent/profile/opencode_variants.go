@@ -6,6 +6,12 @@ import (
 	"lineup/wrap/screen"
 )
 
+// These match the caption under a reply.
+var (
+	interruptedCaption = re(`^▣.* · interrupted`)
+	timedCaption       = re(`^▣ .* · .* · \d[\d.]*(ms|s|m|h)\b`)
+)
+
 // opencodeWithoutPlugins reads the screen, as the plugin is not loaded. The caption under
 // a reply has a duration only if the turn ended cleanly.
 func opencodeWithoutPlugins(p *Profile) {
@@ -19,13 +25,13 @@ func opencodeWithoutPlugins(p *Profile) {
 		Column: 5,
 		Gap:    1,
 		Outcomes: []Outcome{
-			{State: Idle, Item: re(`^▣.* · interrupted`)},
-			{State: Done, Item: re(`^▣ .* · .* · \d[\d.]*(ms|s|m|h)\b`)},
+			{State: Idle, Item: interruptedCaption},
+			{State: Done, Item: timedCaption},
 		},
 	}
 }
 
-// opencodeMini loads no plugins either. It prints an error after the caption.
+// opencodeMini loads no plugins either. Its caption has a duration even after an error.
 func opencodeMini(p *Profile) {
 	// After a resize, its footer no longer says that it works. A turn then lasts until its caption.
 	atRest := re(`(?m)^(▣|█▀▀█  OpenCode)[^›]*\z`)
@@ -34,6 +40,18 @@ func opencodeMini(p *Profile) {
 	p.Editor = Layout{Placeholders: p.Editor.Placeholders, ShowsCursor: true, Find: findOpencodeMiniEditor}
 	p.Transcript.Column = 0
 	p.Transcript.HidesCancel = true
+	p.Transcript.Outcomes = []Outcome{{State: Idle, Item: interruptedCaption}}
+	p.Transcript.FindOutcome = findOpencodeMiniOutcome
+}
+
+// findOpencodeMiniOutcome looks for an error, in red, before the caption or after it.
+func findOpencodeMiniOutcome(v View) State {
+	const paragraphGap = 2
+	last := Transcript{Gap: 1}.lastItem(v)
+	if !timedCaption.MatchString(last.text) || v.Screen.Foreground(last.top-paragraphGap, 0).IsRed() {
+		return Unclear
+	}
+	return Done
 }
 
 // miniFooter matches the row that names the mode, in capitals.

@@ -65,8 +65,8 @@ const (
 type item struct {
 	// text is its first row from the marker on, or empty if that has scrolled away.
 	text string
-	// end is the row after its last.
-	end int
+	// top is its first row, if that shows, and end the row after its last.
+	top, end int
 }
 
 func (t Transcript) lastItem(v View) item {
@@ -82,7 +82,7 @@ func (t Transcript) lastItem(v View) item {
 		}
 		text := trimScrollBar(v.Screen.Span(y, t.Column, width))
 		if !matches(t.Ignore, text) {
-			return item{text: text, end: end}
+			return item{text: text, top: y, end: end}
 		}
 		end = y
 	}
