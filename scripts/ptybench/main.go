@@ -26,11 +26,12 @@ type plan struct{ rounds, idleRounds, mib, keys, soak int }
 
 // The measures, besides the floods.
 const (
-	echo        = "echo µs"
-	start       = "start ms"
-	memory      = "memory MiB"
-	memoryAfter = "memory after the soak MiB"
-	wakeUps     = "idle wake-ups/s"
+	echo          = "echo µs"
+	start         = "start ms"
+	memory        = "memory MiB"
+	privateMemory = "private memory MiB"
+	memoryAfter   = "memory after the soak MiB"
+	wakeUps       = "idle wake-ups/s"
 )
 
 // measures returns the names of the table's rows.
@@ -38,7 +39,7 @@ func measures() (names []string) {
 	for _, f := range floods {
 		names = append(names, f.measure)
 	}
-	return append(names, echo, start, memory, memoryAfter, wakeUps)
+	return append(names, echo, start, memory, privateMemory, memoryAfter, wakeUps)
 }
 
 // samples holds each measure's values, by its name.

@@ -34,22 +34,32 @@ func descendants(id int) (all []int) {
 	return all
 }
 
-// usage returns the wrapper's resident MiB, and how often its threads have run.
-func usage(child string) (resident, runs float64) {
+// A usage is what a wrapper's processes have taken.
+type usage struct {
+	// resident is in MiB. private leaves out the pages of files, such as the program itself.
+	resident, private float64
+	// runs counts how often their threads have run.
+	runs float64
+}
+
+func mebibytes(pages int) float64 { return float64(pages*os.Getpagesize()) / (1 << 20) }
+
+func measureUsage(child string) (u usage) {
 	for _, id := range descendants(os.Getpid()) {
 		pages := numbers(fmt.Sprintf("/proc/%d/statm", id))
 		exe, err := os.Readlink(fmt.Sprintf("/proc/%d/exe", id))
-		if err != nil || exe == child || len(pages) < 2 {
+		if err != nil || exe == child || len(pages) < 3 {
 			continue
 		}
-		resident += float64(pages[1]*os.Getpagesize()) / (1 << 20)
+		u.resident += mebibytes(pages[1])
+		u.private += mebibytes(pages[1] - pages[2])
 		for i, n := range numbers(fmt.Sprintf("/proc/%d/task/*/schedstat", id)) {
 			if i%3 == 2 { // the third of each thread's numbers counts its time slices
-				runs += float64(n)
+				u.runs += float64(n)
 			}
 		}
 	}
-	return resident, runs
+	return u
 }
 
 func killDescendants() {

@@ -47,18 +47,18 @@ func (p plan) round(command string, s samples) error {
 		return t.err
 	}
 	t.idle(time.Second / 2)
-	_, runsBefore := usage(self)
+	before := measureUsage(self)
 	t.idle(time.Second)
-	resident, runsAfter := usage(self)
-	s.add(wakeUps, runsAfter-runsBefore)
-	s.add(memory, resident)
+	after := measureUsage(self)
+	s.add(wakeUps, after.runs-before.runs)
+	s.add(memory, after.resident)
+	s.add(privateMemory, after.private)
 
 	if p.soak > 0 {
 		for kind := range floods {
 			t.flood(kind, p.soak/len(floods))
 		}
-		resident, _ = usage(self)
-		s.add(memoryAfter, resident)
+		s.add(memoryAfter, measureUsage(self).resident)
 	}
 	return t.err
 }
