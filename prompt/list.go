@@ -33,6 +33,9 @@ type move struct {
 // position returns where the selected row is, or -1 if it has left. Nothing is then
 // selected, so that a key meant for it cannot fall on another row.
 func (l *list) position(rows []row.Row) int {
+	if l.selected == 0 {
+		return -1
+	}
 	if l.lastSeen < len(rows) && rows[l.lastSeen].ID == l.selected {
 		return l.lastSeen
 	}

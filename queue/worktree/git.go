@@ -29,6 +29,7 @@ type tree struct {
 	// These belong to whoever holds the lock.
 	lock       *os.File
 	prepared   bool
+	head       usersHead
 	ignoreFile string          // the user's core.excludesFile
 	foreign    map[string]bool // the nested repositories that are not submodules
 }
@@ -62,13 +63,11 @@ func (t *tree) path(names ...string) string { return filepath.Join(t.dir, filepa
 
 // create makes the repository, unless it is there, and points it at the user's ignore rules.
 func (t *tree) create() error {
-	exclude, err := usersGit(t.root, "rev-parse", "--git-path", "info/exclude")
+	exclude, err := t.usersFile("info/exclude")
 	if err != nil {
 		return err
 	}
-	if !filepath.IsAbs(exclude) {
-		exclude = filepath.Join(t.root, exclude)
-	}
+	t.head.reflog, _ = t.usersFile("logs/HEAD")                                 // it only saves time
 	t.ignoreFile, _ = usersGit(t.root, "config", "--path", "core.excludesFile") // it may be unset
 	t.foreign = map[string]bool{}
 
@@ -83,6 +82,15 @@ func (t *tree) create() error {
 		return err
 	}
 	return os.WriteFile(t.path("info", "attributes"), []byte(rawBytes), 0o600)
+}
+
+// usersFile returns the path of a file in the user's repository.
+func (t *tree) usersFile(name string) (string, error) {
+	path, err := usersGit(t.root, "rev-parse", "--git-path", name)
+	if err != nil || filepath.IsAbs(path) {
+		return path, err
+	}
+	return filepath.Join(t.root, path), nil
 }
 
 // git runs git on lineup's repository, without the user's configuration.

@@ -39,11 +39,9 @@ func (t *tree) take() (api.Capture, error) {
 		return api.Capture{}, err
 	}
 	head := make(chan string, 1)
-	go func() {
-		commit, _ := usersGit(t.root, "rev-parse", "--quiet", "--verify", "HEAD") // there may be none
-		head <- commit
-	}()
+	go func() { head <- t.head.read(t.root) }()
 	found, err := t.scanAll()
+	usersHead := <-head
 	if err != nil {
 		return api.Capture{}, err
 	}
@@ -51,11 +49,10 @@ func (t *tree) take() (api.Capture, error) {
 	if err != nil {
 		return api.Capture{}, err
 	}
-	capture := api.Capture{Root: t.root, Omitted: found.omitted, Large: large, Commit: t.lastCommit()}
+	capture := api.Capture{Root: t.root, Omitted: found.omitted, Large: large, Head: usersHead, Commit: t.lastCommit()}
 	if found.uncommitted || len(found.changed) > 0 || capture.Commit == "" {
 		capture.Commit, err = t.commit()
 	}
-	capture.Head = <-head
 	now := time.Now()
 	_ = os.Chtimes(t.dir, now, now) // for Tidy
 	return capture, err

@@ -316,6 +316,25 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestAReceiptKnowsWhetherItsRowMovedHead(t *testing.T) {
+	p := newProject(t, "echo one > a")
+	for _, c := range []struct {
+		script string
+		moved  bool
+	}{
+		{"echo two > a", false},
+		{"echo three > a; git add a; git commit -qm three", true},
+		{"echo four > a", false},
+	} {
+		name, _ := p.row(c.script)
+		receipt, err := p.store.Find(name)
+		p.must(err)
+		if receipt.MovedHead != c.moved {
+			t.Errorf("after %s, MovedHead is %t", c.script, receipt.MovedHead)
+		}
+	}
+}
+
 func TestAnEmptyDotGitMakesNoWorkTree(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.Mkdir(filepath.Join(dir, ".git"), 0o700); err != nil {

@@ -42,7 +42,7 @@ type place struct {
 	search      *pane.Pane
 	searchedAt  time.Time
 	failures    int // in a row
-	failedAt time.Time
+	failedAt    time.Time
 	result      *searchResult
 	unfindable  bool // the last search failed, and the user has been told
 }
@@ -201,10 +201,17 @@ func (c *Conversation) wantsSearch() bool {
 	if view.Wait == reason.FindingDirectory || (commandIsNext && c.commands.place.worthSaving) {
 		return !c.agentMayBeMoving() && c.engine.clock.ElapsedOrWake(c.commands.place.failedAt, searchPause)
 	}
-	// A search at the very end of a turn would slow the next prompt down.
-	hasTime := view.Seen.Agent == queue.Working || view.Stopped()
 	needed := view.Commands > 0 || c.captures.inWorkTree
-	return c.commands.place.worthSaving && needed && hasTime && !c.agentMayBeMoving()
+	return c.commands.place.worthSaving && needed && c.hasTimeToSearch() && !c.agentMayBeMoving()
+}
+
+// hasTimeToSearch is false at either end of a turn, when a search would slow a prompt down.
+func (c *Conversation) hasTimeToSearch() bool {
+	view := c.queue.View()
+	if view.Stopped() {
+		return true
+	}
+	return view.Seen.Agent == queue.Working && c.engine.clock.ElapsedOrWake(view.Current().SentAt, searchPause)
 }
 
 func (c *Conversation) startSearch() {

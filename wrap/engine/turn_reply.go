@@ -33,6 +33,8 @@ type turnReplies struct {
 	// query describes that turn, which began no earlier than since. It holds the session.
 	query reply.Query
 	since time.Time
+	// file is where the last turn was found.
+	file string
 
 	search     searchState
 	helper     *pane.Pane // nil unless the files are being read
@@ -176,13 +178,22 @@ func (t *agentTarget) readFiles(then func(reply.Found)) {
 	r := &t.replies
 	engine := t.conversation.engine
 	files := t.command.Profile.Replies.Files
-	script := files.Program()
+	if !r.query.Stayed {
+		r.file = ""
+	}
+	script := files.Program(r.file)
 	script.Env = t.env
 	r.helper = engine.panes.RunHelper(script, func(output []string, _ int) {
 		r.helper = nil
 		r.query.Age = engine.clock.Now().Sub(r.since)
 		r.query.Dir = t.conversation.directories().AgentDir
 		found := files.Find(r.query, output)
+		if found.Session == "" && r.file != "" { // the session may have gone on in another file
+			r.file = ""
+			t.readFiles(then)
+			return
+		}
+		r.file = found.File
 		r.query.Stayed = found.Session != ""
 		r.query.Session = cmp.Or(found.Session, r.query.Session)
 		then(found)

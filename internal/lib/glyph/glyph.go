@@ -59,6 +59,9 @@ var regionalIndicators = &unicode.RangeTable{R32: []unicode.Range32{{Lo: 0x1f1e6
 
 // Width returns the cells that s takes.
 func Width(s string) int {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return len(s)
+	}
 	width := 0
 	for c := range Clusters(s) {
 		width += ClusterWidth(c)

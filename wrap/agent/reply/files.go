@@ -31,17 +31,19 @@ type Files struct {
 // A turn is the last one in a session file.
 type turn struct {
 	Reply
+	file   string
 	dir    string
 	prompt string
 	at     time.Time // of the prompt
 	ended  bool
 }
 
-// Program returns a program to run on the agent's machine. Its output is for Find.
-func (f *Files) Program() program.Program {
+// Program returns a program to run on the agent's machine. Its output is for Find. Given a
+// file, it reads only that.
+func (f *Files) Program(file string) program.Program {
 	script := `set -- "` + f.dir + `" "$@"` + "\n" + filesScript
 	noLine := "^$"
-	return program.Program{Args: []string{"sh", "-c", script, "sh", f.name, f.prompt, f.reply, cmp.Or(f.subagent, noLine)}}
+	return program.Program{Args: []string{"sh", "-c", script, "sh", f.name, f.prompt, f.reply, cmp.Or(f.subagent, noLine), file}}
 }
 
 // A Query says which turn to look for. Other conversations write to the same directory.
@@ -61,6 +63,8 @@ type Query struct {
 // A Found is the turn that a Query has asked for.
 type Found struct {
 	Reply
+	// File is the session file that has it.
+	File string
 	// At is when its prompt was written, by the clock of the agent's machine.
 	At time.Time
 	// Ended is false if the file does not have the end of the turn yet.
@@ -81,7 +85,7 @@ func (f *Files) Find(q Query, output []string) Found {
 	if len(fitting) != 1 {
 		return Found{}
 	}
-	return Found{Reply: fitting[0].Reply, At: fitting[0].at, Ended: fitting[0].ended}
+	return Found{Reply: fitting[0].Reply, File: fitting[0].file, At: fitting[0].at, Ended: fitting[0].ended}
 }
 
 // turnsSince returns the turns that began late enough to be the one in the query.
@@ -96,15 +100,19 @@ func (f *Files) turnsSince(q Query, output []string) []turn {
 	began := time.UnixMilli(int64(seconds * 1000)).Add(-q.Age - clockSlack)
 
 	var turns []turn
-	var first, prompt string
+	var file, first, prompt string
 	for _, line := range output[1:] {
 		switch kind, record, _ := strings.Cut(line, " "); kind {
+		case "file":
+			file = record
 		case "first":
 			first = record
 		case "prompt":
 			prompt = record
 		case "reply":
-			turns = append(turns, f.read(first, prompt, record))
+			last := f.read(first, prompt, record)
+			last.file = file
+			turns = append(turns, last)
 		}
 	}
 	return keep(turns, func(t turn) bool {

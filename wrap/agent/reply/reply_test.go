@@ -60,7 +60,7 @@ func findAmong(t *testing.T, q Query, rollouts ...rollout) Found {
 			t.Fatal(err)
 		}
 	}
-	args := Codex().Program().Args
+	args := Codex().Program("").Args
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Env = append(os.Environ(), "CODEX_HOME="+home)
 	output, err := cmd.Output()
