@@ -74,7 +74,7 @@ func (c *Conversation) interruptCommand() {
 	default:
 		c.shell.Stop()
 		job.Ending = &shell.Ending{How: outcome.ShellExited, Status: outcome.NoStatus}
-		c.engine.clock.WakeIn(time.Nanosecond) // for the next poll to see it
+		c.engine.clock.WakeAtOnce() // for the next poll to see it
 	}
 }
 
@@ -90,7 +90,7 @@ func (c *Conversation) interruptTurn() {
 		}
 	case view.Seen.Agent == queue.Background:
 		a.GoOn()
-		c.engine.clock.WakeIn(time.Nanosecond)
+		c.engine.clock.WakeAtOnce()
 	default:
 		a.Typed(keys.Key{Chord: "esc"})
 		a.pane.Send(a.command.Profile.CancelKeys())
@@ -107,7 +107,7 @@ func (c *Conversation) eraseReturnedPrompt() {
 	switch {
 	case c.queue.View().Seen.Editor == queue.Draft && c.agent.Holds(o.prompt):
 		c.agent.Erase(o.prompt)
-		c.engine.clock.WakeIn(time.Nanosecond)
+		c.engine.clock.WakeAtOnce()
 		o.prompt = ""
 	case c.engine.clock.ElapsedOrWake(o.interruptedAt, 2*interruptInterval):
 		o.prompt = ""
@@ -129,6 +129,6 @@ func (c *Conversation) limitBackground() {
 	}
 	if c.engine.clock.ElapsedOrWake(o.backgroundSince, view.Head.Task.Timeout) {
 		c.agent.GoOn()
-		c.engine.clock.WakeIn(time.Nanosecond)
+		c.engine.clock.WakeAtOnce()
 	}
 }

@@ -35,5 +35,8 @@ func (c *Clock) ElapsedOrWake(start time.Time, d time.Duration) bool {
 // WakeIn asks to be woken after d, for what can only be polled.
 func (c *Clock) WakeIn(d time.Duration) { c.ElapsedOrWake(c.now, d) }
 
+// WakeAtOnce asks for another event straight after this one.
+func (c *Clock) WakeAtOnce() { c.WakeIn(time.Nanosecond) }
+
 // Wake returns when the first unfinished wait ends, or the zero time.
 func (c *Clock) Wake() time.Time { return c.wake }
