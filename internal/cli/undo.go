@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -16,6 +17,8 @@ import (
 	"lineup/queue/worktree"
 )
 
+var errLaterTurn = errors.New("the agent's last turn was not queued, so it cannot be undone; to undo an earlier row, give its receipt from `lineup log`")
+
 func undoCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "undo",
@@ -28,12 +31,11 @@ func undoCommand() *cli.Command {
 
 func undo(c *cli.Context) error {
 	entry, receipt, err := findChanges(c.Args().First())
+	if c.NArg() == 0 && entry.Receipt != "" && hasLaterTurn(entry) {
+		return errLaterTurn
+	}
 	if err != nil {
 		return err
-	}
-	if c.NArg() == 0 && hasLaterTurn(entry) {
-		return fmt.Errorf("the agent's last turn was not queued, so it has no snapshot to undo; to undo the earlier %s, run `lineup undo %s`",
-			nameOf(entry), entry.Receipt)
 	}
 	if err := checkAtRest(receipt.Root); err != nil {
 		return fmt.Errorf("%s was not undone: %w", nameOf(entry), err)
