@@ -120,3 +120,37 @@ func TestAMenuWithoutAMatchGetsTimeToFindOne(t *testing.T) {
 		t.Errorf("the command is %+v", b.SlashCommand())
 	}
 }
+
+func TestAPromptInHalfAFrameIsNoDraft(t *testing.T) {
+	const prompt = "▄▄▄▄\n > first\n▀▀▀▀\n"
+	b := newBench(t, "gemini")
+	b.show(geminiFrame("◇ Ready", ""), geminiFrame("✦ Working", prompt+geminiSpinner))
+	b.Typed(keys.Key{Kind: keys.Text, Text: "/compre"})
+	b.show(ansi.SetWindowTitle("✦ Working") + prompt + geminiSpinner + "\n\n▄▄▄▄\n > /compre" + ansi.SaveCursor + "\n▀▀▀▀" + ansi.RestoreCursor)
+	b.draw(prompt + geminiSpinner + "\n")
+	if b.Editor() != queue.Unsettled {
+		draft, _ := b.Draft()
+		t.Errorf("the editor is %s: %q", b.Editor(), draft)
+	}
+}
+
+func TestTheTurnsOwnPromptUnderThePassingCursorIsNoDraft(t *testing.T) {
+	b := newBench(t, "gemini")
+	b.show(geminiFrame("◇ Ready", ""))
+	b.Deliver(row.Row{Text: "first"})
+	b.show("▄▄▄▄\n > first", geminiFrame("✦ Working", geminiSpinner))
+	b.draw("▄▄▄▄\n > first")
+	if b.Editor() != queue.Unsettled {
+		t.Errorf("the editor is %s", b.Editor())
+	}
+}
+
+func TestAnEditorThatIsLateAfterATurnIsNoMenu(t *testing.T) {
+	b := idleClaude(t)
+	b.show(status("state=working") + claudeFrame("", ""))
+	b.draw(status("state=done") + "half a frame")
+	b.pass(halfFrameWait / 2)
+	if b.Editor() != queue.Unsettled {
+		t.Errorf("the editor is %s", b.Editor())
+	}
+}

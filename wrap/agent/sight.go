@@ -16,6 +16,9 @@ const (
 	redrawWait = 200 * time.Millisecond
 	// A frame that arrives in pieces looks for a moment as if it had no editor.
 	absenceWait = 100 * time.Millisecond
+	// On a busy machine, half a frame can stay for this long. That matters where believing it
+	// would do harm: at the end of a turn, and if it seems to show a draft.
+	halfFrameWait = time.Second
 	// After a resize, a busy agent may clear its screen long before it draws again.
 	resizeWait = 1500 * time.Millisecond
 	// An unfinished synchronized frame is given up on, as terminals do.
@@ -44,6 +47,8 @@ type sight struct {
 	redrawExpectedAt time.Time
 	frameOpenedAt    time.Time
 	resizedAt        time.Time
+	turnEndedAt      time.Time
+	changedAt        time.Time
 }
 
 // output says what the agent has written since the screen was last read.
@@ -148,6 +153,9 @@ func (s *sight) update(editor profile.Editor, now time.Time) {
 	if !s.editor.Empty() {
 		s.emptySince = now
 	}
+	if !editor.Same(s.editor) {
+		s.changedAt = now
+	}
 	if editor.Showing && !s.everShown() {
 		s.firstShownAt = now
 	}
@@ -209,14 +217,30 @@ func (a *Agent) redrawing() bool {
 	if !a.clock.ElapsedOrWake(s.redrawExpectedAt, redrawWait) || !a.clock.ElapsedOrWake(s.frameOpenedAt, frameWait) {
 		return true
 	}
-	if s.editor.Showing || s.since.IsZero() {
+	if s.editor.Showing {
+		return a.mayBeTranscript() && !a.clock.ElapsedOrWake(s.changedAt, halfFrameWait)
+	}
+	if s.since.IsZero() {
 		return false
+	}
+	if !a.records.blocked() && !a.clock.ElapsedOrWake(s.turnEndedAt, halfFrameWait) {
+		return true
 	}
 	clearedByResize := !s.since.Before(s.resizedAt) && !a.records.blocked()
 	if clearedByResize && !a.clock.ElapsedOrWake(s.resizedAt, resizeWait) {
 		return true
 	}
 	return !a.clock.ElapsedOrWake(s.since, absenceWait)
+}
+
+// mayBeTranscript reports whether what looks like a draft may be a prompt in the transcript,
+// in half a frame. Nobody is known to have typed it, and it has no caret or is this turn's own.
+func (a *Agent) mayBeTranscript() bool {
+	editor := a.sight.editor
+	if editor.Empty() || a.delivery.accountsFor(editor) || a.mirrorsDraft() {
+		return false
+	}
+	return editor.WithoutCaret || (a.turn.phase == running && editor.ShowsPartOf(a.turn.prompt))
 }
 
 func (a *Agent) view() profile.View {

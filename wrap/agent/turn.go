@@ -24,6 +24,8 @@ type turn struct {
 	phase phase
 	since time.Time
 
+	// prompt is the text that began the turn, if that is known.
+	prompt string
 	// command is the slash command that began the turn, if one did.
 	command string
 	// fromQueue is set if it was lineup that typed the prompt.
@@ -158,6 +160,7 @@ func (a *Agent) noteSubmitted(text string) {
 	}
 	a.turn = turn{
 		touched:   a.turn.phase == submitted,
+		prompt:    text,
 		command:   profile.SlashWord(text),
 		lookedNew: a.showsNewConversation(),
 	}
@@ -190,6 +193,7 @@ func (a *Agent) startTurn() {
 
 func (a *Agent) endTurn(result queue.TurnEnded) {
 	a.turn = turn{}
+	a.sight.turnEndedAt = a.clock.Now()
 	a.records.forgetDoneTasks()
 	a.jobs.turnEnded()
 	a.emit(result)

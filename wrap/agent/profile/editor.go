@@ -19,6 +19,9 @@ type Editor struct {
 	Scrolled bool
 	// AtStart is set if the caret is before the first character, or is not drawn.
 	AtStart bool
+	// WithoutCaret is set if it was found by its looks alone. In half a frame, a prompt in the
+	// transcript can look the same.
+	WithoutCaret bool
 	// Top is its first row on the screen, and End the row after its last.
 	Top, End int
 	// Lines are its rows, without markers or a placeholder. They are nil if it is empty.

@@ -87,7 +87,9 @@ func (l Layout) readAboveFooter(s *screen.Screen) Editor {
 		if !isFooter(s, b.end+1) || !hasSurroundings(s, b) {
 			break
 		}
-		return l.read(s, b, b.start())
+		editor := l.read(s, b, b.start())
+		editor.WithoutCaret = true
+		return editor
 	}
 	return Editor{}
 }
