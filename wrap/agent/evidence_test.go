@@ -154,3 +154,19 @@ func TestAnEditorThatIsLateAfterATurnIsNoMenu(t *testing.T) {
 		t.Errorf("the editor is %s", b.Editor())
 	}
 }
+
+func TestAJobThatHalfAFrameHidesStaysWaived(t *testing.T) {
+	withJob := geminiFrame("◇ Ready", " 1 Background process")
+	without := geminiFrame("◇ Ready", "")
+	b := newBench(t, "gemini")
+	b.show(withJob)
+	b.expectState(queue.Background)
+	b.GoOn()
+
+	b.draw(without)
+	b.show(withJob)
+	b.expectState(queue.Ready)
+
+	b.show(without, withJob) // that one has ended, and this is another
+	b.expectState(queue.Background)
+}

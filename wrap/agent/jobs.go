@@ -18,6 +18,8 @@ const (
 type jobs struct {
 	onScreen  int
 	subagents int
+	// changedAt is when their sum last changed.
+	changedAt time.Time
 	// waivedCount is how many of those the user has gone on past.
 	waivedCount int
 	// waivedReport is the report of lingering work that the user has gone on past.
@@ -52,9 +54,15 @@ func (j *jobs) holding() bool {
 
 func (j *jobs) set(onScreen, subagents int, now time.Time) {
 	wasHolding := j.holding()
+	lastCount := j.onScreen + j.subagents
+	if now.Sub(j.changedAt) >= halfFrameWait { // a count that did not last is no sign that a job ended
+		j.waivedCount = min(j.waivedCount, lastCount)
+	}
+	if onScreen+subagents != lastCount {
+		j.changedAt = now
+	}
 	j.onScreen = onScreen
 	j.subagents = subagents
-	j.waivedCount = min(j.waivedCount, onScreen+subagents)
 	if wasHolding && !j.holding() {
 		j.endedAt = now
 	}

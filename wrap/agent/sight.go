@@ -128,7 +128,7 @@ func (a *Agent) readFrame() {
 	a.chooseVariant()
 	editor := a.withoutHint(a.profile.ReadEditor(a.screen))
 	a.sight.update(editor, a.clock.Now())
-	if editor.Showing {
+	if editor.Showing && !a.mayBeTranscript() {
 		a.readJobs()
 	}
 }
