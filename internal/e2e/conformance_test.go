@@ -310,6 +310,7 @@ func awkwardText(w *world, _ agent) {
 	for _, text := range []string{
 		"!note a prompt ran as a command", `ends in a backslash\`, "ends in @par", "/tmp/x is a path", "? and # $HOME `x` 'y' \"z\"",
 		"two\n\n!lines\n/and more", "日本語 👩‍💻 é", strings.Repeat("a long line, ", 1500) + "at last", "a\x1b[201~b\x03c",
+		strings.Repeat("- [ ] many lines\n", 40) + "at last",
 	} {
 		w.lineup("add", "--prompt", text)
 		want = append(want, turn(strings.NewReplacer("\x1b", "", "\x03", "").Replace(text)))

@@ -31,8 +31,8 @@ type Editor struct {
 }
 
 // label matches what an editor shows in place of a long paste or an image, such as
-// "[Pasted text #1]".
-var label = re(`\[([Pp]aste|Image|Saved pasted|📷)[^\]]*(\]|$)`)
+// "[Pasted text #1]" or "[how it starts... Pasted +9 lines]".
+var label = re(`\[.{1,60} Pasted \+ ?\d+ lines( #\d+)?\]|\[([Pp]aste|Image|Saved pasted|📷)[^\]]*(\]|$)`)
 
 // Empty reports whether the editor is showing and ready for a new prompt.
 func (e Editor) Empty() bool {

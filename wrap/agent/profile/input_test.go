@@ -65,3 +65,15 @@ func TestAPasteShowsDespiteStaleCellsAfterAJoinedEmoji(t *testing.T) {
 		}
 	}
 }
+
+func TestALabelMayStartWithThePastedText(t *testing.T) {
+	const sent = "Paste a[0]\ninto\nthe\nfirst\nfield"
+	editor := Editor{Showing: true, Lines: []string{"[Paste a[0] into the first field... Pasted +5", "lines]"}}
+	if !editor.ShowsPasted(sent) {
+		t.Errorf("the text around the label is %q", editor.parts())
+	}
+	editor.Lines[1] += " a draft"
+	if editor.ShowsPasted(sent) {
+		t.Error("the user's own text passes for a part of the label")
+	}
+}
