@@ -149,16 +149,23 @@ func (q *Queue) admit(rows []row.Row, at int) error {
 }
 
 // Restore puts stored rows at the front, and holds the queue.
-type Restore []row.Row
+type Restore struct {
+	Rows []row.Row
+	// Asked is set if the agent's last reply was a question, which the rows do not answer.
+	Asked bool
+}
 
 func (e Restore) apply(q *Queue) error {
-	for _, r := range e {
+	for _, r := range e.Rows {
 		if err := q.options.admits(r); err != nil {
 			return err
 		}
 	}
-	if err := q.admit(e, q.waiting.urgent()); err != nil {
+	if err := q.admit(e.Rows, q.waiting.urgent()); err != nil {
 		return err
+	}
+	if e.Asked {
+		q.replies.unanswered[""] = q.lastID
 	}
 	q.becomeHeld(reason.Restored)
 	return nil

@@ -225,7 +225,7 @@ func (m *model) restart() {
 	m.Queue = New(m.options)
 	m.stored = Stored{}
 	m.seen = Observe{Ready, Empty}
-	m.step(Restore(rows))
+	m.step(Restore{Rows: rows})
 	if m.view.Saving() {
 		m.t.Fatal("a restored row fired by itself")
 	}

@@ -136,7 +136,7 @@ func (p *player) events(verb, rest string) []Event {
 	case "reconnect":
 		rows := p.Waiting()
 		p.Queue = New(p.options)
-		return []Event{ready, Restore(rows)}
+		return []Event{ready, Restore{Rows: rows}}
 	}
 	return []Event{map[string]Event{
 		"type":        Submit{Row: typed},

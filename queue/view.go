@@ -66,6 +66,8 @@ type View struct {
 	Delivery, Turn, Unfinished Flight
 	Command, Handoff           Flight
 	Results                    outcome.Tally
+	// Asked is set while the agent has a question that no row so far can be the answer to.
+	Asked bool
 
 	// Busy is set if a new line would have something to wait for, and Captures if a plain
 	// line would then be queued.
@@ -140,6 +142,7 @@ func (q *Queue) refreshView() {
 		Command:    q.flights.first(row.Command, Saving, Running),
 		Handoff:    q.flights.first(row.Handoff, Saving, Running),
 		Results:    q.record.Tally(),
+		Asked:      q.replies.unanswered[""] != 0,
 
 		Busy:         q.hasWorkLeft(),
 		Captures:     q.captures(),

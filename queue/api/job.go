@@ -12,16 +12,18 @@ type Job struct {
 	Conversation ID
 	Agent, Dir   string
 
-	// Shelve is rows to keep as a leftover, with the conversation's Place.
+	// Shelve is rows to keep as a leftover, with the conversation's Place and Asked.
 	Shelve []row.Row
 
-	// Changes, Draft, Place and Restored are stored together or not at all.
+	// Changes, Draft, Place, Asked and Restored are stored together or not at all.
 	Changes []queue.Change
 	// Draft, unless it is nil, is the new content of the input: its Kind, and its Text
 	// as typed, without the ! of a command. One with no text clears the draft.
 	Draft *row.Row
 	// Place, unless it is nil, is where the conversation now works.
 	Place *Place
+	// Asked, unless it is nil, says whether the agent has a question that is not answered.
+	Asked *bool
 	// Restored names the leftover whose rows the changes include. It is then deleted.
 	Restored string
 
@@ -37,7 +39,7 @@ type Job struct {
 
 // Empty reports whether the job has nothing for the store to do.
 func (j *Job) Empty() bool {
-	changesQueue := j.Changes != nil || j.Draft != nil || j.Place != nil || j.End
+	changesQueue := j.Changes != nil || j.Draft != nil || j.Place != nil || j.Asked != nil || j.End
 	touchesLeftovers := j.Shelve != nil || j.Restored != "" || j.Release != "" || j.Recall != nil
 	return !changesQueue && !touchesLeftovers && j.Log == nil && j.Launch == nil
 }
@@ -69,6 +71,9 @@ type Leftover struct {
 	// DraftKind says what it is.
 	Draft     string   `json:"draft"`
 	DraftKind row.Kind `json:"draft_kind"`
+
+	// Asked is set if the agent had a question that was not answered.
+	Asked bool `json:"asked,omitempty"`
 
 	// Large is set, in the answer to a Peek, if there are too many rows to read just for that.
 	Large bool `json:"-"`

@@ -16,7 +16,7 @@ import (
 )
 
 // Format is the version of the files that this lineup writes. It reads older ones too.
-// Format 2 added the place and the draft's kind.
+// Format 2 added the place, the draft's kind and whether a question is open.
 const Format = 2
 
 var (
@@ -31,6 +31,7 @@ type record struct {
 	Agent    string         `json:"agent,omitempty"`
 	Dir      string         `json:"dir,omitempty"`
 	Place    *api.Place     `json:"place,omitempty"`
+	Asked    *bool          `json:"asked,omitempty"`
 	Changes  []queue.Change `json:"changes,omitempty"`
 	Draft    *row.Row       `json:"draft_row,omitempty"`
 	Restored []string       `json:"restored,omitempty"`
@@ -74,6 +75,7 @@ type contents struct {
 	agent string
 	dir   string
 	place api.Place
+	asked bool
 	rows  queue.Stored
 	draft row.Row
 	// restored names the leftovers whose rows are now here, and which may still exist.
@@ -88,6 +90,9 @@ func (c *contents) apply(r record) error {
 	}
 	if r.Place != nil {
 		c.place = *r.Place
+	}
+	if r.Asked != nil {
+		c.asked = *r.Asked
 	}
 	if r.Draft != nil {
 		c.draft = *r.Draft
@@ -111,6 +116,9 @@ const recordSize = 64 << 10
 // writeTo writes a whole file that holds the contents and none of their history.
 func (c *contents) writeTo(w io.Writer) (size int, err error) {
 	r := record{Format: Format, Agent: c.agent, Dir: c.dir, Place: &c.place, Restored: c.restored}
+	if c.asked {
+		r.Asked = &c.asked
+	}
 	if c.hasDraft() {
 		r.Draft = &c.draft
 	}

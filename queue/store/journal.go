@@ -87,7 +87,7 @@ func (j *journal) add(r record) {
 
 	j.pending = r.appendTo(j.pending)
 	switch {
-	case changesRows || r.Place != nil:
+	case changesRows || r.Place != nil || r.Asked != nil:
 		j.backlog = needsFlush
 	case j.backlog == upToDate:
 		j.backlog = needsAppend

@@ -32,6 +32,7 @@ func (j *journal) describe(modified time.Time) api.Leftover {
 		Agent: j.agent,
 		Dir:   j.dir,
 		Place: j.place,
+		Asked: j.asked,
 		Time:  modified,
 		Rows:  append([]row.Row{}, j.rows.Rows()...), // never null in JSON
 	}

@@ -51,7 +51,7 @@ func (s *Store) Do(job api.Job) {
 		j.add(r)
 	}
 	if job.Shelve != nil {
-		s.shelve(job, j.place)
+		s.shelve(job, j)
 	}
 	s.log = append(s.log, job.Log...)
 	if job.Launch != nil {
@@ -76,7 +76,7 @@ func (s *Store) begin(job api.Job) *journal {
 
 // recordFor returns what a job changes in its conversation's journal.
 func recordFor(job api.Job, j *journal) (r record, changed bool) {
-	r = record{Changes: job.Changes, Draft: job.Draft}
+	r = record{Changes: job.Changes, Draft: job.Draft, Asked: job.Asked}
 	if job.Dir != j.dir {
 		r.Agent = job.Agent
 		r.Dir = job.Dir
@@ -88,12 +88,12 @@ func recordFor(job api.Job, j *journal) (r record, changed bool) {
 		r.Restored = []string{job.Restored}
 	}
 	moved := r.Dir != "" || r.Place != nil
-	return r, moved || r.Changes != nil || r.Draft != nil || r.Restored != nil
+	return r, moved || r.Changes != nil || r.Draft != nil || r.Asked != nil || r.Restored != nil
 }
 
 // shelve makes a leftover of the job's rows.
-func (s *Store) shelve(job api.Job, place api.Place) {
-	r := record{Place: &place}
+func (s *Store) shelve(job api.Job, from *journal) {
+	r := record{Place: new(from.place), Asked: new(from.asked)}
 	for i, shelved := range job.Shelve {
 		r.Changes = append(r.Changes, queue.Change{Op: queue.Put, Row: shelved, At: i})
 	}

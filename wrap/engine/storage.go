@@ -35,6 +35,7 @@ type record struct {
 	lastSend int     // the job that marks the last row to fire as sent
 	draft    row.Row // as the store has it
 	place    api.Place
+	asked    bool
 	launch   *api.Launch // likewise; nil until it has one
 	// restoring is the subcommands that wait for the job's Recall.
 	restoring []effect.Ticket
@@ -78,6 +79,10 @@ func (c *Conversation) save() {
 	if (hasRows && c.directories() != r.place) || r.job.Shelve != nil {
 		r.place = c.directories()
 		r.job.Place = new(r.place)
+	}
+	if asked := c.queue.View().Asked; asked != r.asked {
+		r.asked = asked
+		r.job.Asked = new(asked)
 	}
 	c.recordLaunch()
 	if r.job.Empty() {
@@ -183,7 +188,7 @@ func (c *Conversation) restore(left api.Leftover) error {
 		rows = append(rows, draft)
 	}
 	if len(rows) > 0 {
-		if _, err := c.step(queue.Restore(rows)); err != nil {
+		if _, err := c.step(queue.Restore{Rows: rows, Asked: left.Asked}); err != nil {
 			c.record.job.Release = left.Name
 			return err
 		}
