@@ -110,6 +110,16 @@ func TestTheQueueHoldsOnceWhenBothTheShellAndTheAgentHaveMoved(t *testing.T) {
 	w.see("shell in " + w.work + "/sub")
 }
 
+func TestNoCommandRunsAfterAMoveThatNothingShows(t *testing.T) {
+	t.Parallel()
+	w := codex().install(newWorld(t, "bash")).withRepository().open()
+	w.launch(codex().wrapped() + ` -c 'tui.status_line=["model-name"]'`)
+	w.add(where, "/cd sub", where)
+	w.stopsFor(reason.DirectoryUnknown)
+	w.see("Working directory changed")
+	w.expect(w.work)
+}
+
 func TestRowsForAWorktreeAreNotRestoredOutsideIt(t *testing.T) {
 	t.Parallel()
 	w := claude().install(newWorld(t, "bash")).withRepository().open().launch("lineup claude --worktree feat")

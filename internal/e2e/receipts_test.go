@@ -93,22 +93,28 @@ func TestEachRowHasItsOwnDiffAndUndo(t *testing.T) {
 	w.fails(1, "is working in that directory", "undo", entries[2].Receipt)
 }
 
-func TestARowInTheAgentsWorktreeIsNotSaidToChangeNothing(t *testing.T) {
-	a := claude()
-	w := a.install(newWorld(t, "bash"))
-	w.write(w.home+"/.claude/settings.json", `{"permissions": {"defaultMode": "default", "allow": ["Bash(change:*)"]}}`)
-	w.script("change", "await "+w.root+`/found; echo "$1" >>numbers`)
-	w.commitNumbers()
-	w.open().launch(a.wrapped() + " --worktree feat")
-	w.lineup("add", "[tool change first]")
-	w.lineup("add", "[tool change second]")
-	w.await("in the worktree", func(s api.Status) bool { return strings.HasSuffix(s.AgentDir, "/feat") })
-	w.write(w.root+"/found", "")
-	w.until("two receipts", func() bool { return len(w.receipts()) == 2 })
-	entries := w.receipts()
-	firstIsWrong := entries[0].Changed != nil && entries[0].Changed.Added != 1
-	if firstIsWrong || !strings.Contains(w.lineup("diff"), "\n first\n+second\n") {
-		t.Errorf("the log:\n%s", w.lineup("log"))
+func TestTheFirstRowAfterAMoveHasItsDiff(t *testing.T) {
+	t.Parallel()
+	for name, move := range map[string]struct{ flags, row string }{
+		"at the start": {flags: " --worktree feat"},
+		"by a command": {row: "/cd other"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := claude().install(newWorld(t, "bash"))
+			w.write(w.home+"/.claude/settings.json", `{"permissions": {"defaultMode": "default", "allow": ["Bash(change:*)"]}}`)
+			w.script("change", `echo "$1" >>numbers`)
+			w.commitNumbers()
+			w.shell("git worktree add -q other")
+			w.open().launch(claude().wrapped() + move.flags)
+			if move.row != "" {
+				w.add(move.row)
+			}
+			w.add("[tool change first]")
+			w.lineup("wait")
+			w.until("the row's diff", func() bool { return strings.Contains(w.shell("lineup diff"), "\n+first\n") })
+			w.prints("git status --short numbers", "")
+		})
 	}
 }
 

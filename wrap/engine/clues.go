@@ -25,6 +25,7 @@ type clues struct {
 	started   bool      // its editor has shown
 	disturbed bool      // it has had a slash command, or shown a menu
 	slashAt   time.Time // when it last had a slash command
+	justMoved bool      // one since its last turn may have moved it
 
 	// above and below are the rows around its editor, as they were when they last named a
 	// directory. A dialog covers them, and some agents show other things there in a turn.
@@ -34,10 +35,13 @@ type clues struct {
 
 // noteInput takes a line that the agent is given. It is empty if it could not be read.
 func (c *Conversation) noteInput(line string) {
+	p := &c.commands.place
 	if line == "" || strings.HasPrefix(strings.TrimSpace(line), "/") {
-		seen := &c.commands.place.clues
-		seen.disturbed = true
-		seen.slashAt = c.engine.clock.Now()
+		p.clues.disturbed = true
+		p.clues.slashAt = c.engine.clock.Now()
+	}
+	if locate.MayMove(line) {
+		p.agentMayMove()
 	}
 }
 

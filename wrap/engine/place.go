@@ -36,6 +36,8 @@ type place struct {
 	clues clues
 
 	knowledge knowledge
+	// sought is set if a search has ended since the agent started, or was last told to move.
+	sought bool
 	// worthSaving asks for a search although no command is about to run, so that the saved
 	// queue names the right directory.
 	worthSaving bool
@@ -75,11 +77,19 @@ func (p *place) agentActed() {
 	}
 }
 
+func (p *place) agentMayMove() {
+	p.agentActed()
+	p.clues.justMoved = true
+	p.worthSaving = true
+	p.sought = false
+}
+
 func (p *place) turnEnded(how queue.TurnEnded) {
 	p.agentActed()
 	p.worthSaving = true
 	if how == queue.Clean { // any move that a slash command made has shown by now
 		p.clues.slashAt = time.Time{}
+		p.clues.justMoved = false
 	}
 }
 
@@ -119,6 +129,7 @@ func (p *place) commandEnded(dir string, hasAgent bool) {
 func (p *place) take(found searchResult, awaited bool) reason.Code {
 	p.result = nil
 	turnEndedSince := p.worthSaving
+	p.sought = p.sought || !turnEndedSince
 	wouldHold := found.dir == "" || p.diverges(found.dir)
 	if turnEndedSince || (wouldHold && !awaited) { // the hold comes when a command is next
 		p.knowledge = stale
@@ -201,8 +212,17 @@ func (c *Conversation) wantsSearch() bool {
 	if view.Wait == reason.FindingDirectory || (commandIsNext && c.commands.place.worthSaving) {
 		return !c.agentMayBeMoving() && c.engine.clock.ElapsedOrWake(c.commands.place.failedAt, searchPause)
 	}
+	if c.snapshotsLackPlace() {
+		return !c.agentMayBeMoving()
+	}
 	needed := view.Commands > 0 || c.captures.inWorkTree
 	return c.commands.place.worthSaving && needed && c.hasTimeToSearch() && !c.agentMayBeMoving()
+}
+
+// snapshotsLackPlace reports whether a snapshot now might be of a directory that the agent has left.
+func (c *Conversation) snapshotsLackPlace() bool {
+	p := &c.commands.place
+	return !p.sought && p.clues.started && c.takesSnapshots() && !c.agentAtWork()
 }
 
 // hasTimeToSearch is false at either end of a turn, when a search would slow a prompt down.
@@ -225,6 +245,7 @@ func (c *Conversation) startSearch() {
 		Env:         a.env,
 		Age:         now.Sub(a.launchedAt),
 		Undisturbed: !p.clues.disturbed,
+		JustMoved:   p.clues.justMoved,
 	}
 	query.Above, query.Below = c.aroundEditor()
 	p.knowledge = searching

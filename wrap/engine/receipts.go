@@ -89,6 +89,8 @@ func (c *Conversation) readyToInspect() bool {
 		return false
 	case fired.IsHousekeeping():
 		return true
+	case fired.Kind != row.Command && c.snapshotsLackPlace():
+		return false
 	case r.next == nil:
 		r.next = c.captureBefore(fired)
 	}

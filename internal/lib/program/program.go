@@ -34,6 +34,30 @@ func Getenv(env []string, name string) (value string, ok bool) {
 	return "", false
 }
 
+// FlagValue returns the value of the first of the flags in args. It reads "-C dir",
+// "-Cdir" and "--cd=dir".
+func FlagValue(args []string, flags ...string) string {
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		for _, flag := range flags {
+			rest, hasFlag := strings.CutPrefix(arg, flag)
+			isShort := !strings.HasPrefix(flag, "--")
+			switch {
+			case !hasFlag:
+			case rest == "" && i+1 < len(args):
+				return args[i+1]
+			case strings.HasPrefix(rest, "="):
+				return rest[1:]
+			case isShort:
+				return rest
+			}
+		}
+	}
+	return ""
+}
+
 // Resolve returns the arguments and the whole environment, given the path of the
 // private directory and the environment to inherit.
 func (p Program) Resolve(private string, inherited []string) (args, env []string) {

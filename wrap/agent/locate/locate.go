@@ -37,6 +37,9 @@ type Query struct {
 	// Undisturbed is set if the agent has had no slash command and has shown no menu.
 	// Without those, one that is found by its footer cannot leave where it started.
 	Undisturbed bool
+	// JustMoved is set if the agent may have moved since its last turn, which is when it
+	// writes its session files.
+	JustMoved bool
 }
 
 // Program returns a program to run on the agent's machine. Its last line of output is
@@ -52,7 +55,7 @@ func Program(q Query) program.Program {
 		"leader=" + strconv.Itoa(q.PID),
 		"names=" + strings.Join(q.Rules.Processes, "\n"),
 		"records=" + string(q.Rules.Records),
-		"dir_flag=" + flagValue(q.Args, q.Rules.DirFlags),
+		"dir_flag=" + program.FlagValue(q.Args, q.Rules.DirFlags...),
 		"minutes=" + strconv.Itoa(minutes),
 		"shown=" + strings.Join(shown.paths, "\n"),
 		"shown_start=" + shown.start,
@@ -90,7 +93,8 @@ func (q Query) canUseRecords(shown reading) bool {
 		return shown.end != ""
 	case First:
 		editorShowing := q.Below != nil
-		return editorShowing && !q.startsElsewhere()
+		recordsAreLate := q.JustMoved && shown.end == ""
+		return editorShowing && !recordsAreLate && !q.startsElsewhere()
 	default:
 		return true
 	}
@@ -118,28 +122,4 @@ func (q Query) homeVariables() []string {
 		entries = append(entries, name+"="+value)
 	}
 	return entries
-}
-
-// flagValue returns the value of the first of the flags in args. It reads "-C dir",
-// "-Cdir" and "--cd=dir".
-func flagValue(args, flags []string) string {
-	for i, arg := range args {
-		if arg == "--" {
-			break
-		}
-		for _, flag := range flags {
-			rest, hasFlag := strings.CutPrefix(arg, flag)
-			isShort := !strings.HasPrefix(flag, "--")
-			switch {
-			case !hasFlag:
-			case rest == "" && i+1 < len(args):
-				return args[i+1]
-			case strings.HasPrefix(rest, "="):
-				return rest[1:]
-			case isShort:
-				return rest
-			}
-		}
-	}
-	return ""
 }

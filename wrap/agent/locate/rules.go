@@ -1,5 +1,10 @@
 package locate
 
+import (
+	"slices"
+	"strings"
+)
+
 // Rules say how to find one agent's directory. The zero Rules follow the directory of
 // the first process that is not a shell or a package runner.
 type Rules struct {
@@ -31,4 +36,14 @@ const (
 // that Nix gives a wrapped program, or that of a JavaScript runtime.
 func ProcessesOf(name string) []string {
 	return []string{name, name + "[-.]*", "." + name + "-*", "node", "node-*", "MainThread", "bun"}
+}
+
+// movingCommands are the slash commands with which any of the agents can change directory.
+var movingCommands = []string{"/agents", "/cd", "/cwd", "/fork", "/move", "/resume", "/sessions", "/worktree"}
+
+// MayMove reports whether a line can take an agent to another directory. An agent completes
+// the start of a command's name, and an empty line stands for one that could not be read.
+func MayMove(line string) bool {
+	name, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	return slices.ContainsFunc(movingCommands, func(command string) bool { return strings.HasPrefix(command, name) })
 }

@@ -56,21 +56,14 @@ func (c Command) Interactive() bool {
 
 // Dir returns where the agent works, if it is started in dir.
 func (c Command) Dir(dir string) string {
-	args := c.options()
-	for i, arg := range args {
-		flag, value, joined := strings.Cut(arg, "=")
-		if !slices.Contains(c.Profile.DirFlags, flag) {
-			continue
-		}
-		if !joined && i+1 < len(args) {
-			value = args[i+1]
-		}
-		if filepath.IsAbs(value) {
-			return value
-		}
-		return filepath.Join(dir, value)
+	flagged := program.FlagValue(c.options(), c.Profile.DirFlags...)
+	switch {
+	case flagged == "":
+		return dir
+	case filepath.IsAbs(flagged):
+		return flagged
 	}
-	return dir
+	return filepath.Join(dir, flagged)
 }
 
 // Launch returns how to start the agent in dir with env.
