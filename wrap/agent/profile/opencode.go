@@ -1,7 +1,7 @@
 package profile
 
 import (
-	_ "embed" // for the plugin
+	_ "embed" // for the plugin and the launcher
 	"strings"
 
 	"lineup/internal/lib/program"
@@ -9,8 +9,12 @@ import (
 	"lineup/wrap/screen"
 )
 
-//go:embed opencode.js
-var opencodePlugin string
+var (
+	//go:embed opencode.js
+	opencodePlugin string
+	//go:embed opencode.sh
+	opencodeLauncher string
+)
 
 func opencode() Profile {
 	return Profile{
@@ -60,7 +64,7 @@ func prepareOpencode(l *Launch) {
 	case usersFile == "":
 		l.Set = []string{"OPENCODE_TUI_CONFIG=" + program.Private + "/tui.json"}
 	case usersDir == "":
-		l.Set = []string{"OPENCODE_CONFIG_DIR=" + program.Private}
+		l.Args = append([]string{"sh", "-c", opencodeLauncher, program.Private}, l.Args...)
 	}
 }
 
