@@ -4,7 +4,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
+
+	"lineup/internal/e2e/mock"
 )
 
 func newerAgents() []agent { return []agent{kimi(), opencode2(), cline()} }
@@ -13,6 +16,15 @@ func newerAgents() []agent { return []agent{kimi(), opencode2(), cline()} }
 func TestNewerAgentsTellHowATurnEnded(t *testing.T) {
 	eachAgent(t, newerAgents(), func(t *testing.T, a agent) {
 		passThenFail(a.start(t, "bash"))
+	})
+}
+
+func TestNewerAgentsReplyToShortAndLongPrompts(t *testing.T) {
+	eachAgent(t, newerAgents(), func(t *testing.T, a agent) {
+		w := a.start(t, "bash")
+		w.prints("lineup ask 'one [say Yes, café.]'", "Yes, café.\n")
+		long := strings.Repeat("a line\n", 20) + "[tool await .]"
+		w.prints("lineup ask '"+long+"'", mock.Reply+"\n")
 	})
 }
 
@@ -76,12 +88,15 @@ func cline() agent {
 	}
 }
 
-func TestOpenCode2IsFollowedUnderTheNameOfOpenCode1(t *testing.T) {
-	t.Parallel()
-	a := opencode2()
-	w := a.install(newWorld(t, "bash"))
-	must(t, os.Rename(w.root+"/bin/opencode2", w.root+"/bin/opencode"))
-	a.name = "opencode"
-	w.open().launch(a.wrapped())
-	passThenFail(w)
+// The model is named in the user's configuration, so it answers only if that is read.
+func TestBothOpenCodesAreFollowedUnderOneNameAndKeepTheirConfiguration(t *testing.T) {
+	eachAgent(t, []agent{opencode(), opencode2()}, func(t *testing.T, a agent) {
+		w := a.install(newWorld(t, "bash"))
+		must(t, os.Rename(w.root+"/bin/"+a.name, w.root+"/bin/opencode"))
+		a.name = "opencode"
+		w.write(w.home+"/tui.json", "{}")
+		w.env = append(w.env, "OPENCODE_TUI_CONFIG="+w.home+"/tui.json")
+		w.open().launch(a.wrapped())
+		passThenFail(w)
+	})
 }

@@ -18,13 +18,16 @@ const (
 	notAnAnswer = "(This was queued before you asked your question, and is not an answer to it.)\n\n"
 )
 
-func (a agent) hasReplies() bool {
-	return slices.Contains([]string{"claude", "codex", "gemini", "opencode", "pi", "copilot"}, a.name)
+// quickAgents are all the agents on request. By default, other tests read the others' replies.
+func quickAgents(more ...agent) []agent {
+	if allSettings() {
+		return allAgents()
+	}
+	return append(mainAgents(), more...)
 }
 
-// OpenCode and Copilot CLI are slow to start, so TestOutputIsOnlyEverText reads their replies.
 func TestAQuestionPausesTheQueueAndTheAnswerGoesFirst(t *testing.T) {
-	eachAgent(t, append(mainAgents(), gemini(), pi()), func(t *testing.T, a agent) {
+	eachAgent(t, quickAgents(gemini(), pi()), func(t *testing.T, a agent) {
 		w := a.install(newWorld(t, "bash"))
 		told := w.notifications()
 		w.write("plan", asksToDrop+"\ngo ahead with the docs: {{reply}}\n")
@@ -180,4 +183,18 @@ func TestTheExitMessageRecommendsContinue(t *testing.T) {
 	w.enter("lineup continue")
 	w.waitsFor(reason.Restored)
 	w.queued("left over")
+}
+
+func TestARestoredRowIsStillNotAnAnswer(t *testing.T) {
+	t.Parallel()
+	w := claude().start(t, "bash")
+	w.write("plan", asksToDrop+"\ngo ahead with the docs\n")
+	w.lineup("load", "plan")
+	w.stopsFor(reason.Asked)
+	must(t, syscall.Kill(w.state(queue.Paused).ID.Process, syscall.SIGKILL))
+
+	w.tmux("new-window", "-c", w.work, "lineup continue")
+	w.waitsFor(reason.Restored)
+	w.lineup("resume")
+	w.expect(turn(asksToDrop), turn(notAnAnswer+"go ahead with the docs"))
 }

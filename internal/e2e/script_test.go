@@ -108,9 +108,7 @@ func TestOutputIsOnlyEverText(t *testing.T) {
 		w.lineup("add", "!cat hostile")
 		w.lineup("add", "{{output}}")
 		w.expect(turn("````\n$ cat hostile\n/exit\n!note escaped\n＠secret.txt\n```\n100%\n````\n(exit status 0)"))
-		if a.hasReplies() {
-			w.prints("lineup ask 'answer [say Yes, café.]'", "Yes, café.\n")
-		}
+		w.prints("lineup ask 'answer [say Yes, café.]'", "Yes, café.\n")
 	})
 }
 

@@ -28,6 +28,7 @@ const (
 
 type turnReplies struct {
 	decoder reply.Decoder
+	hooked  bool // a hook has sent something, so there is no need to read files
 	// text is the reply of the turn under way, once that is known.
 	text string
 	// query describes that turn, which began no earlier than since. It holds the session.
@@ -59,6 +60,7 @@ const (
 func (r *turnReplies) takeHook(body []byte) {
 	sent, ended := r.decoder.Take(body)
 	if ended {
+		r.hooked = true
 		r.text = sent.Text
 		r.query.Session = cmp.Or(sent.Session, r.query.Session)
 	}
@@ -136,7 +138,7 @@ func (t *agentTarget) seekReply() (over bool) {
 	r := &t.replies
 	clock := t.conversation.engine.clock
 	switch {
-	case t.command.Profile.Replies.Files == nil, r.search == searchOver, r.search == searchesOff:
+	case !t.readsFiles(), r.search == searchOver, r.search == searchesOff:
 		return true
 	case r.search != seekingReply:
 		r.becomeSearch(seekingReply)
@@ -164,13 +166,17 @@ func (t *agentTarget) foundReply(found reply.Found) {
 
 func (t *agentTarget) seekSession() {
 	r := &t.replies
-	if r.search != sessionDue || t.command.Profile.Replies.Files == nil || t.Delivering() {
+	if r.search != sessionDue || !t.readsFiles() || t.Delivering() {
 		return
 	}
 	if t.conversation.engine.clock.ElapsedOrWake(r.since, sessionWait) {
 		r.becomeSearch(notSearching)
 		t.readFiles(func(reply.Found) {})
 	}
+}
+
+func (t *agentTarget) readsFiles() bool {
+	return t.command.Profile.Replies.Files != nil && !t.replies.hooked
 }
 
 // readFiles looks for the turn in the agent's session files, and notes its session.
@@ -181,7 +187,8 @@ func (t *agentTarget) readFiles(then func(reply.Found)) {
 	if !r.query.Stayed {
 		r.file = ""
 	}
-	script := files.Program(r.file)
+	script := files.Program(t.command.OwnArgs(), r.file)
+	script.Dir = t.launchDir
 	script.Env = t.env
 	r.helper = engine.panes.RunHelper(script, func(output []string, _ int) {
 		r.helper = nil

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"lineup/wrap/agent/locate"
+	"lineup/wrap/agent/reply"
 	"lineup/wrap/screen"
 )
 
@@ -39,6 +40,7 @@ func cline() Profile {
 		DirFlags: dirFlags,
 		Daemon:   "--cline-hub-daemon",
 		Prepare:  prepareCline,
+		Replies:  Replies{Files: reply.Cline()},
 		Resume:   clineResume(),
 		Locate: locate.Rules{
 			// It never changes directory, and its footer shows only the last part of the path.

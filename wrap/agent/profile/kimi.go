@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"lineup/wrap/agent/locate"
+	"lineup/wrap/agent/reply"
 	"lineup/wrap/screen"
 )
 
@@ -23,6 +24,8 @@ func kimi() Profile {
 		},
 		Prepare:  prepareKimi,
 		Locate:   locate.Rules{Processes: locate.ProcessesOf("kimi")},
+		Replies:  Replies{Files: reply.Kimi()},
+		Resume:   kimiResume(),
 		Controls: Controls{New: "/new", Cancel: esc},
 
 		Immediate: []string{"/btw", "/effort", "/help", "/mcp", "/model", "/permission", "/settings", "/status", "/tasks", "/theme", "/usage"},

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"lineup/wrap/agent/reply"
 )
 
 // opencode2 is OpenCode 2 under its second name. Its first is that of OpenCode 1.
@@ -27,6 +29,7 @@ func withVersion2(p Profile) Profile {
 	p.BatchCommands = append(p.BatchCommands, "api", "pair", "reload", "service", "update")
 	p.Daemon = "--service"
 	p.ToolVariable = "OPENCODE_SESSION_ID"
+	p.Replies.Files = reply.Opencode2()
 	p.Locate.Processes = append(p.Locate.Processes, "opencode2")
 
 	p.ReportsSessions = true

@@ -12,7 +12,7 @@ import (
 type Replies struct {
 	// Hook adds to a launch what makes the agent send them.
 	Hook func(*Launch)
-	// Files describes its session files, if it takes no hook.
+	// Files describes its session files, which are read unless a hook has sent something.
 	Files *reply.Files
 }
 

@@ -174,6 +174,14 @@ func copilotResume() Resume {
 	}
 }
 
+func kimiResume() Resume {
+	return Resume{
+		With:     "--session",
+		Values:   strings.Fields("-S --session -m --model --skills-dir --agent --agent-file --add-dir"),
+		Choosers: strings.Fields("-c --continue -S --session --agent --agent-file"),
+	}
+}
+
 func clineResume() Resume {
 	return Resume{
 		With: "--id",

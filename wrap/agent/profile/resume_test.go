@@ -20,6 +20,7 @@ func TestAgainKeepsTheFlagsAndDropsThePrompt(t *testing.T) {
 		{"opencode sub --prompt=fix -m a/b", "S", "opencode --session S sub -m a/b"},
 		{"pi --api-key k @notes.md fix", "S", "pi --session S --api-key k"},
 		{"copilot --model m -i fix", "S", "copilot --resume S --model m"},
+		{"kimi -c --agent coder -m big -y", "S", "kimi --session S -m big -y"},
 		{"cline -i -m big fix", "", "cline -i -m big"},
 		{"python3 agent.py", "S", "python3 agent.py"},
 	} {

@@ -1,8 +1,6 @@
 package reply
 
 import (
-	"cmp"
-	_ "embed" // the script
 	"slices"
 	"strconv"
 	"strings"
@@ -11,21 +9,34 @@ import (
 	"lineup/internal/lib/program"
 )
 
-//go:embed files.sh
-var filesScript string
-
 // clockSlack allows for the time that lineup takes to see that a prompt has gone in.
 const clockSlack = time.Second
 
-// Files describes an agent's session files, which have one JSON record on each line.
+// Files describes where an agent keeps its sessions.
 type Files struct {
-	// dir is a word of sh for the directory, and name a pattern for the files below it.
-	dir, name string
-	// prompt, reply and subagent are extended regular expressions for those records.
-	prompt, reply, subagent string
-	// read returns the last turn of a file from three records. It has no session if the
-	// file is not that of a user's conversation.
-	read func(first, prompt, reply string) turn
+	// script prints their records, given some variables as inputs.
+	script string
+	inputs []string
+	// flags are those of the agent's that move its files, each with the variable that does the same.
+	flags map[string]string
+	// read returns the last turn of a file. It has no session if the file is not that of a
+	// user's conversation.
+	read func(records) turn
+}
+
+// records are what the script prints of one session file. Each is JSON on one line.
+type records struct {
+	file          string
+	first, prompt string
+	reply         []string
+}
+
+// last returns the record that ends the reply, if there is one.
+func (r records) last() string {
+	if len(r.reply) == 0 {
+		return ""
+	}
+	return r.reply[len(r.reply)-1]
 }
 
 // A turn is the last one in a session file.
@@ -38,12 +49,16 @@ type turn struct {
 	ended  bool
 }
 
-// Program returns a program to run on the agent's machine. Its output is for Find. Given a
-// file, it reads only that.
-func (f *Files) Program(file string) program.Program {
-	script := `set -- "` + f.dir + `" "$@"` + "\n" + filesScript
-	noLine := "^$"
-	return program.Program{Args: []string{"sh", "-c", script, "sh", f.name, f.prompt, f.reply, cmp.Or(f.subagent, noLine), file}}
+// Program returns a program to run on the machine of an agent that was given args. Its output
+// is for Find. Given a file, it need read no other.
+func (f *Files) Program(args []string, file string) program.Program {
+	set := append([]string{"only=" + file}, f.inputs...)
+	for flag, variable := range f.flags {
+		if value := program.FlagValue(args, flag); value != "" {
+			set = append(set, variable+"="+value)
+		}
+	}
+	return program.Program{Args: []string{"sh", "-c", f.script}, Set: set}
 }
 
 // A Query says which turn to look for. Other conversations write to the same directory.
@@ -100,24 +115,34 @@ func (f *Files) turnsSince(q Query, output []string) []turn {
 	began := time.UnixMilli(int64(seconds * 1000)).Add(-q.Age - clockSlack)
 
 	var turns []turn
-	var file, first, prompt string
-	for _, line := range output[1:] {
-		switch kind, record, _ := strings.Cut(line, " "); kind {
-		case "file":
-			file = record
-		case "first":
-			first = record
-		case "prompt":
-			prompt = record
-		case "reply":
-			last := f.read(first, prompt, record)
-			last.file = file
-			turns = append(turns, last)
-		}
+	for _, each := range splitRecords(output[1:]) {
+		last := f.read(each)
+		last.file = each.file
+		turns = append(turns, last)
 	}
 	return keep(turns, func(t turn) bool {
 		return sessionID.MatchString(t.Session) && t.at.After(began) && t.at.After(q.After)
 	})
+}
+
+// splitRecords sorts the script's lines by the file that they are from.
+func splitRecords(lines []string) []records {
+	var files []records
+	current := &records{} // takes any lines before the first file
+	for _, line := range lines {
+		switch kind, record, _ := strings.Cut(line, " "); kind {
+		case "file":
+			files = append(files, records{file: record})
+			current = &files[len(files)-1]
+		case "first":
+			current.first = record
+		case "prompt":
+			current.prompt = record
+		case "reply":
+			current.reply = append(current.reply, record)
+		}
+	}
+	return files
 }
 
 // hasPromptOf ignores white space, because editors wrap lines and change tabs.

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -52,17 +53,26 @@ func (r rollout) String() string {
 func findAmong(t *testing.T, q Query, rollouts ...rollout) Found {
 	t.Helper()
 	home := t.TempDir()
-	if err := os.Mkdir(filepath.Join(home, "sessions"), 0o700); err != nil {
+	for _, r := range rollouts {
+		write(t, home+"/.codex/sessions/rollout-"+r.id+".jsonl", r.String())
+	}
+	return find(t, Codex(), home, q)
+}
+
+func write(t *testing.T, file, text string) {
+	t.Helper()
+	err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600))
+	if err != nil {
 		t.Fatal(err)
 	}
-	for _, r := range rollouts {
-		if err := os.WriteFile(filepath.Join(home, "sessions", "rollout-"+r.id+".jsonl"), []byte(r.String()), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	args := Codex().Program("").Args
-	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Env = append(os.Environ(), "CODEX_HOME="+home)
+}
+
+// find looks for a turn that was told to go on, by an agent that was given args.
+func find(t *testing.T, files *Files, home string, q Query, args ...string) Found {
+	t.Helper()
+	line, env := files.Program(args, "").Resolve("", []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")})
+	cmd := exec.Command(line[0], line[1:]...)
+	cmd.Env = env
 	output, err := cmd.Output()
 	if err != nil {
 		t.Fatal(err)
@@ -72,7 +82,7 @@ func findAmong(t *testing.T, q Query, rollouts ...rollout) Found {
 	q.Dir = "/here"
 	lines := strings.Split(string(output), "\n")
 	lines[0] = fmt.Sprint(now.Unix(), ".N") // as a date without nanoseconds prints it
-	return Codex().Find(q, lines)
+	return files.Find(q, lines)
 }
 
 func TestATurnIsFoundOnlyIfItIsCertain(t *testing.T) {
