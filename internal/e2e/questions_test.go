@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"lineup/internal/testing/testenv"
+	"lineup/queue"
 	"lineup/queue/api"
 )
 
@@ -204,6 +205,16 @@ func TestARowCannotWaitForItsOwnQueue(t *testing.T) {
 	w.enter("!lineup wait || note refused")
 	w.expect("refused")
 	w.see("would never end")
+}
+
+func TestARowCanWaitForAnotherQueue(t *testing.T) {
+	w := demo(t)
+	first := w.state(queue.Idle).ID
+	w.add("!await go; note first")
+	w.tmux("new-window", "-c", w.work, "lineup demo")
+	w.see("demo idle")
+	w.enter("!touch go; lineup wait --to " + first.String() + " && note second")
+	w.expect("first", "second")
 }
 
 func TestTextTypedAtTheShellsPromptIsACommand(t *testing.T) {
