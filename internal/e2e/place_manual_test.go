@@ -64,6 +64,8 @@ func TestCommandsFollowEachAgent(t *testing.T) {
 			w.write(settings, strings.Replace(w.read(settings), "{", `{"experimental": {"worktrees": true},`, 1))
 		case "qwen":
 			a.dialog = "" // with --yolo, it asks nothing
+		case "cline":
+			a.flags = " --data-dir ~/.cline/data" // a relative path would start from sub
 		case "pi":
 			w.shell("cd sub && pi -p hello </dev/null")
 		}
@@ -74,6 +76,20 @@ func TestCommandsFollowEachAgent(t *testing.T) {
 		w.commandRunsIn(m.dir, "after the move")
 		w.isFoundThroughATurn(a, m.dir)
 	})
+}
+
+func TestCommandsRunWhereTheOtherAgentsToolsDo(t *testing.T) {
+	const sessionID = "$(grep -raoh 'ses_[A-Za-z0-9]\\{26\\}' ~/.local/share/opencode | head -n 1)"
+	for _, d := range []departure{
+		{name: "copilot-cwd", agent: copilot(), line: "copilot --allow-all -C sub"},
+		{name: "copilot-worktree", agent: copilot(), line: "copilot --allow-all --worktree"},
+		{name: "copilot-session", agent: copilot(), earlier: "copilot -p hello", line: "copilot --allow-all --resume=$(ls ~/.copilot/session-state)"},
+		{name: "qwen-worktree", agent: qwen(), line: "qwen --yolo --worktree feat"},
+		{name: "opencode-continue", agent: opencode(), earlier: "opencode run hello", line: "opencode --continue"},
+		{name: "opencode2-session", agent: opencode2(), earlier: "opencode2 run --standalone hello", line: "opencode2 --standalone -s " + sessionID},
+	} {
+		t.Run(d.name, d.expectCommandsWithItsTools)
+	}
 }
 
 // isFoundThroughATurn checks a command in mid-turn and one under a dialog.
@@ -89,6 +105,9 @@ func (w *world) isFoundThroughATurn(a agent, dir string) {
 	if a.dialog == "" {
 		return
 	}
+	w.see("Esc back")
+	w.press("Escape")
+	w.miss("Esc back")
 	ask(w, a)
 	w.add("two [ask touch approved]")
 	w.waitsFor(reason.Dialog)

@@ -77,6 +77,40 @@ func TestAGateAndACommitStayInTheAgentsTree(t *testing.T) {
 	}
 }
 
+// A departure starts an agent so that it works outside the directory that it is started in.
+type departure struct {
+	name    string
+	agent   agent
+	earlier string // runs first, in sub
+	line    string
+}
+
+// expectCommandsWithItsTools checks a command before the first turn, and one after it.
+func (d departure) expectCommandsWithItsTools(t *testing.T) {
+	t.Parallel()
+	w := d.agent.install(newWorld(t, "bash")).withRepository()
+	if d.earlier != "" {
+		w.shell("cd sub && " + d.earlier + " </dev/null")
+	}
+	w.open().launch("lineup " + d.line)
+	w.add("!touch before", "[tool mv before after]", "/gate test -e after")
+	w.lineup("wait")
+	if w.exists("after") {
+		t.Fatal("the agent worked where it was started")
+	}
+}
+
+func TestCommandsRunWhereTheAgentsToolsDo(t *testing.T) {
+	t.Parallel()
+	for _, d := range []departure{
+		{name: "cline-cwd", agent: cline(), line: "cline --data-dir ~/.cline/data -c sub"},
+		{name: "cline-worktree", agent: cline(), line: "cline --data-dir ~/.cline/data --worktree"},
+		{name: "kimi-session", agent: kimi(), earlier: "kimi -p hello", line: "kimi --auto -S $(basename ~/.kimi-code/sessions/*/*)"},
+	} {
+		t.Run(d.name, d.expectCommandsWithItsTools)
+	}
+}
+
 func TestCommandsFollowTheAgentIntoAWorktree(t *testing.T) {
 	t.Parallel()
 	for name, flags := range map[string]string{"here": "", "ssh": "--ssh box "} {

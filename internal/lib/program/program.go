@@ -58,6 +58,18 @@ func FlagValue(args []string, flags ...string) string {
 	return ""
 }
 
+// FlagVariables returns NAME=VALUE for each flag that args have, given the name of each
+// flag's variable.
+func FlagVariables(args []string, names map[string]string) []string {
+	var entries []string
+	for flag, name := range names {
+		if value := FlagValue(args, flag); value != "" {
+			entries = append(entries, name+"="+value)
+		}
+	}
+	return entries
+}
+
 // Resolve returns the arguments and the whole environment, given the path of the
 // private directory and the environment to inherit.
 func (p Program) Resolve(private string, inherited []string) (args, env []string) {

@@ -36,7 +36,8 @@ const (
 type reading struct {
 	// paths are the ways to read it in full, longest first. The first that exists is meant.
 	paths []string
-	// start and end are the text around the ellipsis, if the path was shortened.
+	// start and end are the text before the first ellipsis and after the last, if the path
+	// was shortened.
 	start, end string
 }
 
@@ -70,13 +71,13 @@ func (f Footer) read(above, below []string) reading {
 	var r reading
 	field := strings.TrimSpace(strings.Join(match[1:], "\n"))
 	for _, text := range f.withoutSuffixes(field) {
-		parts := ellipsis.Compiled().Split(text, 2)
+		parts := ellipsis.Compiled().Split(text, -1)
 		if len(parts) == 1 {
 			r.paths = append(r.paths, unwrap(text)...)
 			continue
 		}
 		r.start = rowBreak.Compiled().ReplaceAllString(parts[0], "$1")
-		r.end, _, _ = strings.Cut(parts[1], "\n")
+		r.end, _, _ = strings.Cut(parts[len(parts)-1], "\n")
 	}
 	return r
 }

@@ -56,6 +56,7 @@ func Program(q Query) program.Program {
 		"names=" + strings.Join(q.Rules.Processes, "\n"),
 		"records=" + string(q.Rules.Records),
 		"dir_flag=" + program.FlagValue(q.Args, q.Rules.DirFlags...),
+		"elsewhere=" + yesIf(q.startsElsewhere()),
 		"minutes=" + strconv.Itoa(minutes),
 		"shown=" + strings.Join(shown.paths, "\n"),
 		"shown_start=" + shown.start,
@@ -65,7 +66,7 @@ func Program(q Query) program.Program {
 	}
 	return program.Program{
 		Args: []string{"sh", "-c", script},
-		Set:  append(inputs, q.homeVariables()...),
+		Set:  slices.Concat(inputs, q.homeVariables(), program.FlagVariables(q.Args, q.Rules.HomeFlags)),
 	}
 }
 

@@ -7,13 +7,14 @@
 #   names        patterns for the name of the agent's process; empty for an unknown program
 #   records      the format of its session files, if it has any
 #   dir_flag     the directory given on its command line
+#   elsewhere    set if its command line has it choose a directory by itself
 #   minutes      how long it has been running
 #   shown        the ways to read the path in its footer
 #   shown_start  the text before the ellipsis, if that path was shortened
 #   shown_end    the text after it
 #   use_records  empty if only the footer may decide
 #   unmoved      set if the user has done nothing that moves an agent
-: "${leader:?}" "${names=}" "${records=}" "${dir_flag=}" "${minutes:=1}"
+: "${leader:?}" "${names=}" "${records=}" "${dir_flag=}" "${elsewhere=}" "${minutes:=1}"
 : "${shown=}" "${shown_start=}" "${shown_end=}" "${use_records=}" "${unmoved=}"
 
 newline='
@@ -148,7 +149,8 @@ find_agent() {
   done
 }
 
-# Session files. Each function sets candidates, which starts as the process's directory.
+# Session files. Each function sets candidates, which starts as the process's directory,
+# or the one on its command line.
 
 # get_value KEY FILE reads the first JSON string with this key. A string that has an
 # escape in it comes out wrong, and then names no directory.
@@ -192,13 +194,16 @@ claude_records() {
   done
 }
 
+# Only its log names the worktree that Cline has made.
+cline_records() {
+  [ -n "$elsewhere" ] || return
+  log=${CLINE_DATA_DIR:-${CLINE_DIR:-$HOME/.cline}/data}/logs/cline.log
+  candidates=$(sed -n '/"pid":'"$agent"',.*"CLI run started"/s/.*"cwd":"\([^"]*\)".*/\1/p' "$log" | tail -n 1)
+}
+
 # Any session that Codex has written since the start may be this one, unless it is a
 # subagent's. Where it started stays a candidate, so another's can only cause doubt.
 codex_records() {
-  case $dir_flag in
-    /*) candidates=$dir_flag ;;
-    *) candidates=$cwd/$dir_flag ;;
-  esac
   enter "$candidates" || exit 1
   fits_footer "$PWD" || exit 1
   candidates=$PWD
@@ -234,6 +239,18 @@ copilot_records() {
   if [ -z "$candidates" ] && [ -n "$shown_end" ]; then
     for file in "$sessions"/*/workspace.yaml; do add_workspace "$file"; done
   fi
+}
+
+# Kimi Code marks the session that a process has open. It has none before its first prompt.
+kimi_records() {
+  [ -z "$unmoved" ] || return
+  marks=$(find "${KIMI_CODE_HOME:-$HOME/.kimi-code}"/sessions/*/*/presence -name "$agent-*" -mmin "-$minutes")
+  [ -n "$marks$elsewhere" ] || return
+  candidates=
+  for mark in $marks; do
+    get_value cwd "${mark%/presence/*}/state.json" || exit 1
+    candidates=$candidates$value$newline
+  done
 }
 
 # Qwen Code notes the worktree that a session has entered. The note stays if the session
@@ -280,7 +297,11 @@ set +f
 
 cwd=
 get_cwd "$agent"
-candidates=$cwd
+case $dir_flag in
+  '') candidates=$cwd ;;
+  /*) candidates=$dir_flag ;;
+  *) candidates=${cwd:+$cwd/$dir_flag} ;;
+esac
 [ -z "$records" ] || "${records}_records"
 
 # There is an answer if all the candidates that fit the footer are one directory.

@@ -53,7 +53,7 @@ func newMachine(t *testing.T) *machine {
 	for _, dir := range []string{"bin", "tree", "tool", "my tree é", "my"} {
 		m.must(os.Mkdir(filepath.Join(home, dir), 0o700))
 	}
-	for _, name := range []string{"claude", ".claude-wrapped", "codex", "copilot", "node", "opencode", "pi", "vim"} {
+	for _, name := range []string{"claude", ".claude-wrapped", "cline", "codex", "copilot", "kimi", "node", "opencode", "pi", "vim"} {
 		m.must(os.Symlink("/bin/sh", filepath.Join(home, "bin", name)))
 	}
 	return m
@@ -174,6 +174,7 @@ func TestAnUndisturbedAgentIsWhereItStarted(t *testing.T) {
 		{"opencode", "", "  ╹▀▀\n   ⬝⬝■■  esc interrupt", "~"},
 		{"opencode", "", "  ╹▀▀\n  ~/a-long-      1.19.5\n  masterr-one:et-", "~"},
 		{"opencode", "-s ses_1", "  ╹▀▀\n   ⬝⬝■■  esc interrupt", none},
+		{"opencode", "", "  ╹▀▀\n  ~…/…      1.19.5", "~"},
 		{"codex", "-C tree", "  mock", "~/tree"},
 		{"codex", "--worktree", "  mock", none},
 	} {
@@ -185,6 +186,51 @@ func TestAnUndisturbedAgentIsWhereItStarted(t *testing.T) {
 		q.Undisturbed = true
 		m.expect(q, c.want)
 	}
+}
+
+// The process of such an agent stays in the home directory, which is then the wrong answer.
+func TestNoAgentIsTakenToBeWhereItsFlagsSayItIsNot(t *testing.T) {
+	for _, name := range []string{"cline", "codex", "kimi", "opencode", "pi"} {
+		m := newMachine(t)
+		q := m.startAgent(name)
+		q.Below = []string{"  mock"}
+		q.Undisturbed = true
+		for _, flag := range q.Rules.DirFlags {
+			q.Args = []string{flag, "tree"}
+			m.expect(q, "~/tree")
+		}
+		for _, arg := range q.Rules.ElsewhereArgs {
+			q.Args = []string{arg}
+			m.expect(q, none)
+		}
+	}
+}
+
+func TestClinesLogNamesItsWorktree(t *testing.T) {
+	const started = `{"level":30,"pid":%d,"cwd":"~/%s","msg":"CLI run started"}` + "\n"
+	m := newMachine(t)
+	q := m.startAgent("cline")
+	q.Args = []string{"--worktree", "-c", "my", "--data-dir", m.home + "/data"}
+	earlier := fmt.Sprintf(started, q.PID, "my")
+	own := fmt.Sprintf(started, q.PID, "my tree é")
+	another := fmt.Sprintf(started, q.PID*10, "tool")
+	m.write("data/logs/cline.log", earlier+own+another)
+	m.expect(q, "~/my tree é")
+}
+
+func TestKimiWorksWhereItsOpenSessionBegan(t *testing.T) {
+	m := newMachine(t)
+	q := m.startAgent("kimi")
+	open := func(session string, pid int, dir string) {
+		m.write(fmt.Sprintf(".kimi-code/sessions/wd/%s/presence/%d-id.json", session, pid), "{}")
+		m.write(".kimi-code/sessions/wd/"+session+"/state.json", `{"version":2,"cwd":"`+dir+`"}`)
+	}
+	open("other", q.PID*10, "~/tool")
+	m.expect(q, "~")
+	open("first", q.PID, "~/my tree é")
+	m.expect(q, "~/my tree é")
+	open("second", q.PID, "~/tree")
+	m.expect(q, none)
 }
 
 func TestCodexWithoutAPathInItsFooter(t *testing.T) {

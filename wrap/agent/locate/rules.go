@@ -14,9 +14,11 @@ type Rules struct {
 	Records Records
 	// HomeVariables can move those files.
 	HomeVariables []string
+	// HomeFlags can too. Each maps to the variable that does the same.
+	HomeFlags map[string]string
 	// DirFlags set the directory without changing that of the process.
 	DirFlags []string
-	// ElsewhereArgs start the agent in a directory that only its footer names.
+	// ElsewhereArgs start the agent in a directory that only its footer or its records name.
 	ElsewhereArgs []string
 	Footer        Footer
 }
@@ -27,8 +29,10 @@ type Records string
 // The formats.
 const (
 	ClaudeRecords  Records = "claude"
+	ClineRecords   Records = "cline"
 	CodexRecords   Records = "codex"
 	CopilotRecords Records = "copilot"
+	KimiRecords    Records = "kimi"
 	QwenRecords    Records = "qwen"
 )
 

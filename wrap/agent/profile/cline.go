@@ -27,6 +27,7 @@ var clineAsks = Sign{In: Anywhere, Pattern: re(`^ Cline (needs permission|is ask
 
 func cline() Profile {
 	dirFlags := []string{"-c", "--cwd"}
+	homeFlags := map[string]string{"--data-dir": "CLINE_DATA_DIR", "--config": "CLINE_DIR"}
 	return Profile{
 		Name:    "cline",
 		Package: "cline",
@@ -40,11 +41,14 @@ func cline() Profile {
 		DirFlags: dirFlags,
 		Daemon:   "--cline-hub-daemon",
 		Prepare:  prepareCline,
-		Replies:  Replies{Files: reply.Cline()},
+		Replies:  Replies{Files: reply.Cline(homeFlags)},
 		Resume:   clineResume(),
 		Locate: locate.Rules{
 			// It never changes directory, and its footer shows only the last part of the path.
 			Processes:     append(locate.ProcessesOf("cline"), ".cline"),
+			Records:       locate.ClineRecords,
+			HomeVariables: []string{"CLINE_DATA_DIR", "CLINE_DIR"},
+			HomeFlags:     homeFlags,
 			DirFlags:      dirFlags,
 			ElsewhereArgs: []string{"--worktree"},
 		},

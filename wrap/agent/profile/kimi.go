@@ -23,7 +23,7 @@ func kimi() Profile {
 			"remote", "session", "update", "upgrade", "vis", "web",
 		},
 		Prepare:  prepareKimi,
-		Locate:   locate.Rules{Processes: locate.ProcessesOf("kimi")},
+		Locate:   kimiRules(),
 		Replies:  Replies{Files: reply.Kimi()},
 		Resume:   kimiResume(),
 		Controls: Controls{New: "/new", Cancel: esc},
@@ -57,6 +57,16 @@ func kimi() Profile {
 			{In: BelowEditor, Pattern: re(`\[(\d+) agents? running\]`)},
 		},
 		WakeWait: 2 * time.Second,
+	}
+}
+
+// kimiRules find its directory. It resumes a session where that began, and its process stays behind.
+func kimiRules() locate.Rules {
+	return locate.Rules{
+		Processes:     locate.ProcessesOf("kimi"),
+		Records:       locate.KimiRecords,
+		HomeVariables: []string{"KIMI_CODE_HOME"},
+		ElsewhereArgs: []string{"-S", "--session"},
 	}
 }
 

@@ -52,12 +52,7 @@ type turn struct {
 // Program returns a program to run on the machine of an agent that was given args. Its output
 // is for Find. Given a file, it need read no other.
 func (f *Files) Program(args []string, file string) program.Program {
-	set := append([]string{"only=" + file}, f.inputs...)
-	for flag, variable := range f.flags {
-		if value := program.FlagValue(args, flag); value != "" {
-			set = append(set, variable+"="+value)
-		}
-	}
+	set := slices.Concat([]string{"only=" + file}, f.inputs, program.FlagVariables(args, f.flags))
 	return program.Program{Args: []string{"sh", "-c", f.script}, Set: set}
 }
 

@@ -215,7 +215,8 @@ func readKimi(r records) turn {
 }
 
 // Cline describes Cline's message files. That of a session's own agent is named for its directory.
-func Cline() *Files {
+// homeFlags move the files, and each maps to the variable that does the same.
+func Cline(homeFlags map[string]string) *Files {
 	const message = `^[{]"id": "[^"]*","role": `
 	files := layout{
 		dir:      "${CLINE_DATA_DIR:-${CLINE_DIR:-$HOME/.cline}/data}/sessions",
@@ -224,7 +225,7 @@ func Cline() *Files {
 		prompt:   message + `"user",.*"text": "<user_(input|command)`,
 		reply:    message + `"assistant"`,
 	}.files(readCline)
-	files.flags = map[string]string{"--data-dir": "CLINE_DATA_DIR", "--config": "CLINE_DIR"}
+	files.flags = homeFlags
 	return files
 }
 

@@ -67,7 +67,7 @@ func TestClinesReplyIsItsLastMessageWithoutATool(t *testing.T) {
 		data := t.TempDir()
 		write(t, data+"/sessions/mine/mine.messages.json", text.String())
 		write(t, data+"/sessions/mine/subagent.messages.json", text.String())
-		return find(t, Cline(), t.TempDir(), Query{}, "--data-dir", data)
+		return find(t, Cline(map[string]string{"--data-dir": "CLINE_DATA_DIR"}), t.TempDir(), Query{}, "--data-dir", data)
 	})
 }
 
