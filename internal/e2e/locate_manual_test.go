@@ -138,7 +138,7 @@ func TestLocateOpenCodeInItsArgumentAndAfterResume(t *testing.T) {
 			l.worksIn(dir)
 			l.prompt("hello")
 			l.worksIn(dir)
-			l.resize(160, 30)
+			l.resize(200, 30)
 			l.see("Context")
 			l.worksIn(dir)
 			l.quit()
