@@ -10,6 +10,7 @@ import (
 	"lineup/queue/api"
 	"lineup/queue/images"
 	"lineup/queue/outcome"
+	"lineup/queue/question"
 	"lineup/queue/reason"
 	"lineup/queue/row"
 )
@@ -41,7 +42,7 @@ func subject(r outcome.Result) string {
 	}
 	task := r.Row.Task
 	switch {
-	case task == nil, task.Number == 0:
+	case task == nil, task.Number == 0 && task.Role != row.Preparing:
 		return text
 	case task.Role == row.Checking, task.Role == row.Working && r.Row.Kind == row.Command:
 		return task.Label() + ": " + text
@@ -164,8 +165,11 @@ func whatFailed(r outcome.Result) string {
 	return step + " " + howItFailed(r) + "."
 }
 
-// detailOf returns the agent's message, or else what to do about a step of lineup's own.
+// detailOf returns the agent's question or message, or else what to do about a step of lineup's own.
 func detailOf(r outcome.Result) string {
+	if r.Kind == outcome.Asked {
+		return question.Closing(r.Reply)
+	}
 	if r.Row.IsTask() {
 		return cmp.Or(r.Message, r.Row.Task.Advice)
 	}

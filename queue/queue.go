@@ -97,13 +97,14 @@ type Queue struct {
 	editing row.ID   // the row under edit in the panel
 	locked  []row.ID // the rows under edit elsewhere
 
-	seen        Observe
-	shell       ShellState
-	inputFree   bool
-	undelivered row.Row // the last prompt that the agent did not acknowledge
-	ownPrompt   string  // what the user last sent from the agent's own editor
-	output      output  // of the last command
-	replies     replies
+	seen         Observe
+	shell        ShellState
+	inputFree    bool
+	placeInDoubt PlaceInDoubt
+	undelivered  row.Row // the last prompt that the agent did not acknowledge
+	ownPrompt    string  // what the user last sent from the agent's own editor
+	output       output  // of the last command
+	replies      replies
 
 	uninspected []row.ID // the rows that have ended and wait for Inspected
 

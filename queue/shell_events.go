@@ -167,6 +167,15 @@ func (e Misplaced) apply(q *Queue) error {
 	return nil
 }
 
+// PlaceInDoubt says whether the prompts may have been written for another directory than
+// the agent's. They wait until that is known.
+type PlaceInDoubt bool
+
+func (e PlaceInDoubt) apply(q *Queue) error {
+	q.placeInDoubt = e
+	return nil
+}
+
 // CountdownOver says that the user let the countdown after a Ctrl-C run out.
 type CountdownOver struct{}
 

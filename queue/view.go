@@ -45,9 +45,10 @@ type View struct {
 	Stop reason.Code
 
 	// Seen, Shell and InputFree are what the queue was last told.
-	Seen      Observe
-	Shell     ShellState
-	InputFree bool
+	Seen         Observe
+	Shell        ShellState
+	InputFree    bool
+	PlaceInDoubt PlaceInDoubt
 
 	// Waiting counts the rows, an offered one too, and Commands the commands among them.
 	Waiting, Commands int
@@ -123,9 +124,10 @@ func (q *Queue) refreshView() {
 		Wait:     q.wait(),
 		Stop:     q.stop(),
 
-		Seen:      q.seen,
-		Shell:     q.shell,
-		InputFree: q.inputFree,
+		Seen:         q.seen,
+		Shell:        q.shell,
+		InputFree:    q.inputFree,
+		PlaceInDoubt: q.placeInDoubt,
 
 		Waiting:    len(q.waiting.rows),
 		Commands:   q.waiting.commands,

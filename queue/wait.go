@@ -31,6 +31,8 @@ func (q *Queue) wait() reason.Code {
 		return reason.Editing
 	case head.Call, head.NeedsPreparing():
 		return reason.ReadingPlan
+	case bool(q.placeInDoubt) && head.Pace == row.InTurn:
+		return reason.FindingDirectory
 	case head.Target() == row.Handoff:
 		return q.waitOfHandoff(head)
 	case head.Kind == row.Command:

@@ -11,7 +11,7 @@ import (
 // A Ledger keeps a run's progress in its plan.
 type Ledger interface {
 	// Record notes how far a task has got. For a stage that has one, it returns the command to run.
-	Record(key string, stage effect.Stage) (command string, err error)
+	Record(effect.Record) (command string, err error)
 }
 
 // record has the ledger take a stage after all earlier ones. It needs the mutex.
@@ -24,7 +24,7 @@ func (r *runner) record(a effect.Record) {
 		if earlier != nil {
 			<-earlier
 		}
-		command, err := r.Ledger.Record(a.Key, a.Stage)
+		command, err := r.Ledger.Record(a)
 		r.do(func(s *session.Session) { s.Recorded(a, command, err) })
 	})
 }

@@ -73,6 +73,10 @@ func flagsFirst(app *cli.App, args []string) []string {
 		}
 		name, _, hasValue := strings.Cut(args[i], "=")
 		f := findFlag(command.Flags, name)
+		isUnknownFlag := f == nil && strings.HasPrefix(name, "-") && name != "-"
+		if isUnknownFlag && command.Name == "run" {
+			return append(flags, args[i]) // to be refused, and not taken for the plan or the agent
+		}
 		if f == nil {
 			operands = append(operands, args[i])
 			continue

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -48,10 +49,21 @@ func continueAgent(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	returnTo(command, last.Worktree)
 	if last.Session == "" {
 		warn(fmt.Sprintf("the last session of %s is not known, so it starts with the same flags as last time", last.Agent))
 	}
 	return runSession(c, settings, command, nil)
+}
+
+// returnTo sends an agent back to a worktree that it has made, if that still exists. It reports
+// whether it has.
+func returnTo(command *profile.Command, worktree string) (returns bool) {
+	_, err := os.Stat(worktree)
+	if err == nil {
+		*command, returns = command.ReturningTo(worktree)
+	}
+	return returns
 }
 
 func isRunning(last api.Launch) bool {

@@ -19,6 +19,7 @@ import (
 	"lineup/queue/plan"
 	"lineup/queue/planfile"
 	"lineup/queue/row"
+	"lineup/wrap/agent/profile"
 	"lineup/wrap/engine"
 )
 
@@ -119,12 +120,10 @@ func checkPlan(c *cli.Context, path string, o engine.Options) ([]row.Row, error)
 	if err != nil {
 		return nil, err
 	}
-	when := queueChecks
 	if o.Agent != nil && !isRemote(c) {
 		reader.AgentDir = o.Agent.Dir(reader.Dir)
-		when = checkFirst
 	}
-	rows, err := loadedRows(c, path, p, reader, when)
+	rows, err := loadedRows(c, path, p, reader, checkTimeFor(c, o.Agent))
 	if err != nil {
 		return nil, err
 	}
@@ -150,6 +149,14 @@ const (
 	// queueChecks checks when the plan's turn comes, in the directory where the agent works then.
 	queueChecks
 )
+
+// checkTimeFor returns checkFirst if it is known where an agent that is yet to start will work.
+func checkTimeFor(c *cli.Context, agent *profile.Command) checkTime {
+	if agent == nil || isRemote(c) || agent.UsesWorktree() {
+		return queueChecks
+	}
+	return checkFirst
+}
 
 // loadedRows returns a plan's rows. With a flag for every task, each task is one row.
 func loadedRows(c *cli.Context, path string, p plan.Plan, reader planfile.Reader, when checkTime) ([]plan.Row, error) {

@@ -87,7 +87,7 @@ func relevant(log iter.Seq[api.Entry], to string, all bool) func(api.Entry) bool
 		return func(e api.Entry) bool { return isShown(e) && (to == e.Conversation.String() || to == e.Agent) }
 	}
 	dir := workingDir()
-	isHere := func(e api.Entry) bool { return isShown(e) && e.Dir == dir }
+	isHere := func(e api.Entry) bool { return isShown(e) && e.BelongsTo(dir) }
 	if all || len(lastEntries(log, isHere, 1)) == 0 {
 		return isShown
 	}
@@ -241,7 +241,7 @@ func subjectOf(e api.Entry) string {
 
 // isGitStep reports whether a row is one of the long git commands that lineup runs for a task.
 func isGitStep(r row.Row) bool {
-	return r.Role() == row.Staging || r.Role() == row.Committing || r.Role() == row.SettingAside
+	return slices.Contains([]row.Role{row.Preparing, row.Staging, row.Committing, row.SettingAside}, r.Role())
 }
 
 // causeOfStop removes the state from a status, because the log has that in another column.

@@ -20,7 +20,7 @@ func hasLaterTurn(entry api.Entry) bool {
 		switch {
 		case e.Receipt == entry.Receipt:
 			return false
-		case e.Event == api.OwnTurn && e.Dir == entry.Dir:
+		case e.Event == api.OwnTurn && (e.Dir == entry.Dir || e.BelongsTo(workingDir())):
 			return true
 		}
 	}
@@ -37,7 +37,7 @@ func findReceipt(name string, wanted func(api.Entry) bool) (api.Entry, error) {
 	dir := workingDir()
 	for e := range entries {
 		isNamed := name != "" && e.Receipt == name
-		isDefault := name == "" && e.Receipt != "" && e.Dir == dir && wanted(e)
+		isDefault := name == "" && e.Receipt != "" && e.BelongsTo(dir) && wanted(e)
 		if isNamed || isDefault {
 			return e, nil
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"lineup/internal/config"
+	"lineup/internal/lib/glyph"
 	"lineup/queue/plan"
 	"lineup/queue/planfile"
 	"lineup/queue/row"
@@ -97,17 +98,21 @@ func openRun(c *cli.Context, settings config.Config, command *profile.Command) (
 		err = progress.Restart()
 	}
 	if err == nil {
-		err = run.prepare(policy, reader)
+		err = run.prepare(policy, reader, checkTimeFor(c, command))
 	}
 	if err != nil {
 		run.close()
 		return nil, err
 	}
 	printSummary(path, progress.Plan())
+	mayReturn := command.UsesWorktree() && !isRemote(c) && len(run.rows) > 0
+	if mayReturn && returnTo(command, progress.Worktree()) {
+		warn("continuing in the last run's worktree, " + glyph.Inert(progress.Worktree()))
+	}
 	return run, nil
 }
 
-func (run *planRun) prepare(policy planfile.Policy, reader planfile.Reader) error {
+func (run *planRun) prepare(policy planfile.Policy, reader planfile.Reader, when checkTime) error {
 	local := reader.AgentDir != ""
 	if recovery, needed := run.git.Recovery(); needed && local && succeeds(recovery, reader.AgentDir) {
 		if err := run.git.Recovered(); err != nil {
@@ -123,22 +128,24 @@ func (run *planRun) prepare(policy planfile.Policy, reader planfile.Reader) erro
 		run.cleanTreeDir = reader.AgentDir
 	}
 	checks := policy.Checks(run.git)
-	if local {
+	if when == checkFirst {
 		err = checkNow(checks, reader.AgentDir)
 	} else if len(checks) > 0 {
-		rows = slices.Insert(rows, 0, planfile.CheckRow(checks))
+		first := planfile.CheckRow(checks)
+		first.Task.Key = planfile.CheckKey // so that it is not saved, like the rest
+		rows = slices.Insert(rows, 0, first)
 	}
 	run.rows = rows
 	return err
 }
 
 // howToGoOn says what the user must do to have the rest of the plan done.
-func (run *planRun) howToGoOn() string {
-	if run.cleanTreeDir == "" || checkNow(run.git.CleanTree(), run.cleanTreeDir) == nil {
+func (run *planRun) howToGoOn(worktree string) string {
+	if run.cleanTreeDir == "" || checkNow(run.git.CleanTree(), cmp.Or(worktree, run.cleanTreeDir)) == nil {
 		return "Run the same command again to do the rest."
 	}
 	return "Uncommitted changes are left in the work tree. To start the unfinished task afresh, put them away with `" +
-		run.git.Stash() + "`, and run the same command again."
+		run.git.Stash(worktree) + "`, and run the same command again."
 }
 
 // checkNow makes checks on this machine, before any agent has started.
@@ -176,20 +183,28 @@ func (run *planRun) configure(o *engine.Options) {
 }
 
 // Record notes in the plan how far a task has got.
-func (run *planRun) Record(key string, stage effect.Stage) (command string, err error) {
+func (run *planRun) Record(record effect.Record) (command string, err error) {
 	run.mu.Lock()
 	defer run.mu.Unlock()
-	switch {
-	case run.closed:
+	if run.closed {
 		return "", errors.New("the run has ended")
-	case stage == effect.AboutToStage:
+	}
+	if record.Key == planfile.CheckKey {
+		return "", nil
+	}
+	if record.Worktree != "" {
+		run.progress.SetWorktree(record.Worktree)
+	}
+	key := plan.Key(record.Key)
+	switch record.Stage {
+	case effect.AboutToStage:
 		return run.git.Stage()
-	case stage == effect.AboutToCommit:
-		return run.git.Commit(plan.Key(key))
-	case stage == effect.Passed:
-		err = run.progress.Pass(plan.Key(key))
+	case effect.AboutToCommit:
+		return run.git.Commit(key)
+	case effect.Passed:
+		err = run.progress.Pass(key)
 	default:
-		err = run.progress.Fail(plan.Key(key))
+		err = run.progress.Fail(key)
 	}
 	if err != nil {
 		run.problems = append(run.problems, err)

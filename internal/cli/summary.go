@@ -6,9 +6,9 @@ import (
 
 	"lineup/internal/lib/glyph"
 	"lineup/prompt"
-	"lineup/queue/outcome"
 	"lineup/queue/row"
 	"lineup/wrap"
+	"lineup/wrap/engine"
 )
 
 // exitSummary returns what lineup prints after a session: what failed, why it stopped, and
@@ -23,7 +23,7 @@ func exitSummary(result wrap.Result, run *planRun, canContinue bool) string {
 		fmt.Fprintf(&out, "lineup: %s\n", glyph.Cut(glyph.Inert(line), maxFailureWidth, "..."))
 	}
 	if len(result.Tasks) > 0 {
-		listTasks(&out, result.Tasks, run)
+		listTasks(&out, result.Summary, run)
 	}
 	if result.Cause != "" {
 		fmt.Fprintf(&out, "lineup: %s\n", glyph.Inert(strings.Replace(result.Cause, "paused: ", "stopped: ", 1)))
@@ -41,13 +41,16 @@ func exitSummary(result wrap.Result, run *planRun, canContinue bool) string {
 	return out.String()
 }
 
-func listTasks(out *strings.Builder, tasks []outcome.Task, run *planRun) {
+func listTasks(out *strings.Builder, summary engine.Summary, run *planRun) {
 	again := ""
 	if run != nil {
-		again = run.howToGoOn()
+		again = run.howToGoOn(summary.Worktree)
 	}
-	for _, line := range prompt.DescribeTasks(tasks, again) {
+	for _, line := range prompt.DescribeTasks(summary.Tasks, again) {
 		fmt.Fprintln(out, glyph.Inert(line))
+	}
+	if summary.Worktree != "" {
+		fmt.Fprintln(out, "The agent worked in", glyph.Inert(summary.Worktree))
 	}
 }
 

@@ -19,6 +19,8 @@ import (
 
 var errLaterTurn = errors.New("the agent's last turn was not queued, so it cannot be undone; to undo an earlier row, give its receipt from `lineup log`")
 
+var errJustEnded = errors.New("another row has just ended, so nothing was undone: `lineup log` shows it")
+
 func undoCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "undo",
@@ -40,6 +42,9 @@ func undo(c *cli.Context) error {
 	if err := checkAtRest(receipt.Root); err != nil {
 		return fmt.Errorf("%s was not undone: %w", nameOf(entry), err)
 	}
+	if last, _, _ := findChanges(c.Args().First()); last.Receipt != entry.Receipt {
+		return errJustEnded
+	}
 	name := outcome.NewReceipt(os.Getpid(), 0, time.Now())
 	changes, err := snapshots().Undo(receipt, name)
 	if err != nil {
@@ -47,7 +52,7 @@ func undo(c *cli.Context) error {
 	}
 	err = store.DefaultDir().AppendLog(api.Entry{
 		Time: time.Now(), Event: api.Undone, Conversation: entry.Conversation, Agent: entry.Agent, Dir: entry.Dir,
-		Receipt: name, Changed: &changes, Undoes: entry.Receipt,
+		StartedIn: entry.StartedIn, Receipt: name, Changed: &changes, Undoes: entry.Receipt,
 	})
 	if err != nil {
 		return fmt.Errorf("%s was undone, but the log could not record that: %w", nameOf(entry), err)
@@ -79,5 +84,6 @@ func checkAtRest(root string) error {
 func atWork(s api.Status, inside string) bool {
 	isThisCommand := s.Running != nil && inside == api.ID{Process: s.ID.Process}.String()
 	aboutToFire := s.State == queue.Busy && s.Queued > 0
-	return s.InTurn || (!isThisCommand && (s.Current != nil || aboutToFire))
+	hasRowInHand := s.Current != nil || s.Logging || aboutToFire
+	return s.InTurn || (hasRowInHand && !isThisCommand)
 }

@@ -60,8 +60,7 @@ func TestCommandsFollowEachAgent(t *testing.T) {
 		w := a.install(newWorld(t, "bash")).withRepository().open()
 		switch a.name {
 		case "gemini":
-			settings := w.home + "/.gemini/settings.json"
-			w.write(settings, strings.Replace(w.read(settings), "{", `{"experimental": {"worktrees": true},`, 1))
+			w.allowGeminiWorktrees()
 		case "qwen":
 			a.dialog = "" // with --yolo, it asks nothing
 		case "cline":

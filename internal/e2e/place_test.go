@@ -36,12 +36,19 @@ func (w *world) add(lines ...string) {
 	}
 }
 
-// restartAfterKill kills lineup, and starts another in a new window.
-func (w *world) restartAfterKill(line string) {
+// kill kills lineup, and returns its ID once its queue can be restored.
+func (w *world) kill() api.ID {
 	w.t.Helper()
 	killed := w.await("known", func(api.Status) bool { return true }).ID
 	must(w.t, syscall.Kill(killed.Process, syscall.SIGKILL))
 	w.until("a leftover", func() bool { return strings.Contains(w.lineup("restore", "--list", "--json"), "rows") })
+	return killed
+}
+
+// restartAfterKill kills lineup, and starts another in a new window.
+func (w *world) restartAfterKill(line string) {
+	w.t.Helper()
+	killed := w.kill()
 	w.tmux("new-window", "-c", w.work, line)
 	w.await("another lineup's", func(s api.Status) bool { return s.ID != killed && s.Code == reason.Idle })
 }

@@ -112,7 +112,7 @@ func TestARunDoesNotTickATaskThatAsks(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash").repository("- [ ] one [slow 0] [say Should I go ahead?]\n- [ ] two [slow 0]\n")
 	args := w.demoAfter("plan.md")
-	w.runs(1, args, "ended in a question", "asked you a question")
+	w.runs(1, args, "ended in a question", "Should I go ahead?", "asked you a question")
 	w.prints("cut -c1-9 plan.md", "- [ ] one\n- [ ] two\n")
 	w.runs(1, append([]string{"--on-fail", "skip"}, args...), "ended in a question")
 	w.prints("cut -c1-9 plan.md", "- [ ] one\n- [x] two\n")

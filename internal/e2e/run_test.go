@@ -148,6 +148,14 @@ func TestAQuestionEndsARunThatHasNoTerminal(t *testing.T) {
 	w.prints("grep -c '^- \\[ \\]' plan.md; lineup restore --list", "2\n")
 }
 
+func TestAnAgentThatExitsEarlyIsQuoted(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "bash")
+	w.script("claude", "echo no such option >&2; exit 7")
+	w.write("plan.md", "- [ ] one\n")
+	w.runs(7, []string{"plan.md", "claude"}, "claude has exited", "    | no such option", "1 not run")
+}
+
 func TestBadInputIsRefusedBeforeAnythingRuns(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash")
@@ -164,6 +172,8 @@ func TestBadInputIsRefusedBeforeAnythingRuns(t *testing.T) {
 		w.runs(2, []string{"../" + file, "claude"}, cause[1])
 	}
 	w.runs(2, []string{"--fix", "2", "plan.md", "claude"}, "needs --gate")
+	w.runs(2, []string{"--comit", "plan.md", "claude"}, "did you mean --commit?")
+	w.runs(2, []string{"plan.md", "--comit", "claude"}, "did you mean --commit?")
 	w.write("mine.txt", "not committed")
 	w.runs(2, []string{"--commit", "plan.md", "claude"}, "clean tree")
 	w.expect()

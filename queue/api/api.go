@@ -150,6 +150,8 @@ type Status struct {
 	ResumeAt  time.Time `json:"resume_at,omitzero"`
 	// InTurn is set while the agent works on a turn, whether or not that is a row's.
 	InTurn bool `json:"in_turn"`
+	// Logging is set from the end of a row until it is in the log.
+	Logging bool `json:"logging,omitempty"`
 }
 
 // Outcome reports whether the queue has come to rest, and if so whether all went well.
@@ -177,7 +179,9 @@ type Entry struct {
 	Conversation ID        `json:"conversation"`
 	Agent        string    `json:"agent"`
 	Dir          string    `json:"dir"`
-	Row          *row.Row  `json:"row,omitempty"`
+	// StartedIn is where the agent was started, if a flag gave it another Dir.
+	StartedIn string   `json:"started_in,omitempty"`
+	Row       *row.Row `json:"row,omitempty"`
 	// Outcome is how a row ended, or why the queue stopped.
 	Outcome string `json:"outcome,omitempty"`
 	// Message is what the agent said of an error.
@@ -201,3 +205,6 @@ type Entry struct {
 	Session string `json:"session,omitempty"`
 	Reopen  string `json:"reopen,omitempty"`
 }
+
+// BelongsTo reports whether the entry is one of a directory's.
+func (e Entry) BelongsTo(dir string) bool { return e.Dir == dir || e.StartedIn == dir }

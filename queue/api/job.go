@@ -39,7 +39,8 @@ type Job struct {
 
 // Empty reports whether the job has nothing for the store to do.
 func (j *Job) Empty() bool {
-	changesQueue := j.Changes != nil || j.Draft != nil || j.Place != nil || j.Asked != nil || j.End
+	changesContext := j.Place != nil || j.Asked != nil
+	changesQueue := j.Changes != nil || j.Draft != nil || changesContext || j.End
 	touchesLeftovers := j.Shelve != nil || j.Restored != "" || j.Release != "" || j.Recall != nil
 	return !changesQueue && !touchesLeftovers && j.Log == nil && j.Launch == nil
 }

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lineup/queue/row"
 )
 
 // This file sets a failed task's changes aside. That takes a second index and many git
@@ -191,7 +193,11 @@ func (w workTree) setAside(branch string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	err = w.moveToBranch(start, files, branch, out)
+	if files == start.Files && len(w.newTips(start)) == 0 {
+		_, _ = fmt.Fprintln(out, row.NothingToSetAside)
+	} else {
+		err = w.moveToBranch(start, files, branch, out)
+	}
 	if err != nil {
 		return err
 	}
@@ -220,13 +226,7 @@ func (w workTree) moveToBranch(start taskStart, files, branch string, out io.Wri
 	if err != nil {
 		return err
 	}
-	parents := []string{base}
-	for _, name := range []string{"HEAD", cmp.Or(start.Branch, "HEAD")} {
-		tip := w.commitAt(name)
-		if tip != start.Head && !slices.Contains(parents, tip) {
-			parents = append(parents, tip)
-		}
-	}
+	parents := append([]string{base}, w.newTips(start)...)
 	commit, err := w.commitTree(files, "Changes of a task that failed", parents...)
 	if err != nil {
 		return err
@@ -237,6 +237,18 @@ func (w workTree) moveToBranch(start taskStart, files, branch string, out io.Wri
 	}
 	_, _ = fmt.Fprintln(out, "Set aside on the branch", branch)
 	return w.scratch.run("read-tree", "-m", "-u", files, start.Files)
+}
+
+// newTips returns where the task has moved HEAD and the branch that it started on.
+func (w workTree) newTips(start taskStart) []string {
+	var tips []string
+	for _, name := range []string{"HEAD", cmp.Or(start.Branch, "HEAD")} {
+		tip := w.commitAt(name)
+		if tip != start.Head && !slices.Contains(tips, tip) {
+			tips = append(tips, tip)
+		}
+	}
+	return tips
 }
 
 // baseCommit returns a commit of the files as they were before the task.

@@ -29,9 +29,9 @@ type Git struct {
 	progress *Progress
 	program  string
 	id       string // keeps the marks of different plans apart
-	// planPaths are the plan's paths from the top of the agent's repository, if it is
-	// in that. A change to the plan is not a dirty tree, and is never set aside.
-	planPaths []string
+	// exempt are the paths of the plan and of nested repositories, from the top of the
+	// agent's repository. A change to them is not a dirty tree, and is never set aside.
+	exempt []string
 	// untracked are those of them that git would add, but that stay out of commits.
 	untracked []string
 }
@@ -52,6 +52,7 @@ func (p *Progress) Git(program string) *Git {
 	g := &Git{progress: p, program: program, id: p.record.id}
 	if p.reader.AgentDir != "" {
 		g.locatePlan(repository{dir: p.reader.AgentDir}, p.path, p.record.Plan)
+		g.locateNested(repository{dir: p.reader.AgentDir})
 	}
 	return g
 }
@@ -60,10 +61,14 @@ func (p *Progress) Git(program string) *Git {
 // Recovery, Stage and Commit are not for it.
 func GitFor(path, program string, reader Reader) *Git {
 	g := &Git{program: program, id: newToken()}
+	if reader.AgentDir == "" {
+		return g
+	}
 	absolute, err := filepath.Abs(path)
-	if err == nil && path != Stdin && reader.AgentDir != "" {
+	if err == nil && path != Stdin {
 		g.locatePlan(repository{dir: reader.AgentDir}, absolute)
 	}
+	g.locateNested(repository{dir: reader.AgentDir})
 	return g
 }
 
@@ -77,15 +82,27 @@ func (g *Git) locatePlan(agents repository, paths ...string) {
 		name := "./" + filepath.Base(path)
 		prefix, err := plans.git("rev-parse", "--show-prefix")
 		fromTop := prefix + filepath.Base(path)
-		if err != nil || !plans.sharesHistory(agents) || slices.Contains(g.planPaths, fromTop) {
+		if err != nil || !plans.sharesHistory(agents) || slices.Contains(g.exempt, fromTop) {
 			continue
 		}
 		if plans.succeeds("check-ignore", "--quiet", "--", name) {
 			continue // git leaves it alone
 		}
-		g.planPaths = append(g.planPaths, fromTop)
+		g.exempt = append(g.exempt, fromTop)
 		if !plans.succeeds("--literal-pathspecs", "ls-files", "--error-unmatch", "--", name) {
 			g.untracked = append(g.untracked, fromTop)
+		}
+	}
+}
+
+// locateNested finds the untracked repositories, such as the worktrees that agents make. Git
+// can neither stash nor commit their files, and lists them alone with a slash at the end.
+func (g *Git) locateNested(agents repository) {
+	untracked, _ := agents.git("ls-files", "-z", "--others", "--exclude-standard", "--full-name", ":/") // Repository checks it
+	for path := range strings.SplitSeq(untracked, "\x00") {
+		if nested, isDir := strings.CutSuffix(path, "/"); isDir {
+			g.exempt = append(g.exempt, nested)
+			g.untracked = append(g.untracked, nested)
 		}
 	}
 }
@@ -105,18 +122,25 @@ func (g *Git) Repository() Check {
 
 // CleanTree checks that nothing but the plan has changed, and that git can commit.
 func (g *Git) CleanTree() []Check {
-	paths := allExcept(g.planPaths)
+	paths := allExcept(g.exempt)
 	return []Check{{
 		Command: "git var GIT_COMMITTER_IDENT",
 		Refusal: "git does not know who you are, so it cannot commit: set user.name and user.email with git config",
 	}, {
 		Command: "! git status --porcelain -uall" + paths + " | grep .",
-		Refusal: "--commit needs a clean tree, so that no commit gets another task's changes: commit them if they are good, or put them away with " + g.Stash(),
+		Refusal: "--commit needs a clean tree where the agent works, so that no commit gets another task's changes: commit them if they are good, or put them away with " + g.Stash(""),
 	}}
 }
 
-// Stash returns the command with which the user can make the tree clean.
-func (g *Git) Stash() string { return "git stash -u" + allExcept(g.planPaths) }
+// Stash returns the command with which the user can make the tree clean. It names the
+// agent's worktree, if there is one.
+func (g *Git) Stash(worktree string) string {
+	git := "git"
+	if worktree != "" {
+		git += " -C " + word(worktree)
+	}
+	return git + " stash -u" + allExcept(g.exempt)
+}
 
 // Recovery returns a command that exits with 0 if a commit that an earlier run started
 // was made, in any work tree of the repository. If it does, call Recovered before Unfinished.
@@ -217,7 +241,7 @@ func (g *Git) Commit(key plan.Key) (command string, err error) {
 
 // MarkStart returns the command that records the state of the tree before a task.
 func (g *Git) MarkStart() string {
-	return g.subcommand(markAction, g.planPaths...)
+	return g.subcommand(markAction, g.exempt...)
 }
 
 // SetAside returns the command that moves all that a task has done since MarkStart to

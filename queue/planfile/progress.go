@@ -189,11 +189,18 @@ func (p *Progress) setsUpShell(entry plan.Entry) bool {
 	return isCommand && len(entry.Rows) == 1 && shellSetup.MatchString(typed.Text[offset:])
 }
 
-// Restart forgets which entries without a box have passed in earlier runs.
+// Restart forgets which entries without a box have passed in earlier runs, and where.
 func (p *Progress) Restart() error {
 	clear(p.record.Passed)
+	p.record.Worktree = ""
 	return p.save()
 }
+
+// Worktree returns the one in which an earlier run has left the plan unfinished, if any.
+func (p *Progress) Worktree() string { return p.record.Worktree }
+
+// SetWorktree notes where this run's agent works. It is saved with the next step.
+func (p *Progress) SetWorktree(dir string) { p.record.Worktree = dir }
 
 func (p *Progress) entry(key plan.Key) (plan.Entry, error) {
 	i := slices.IndexFunc(p.plan.Entries, func(e plan.Entry) bool { return e.Key == key })
@@ -248,7 +255,17 @@ func (p *Progress) Fail(key plan.Key) error {
 	}
 	delete(p.done, key)
 	delete(p.record.Passed, key)
-	return errors.Join(p.setBoxes(entry, plan.Open), p.save())
+	return errors.Join(p.withdrawTicks(entry), p.save())
+}
+
+// withdrawTicks opens an entry's boxes. Those that were ticked for its commit do not count
+// as Reopened.
+func (p *Progress) withdrawTicks(entry plan.Entry) error {
+	err := p.enforceAll()
+	byOthers := p.reopened
+	err = errors.Join(err, p.setBoxes(entry, plan.Open))
+	p.reopened = byOthers
+	return err
 }
 
 // Close ends the run. Every box that was open at its start and has not passed is open.
@@ -263,6 +280,9 @@ func (p *Progress) Close() error {
 	err := p.enforceAll()
 	if err != nil {
 		return err
+	}
+	if len(p.Unfinished()) == 0 {
+		p.record.Worktree = ""
 	}
 	p.record.Running = nil
 	return p.record.save()

@@ -27,6 +27,8 @@ type record struct {
 	Running *runningRecord `json:"running,omitempty"`
 	// Commit is the last commit that was started, until its task is known to have passed.
 	Commit *commitRecord `json:"commit,omitempty"`
+	// Worktree is where the agent has done some of the tasks, if it made one, until all are done.
+	Worktree string `json:"worktree,omitempty"`
 
 	id   string
 	dir  string

@@ -33,6 +33,9 @@ func (p Policy) Checks(g *Git) []Check {
 	return checks
 }
 
+// CheckKey is the Key of a run's CheckRow, which has no entry in the plan.
+const CheckKey = "checks"
+
 // CheckRow returns a row that makes checks where the agent works, when its turn comes.
 func CheckRow(checks []Check) row.Row {
 	var steps []row.Step
@@ -44,7 +47,10 @@ func CheckRow(checks []Check) row.Row {
 	return start
 }
 
-func command(text string) row.Row { return row.Row{Kind: row.Command, Text: text, Planned: true} }
+// command returns one of lineup's own steps.
+func command(text string) row.Row {
+	return row.Row{Kind: row.Command, Text: text, Planned: true, Anchored: true}
+}
 
 // A Builder makes the rows of a plan's entries.
 type Builder struct {
@@ -110,7 +116,9 @@ func (b Builder) task(entry plan.Entry) (*row.Task, error) {
 		task.Before = append(task.Before, row.Step{Role: row.StartingNew, Row: row.Row{Text: "/clear", Literal: true}})
 	}
 	if policy.Gate.Text != "" {
-		task.After = append(task.After, nestedStep(policy.Gate))
+		gate := policy.Gate
+		gate.Anchored = true
+		task.After = append(task.After, nestedStep(gate))
 	}
 	if policy.Commit {
 		task.After = slices.Concat(task.After, []row.Step{

@@ -19,18 +19,21 @@ var (
 	mark = lazyregexp.New(`[^\s?(]\?+[!)*_"'”’»]*(\s|$)|\pL[ \x{a0}\x{202f}]\?[*_]*$|[？؟]`)
 )
 
-// Closes reports whether the last paragraph of a reply has a question. A list or a block
-// of code at the end belongs to the paragraph that leads up to it.
-func Closes(reply string) bool {
+// Closes reports whether a reply ends in a question.
+func Closes(reply string) bool { return Closing(reply) != "" }
+
+// Closing returns the first line with a question in a reply's last paragraph, if it has one.
+// A list or a block of code at the end belongs to the paragraph that leads up to it.
+func Closing(reply string) string {
 	for _, p := range slices.Backward(paragraphs(reply)) {
-		if slices.ContainsFunc(p, asks) {
-			return true
+		if i := slices.IndexFunc(p, asks); i >= 0 {
+			return p[i]
 		}
 		if !listItem.MatchString(p[0]) {
-			return false
+			return ""
 		}
 	}
-	return false
+	return ""
 }
 
 // paragraphs returns the lines of each paragraph, without code blocks, quotations and headings.

@@ -67,6 +67,9 @@ type Row struct {
 	Literal bool `json:"literal,omitempty"`
 	// Planned marks a row from a plan. If such a command fails, the queue holds.
 	Planned bool `json:"planned,omitempty"`
+	// Anchored marks a command that runs where the agent works, wherever others have moved
+	// to, and whose own change of directory does not last.
+	Anchored bool `json:"anchored,omitempty"`
 	// Call marks a /run, which waits to be replaced by its sequence.
 	Call bool `json:"call,omitempty"`
 	// To names the other agent that a /to is for.

@@ -47,6 +47,9 @@ type Task struct {
 	Prepared bool `json:"-"`
 }
 
+// NothingToSetAside is what the command of SetAside prints if the task has changed nothing.
+const NothingToSetAside = "The task changed nothing."
+
 // A Step is one prompt or command of a task.
 type Step struct {
 	Role   Role   `json:"role"`
@@ -163,7 +166,7 @@ func (r Row) Abandon() (last Row, found bool) {
 	case NotBegun, Preparing, SettingAside:
 		return Row{}, false
 	default:
-		step := Step{Role: SettingAside, Row: Row{Kind: Command, Text: r.Task.SetAside, Planned: true}}
+		step := Step{Role: SettingAside, Row: Row{Kind: Command, Text: r.Task.SetAside, Planned: true, Anchored: true}}
 		return r.withSteps([]Step{step}), r.Task.SetAside != ""
 	}
 }
@@ -208,5 +211,5 @@ func (r Row) withSteps(steps []Step) Row {
 
 // bare returns what the row sends, and nothing of its place in a queue.
 func (r Row) bare() Row {
-	return Row{Kind: r.Kind, Text: r.Text, To: r.To, Gate: r.Gate, Fixes: r.Fixes, Literal: r.Literal, Planned: r.Planned}
+	return Row{Kind: r.Kind, Text: r.Text, To: r.To, Gate: r.Gate, Fixes: r.Fixes, Literal: r.Literal, Planned: r.Planned, Anchored: r.Anchored}
 }

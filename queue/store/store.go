@@ -88,7 +88,8 @@ func recordFor(job api.Job, j *journal) (r record, changed bool) {
 		r.Restored = []string{job.Restored}
 	}
 	moved := r.Dir != "" || r.Place != nil
-	return r, moved || r.Changes != nil || r.Draft != nil || r.Asked != nil || r.Restored != nil
+	changesText := r.Changes != nil || r.Draft != nil
+	return r, moved || changesText || r.Asked != nil || r.Restored != nil
 }
 
 // shelve makes a leftover of the job's rows.

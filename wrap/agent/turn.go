@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lineup/queue"
+	"lineup/queue/row"
 	"lineup/wrap/agent/profile"
 )
 
@@ -276,6 +277,18 @@ func (a *Agent) showsNewConversation() bool { return a.profile.ShowsNewConversat
 // startedAfresh reports whether a command such as /clear is seen to have done its work.
 func (a *Agent) startedAfresh() bool {
 	return StartsAfresh(a.turn.command) && !a.turn.lookedNew && !a.redrawing() && a.showsNewConversation()
+}
+
+// CannotShowRestart reports whether only time would tell that a new conversation has begun,
+// because the present one looks the same.
+func (a *Agent) CannotShowRestart() bool {
+	return a.profile.StartsNewSlowly && a.showsNewConversation()
+}
+
+// PassOver ends a slash command that would change nothing, without typing it.
+func (a *Agent) PassOver(command row.Row) {
+	a.emit(queue.Delivered(command.ID))
+	a.emit(queue.Local)
 }
 
 // awaitNewConversation bounds the wait for that. If the old conversation looked the same,

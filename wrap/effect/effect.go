@@ -96,6 +96,8 @@ type Record struct {
 	Row   row.ID
 	Key   string
 	Stage Stage
+	// Worktree is the one that the agent has made to work in, if any.
+	Worktree string
 }
 
 // A Stage is how far a task has got.

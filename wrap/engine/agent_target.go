@@ -26,6 +26,8 @@ type agentTarget struct {
 	launchDir  string
 	launchedAt time.Time
 	hideTitle  bool
+	inWorktree bool // its command line asks for one
+	used       bool // it has been given something, or has had a turn
 	replies    turnReplies
 
 	shipment shipment
@@ -45,6 +47,7 @@ func (t *agentTarget) launch(dir string, env []string) {
 	t.launchedAt = engine.clock.Now()
 	t.hideTitle = launch.HideTitle
 	t.launchDir = dir
+	t.inWorktree = t.command.UsesWorktree()
 	t.replies.since = t.launchedAt
 	t.replies.query.Prompts = t.command.Operands()
 	t.pane.Start(effect.Agent, agentReader{t}, func(string) program.Program { return launch.Program })
@@ -82,12 +85,14 @@ func (t *agentTarget) follow(news []queue.Event, event queue.Event) []queue.Even
 	c := t.conversation
 	switch event := event.(type) {
 	case queue.Entered:
+		t.used = true
 		c.emit(Entered{Text: string(event)})
 		c.noteInput(string(event))
 		if agent.StartsAfresh(string(event)) { // the rows were written for the old conversation
 			news = append(news, queue.Clear{})
 		}
 	case queue.TurnEnded:
+		t.used = true
 		c.noteActivity()
 		c.commands.place.turnEnded(event)
 		c.schedule.turnEnded(event)
@@ -110,6 +115,12 @@ func (t *agentTarget) probeSubagents() {
 }
 
 func (t *agentTarget) send(prompt row.Row) {
+	wasUnused := !t.used && !t.command.OpensSession() && len(t.command.Operands()) == 0
+	t.used = true
+	if prompt.Role() == row.StartingNew && wasUnused && t.CannotShowRestart() {
+		t.PassOver(prompt)
+		return
+	}
 	if prompt.Role() == row.StartingNew {
 		prompt.Text = t.command.Profile.NewCommand()
 	}

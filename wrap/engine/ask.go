@@ -77,6 +77,8 @@ func (c *Conversation) responseTo(a *asked) (response api.Response, over bool) {
 	switch {
 	case a.gone:
 		response.Error = fmt.Sprintf("row %d was taken out of the queue", a.id)
+	case c.isInspecting(a.id):
+		return response, false
 	case a.result != nil && a.result.Reply != "":
 		response.Reply = a.result.Reply
 	case a.result != nil && !a.result.IsFailure():

@@ -11,6 +11,8 @@ type Ending struct {
 	Status int
 	// Cause says why the queue did not get to its end, if that is why.
 	Cause string
+	// ByAgent is set if the agent has exited by itself.
+	ByAgent bool
 }
 
 // A Summary is what the user should be told of conversations that are over.
@@ -19,6 +21,8 @@ type Summary struct {
 	Cause string
 	// Tasks says what became of each task of a plan.
 	Tasks []outcome.Task
+	// Worktree is the one that the agent has made to work in, if any.
+	Worktree string
 	// Failures are the other rows that failed and were not made good, oldest first.
 	Failures []outcome.Result
 	// Unsent is every row that is not known to have gone out, and any draft.
@@ -94,7 +98,7 @@ func (e *Engine) Salvage() {
 
 // Summary sums up the conversations that are left.
 func (e *Engine) Summary() Summary {
-	var all Summary
+	all := Summary{Worktree: e.First().worktree()}
 	if e.Ended() {
 		all.Cause = e.ending.Cause
 	}

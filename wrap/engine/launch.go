@@ -11,10 +11,16 @@ func (c *Conversation) recordLaunch() {
 	}
 	session := c.agent.replies.query.Session
 	isUsed := session != "" || c.progress != api.Fresh || r.job.Changes != nil || r.job.Draft != nil
-	isRecorded := r.launch != nil && r.launch.Session == session
+	isRecorded := r.launch != nil && r.launch.Session == session && r.launch.Worktree == c.worktree()
 	if !isUsed || isRecorded {
 		return
 	}
-	r.launch = &api.Launch{Dir: c.agent.launchDir, Agent: c.agentName(), Args: c.agent.command.Again(session), Session: session}
+	r.launch = &api.Launch{
+		Dir:      c.agent.launchDir,
+		Agent:    c.agentName(),
+		Args:     c.agent.command.Again(session),
+		Session:  session,
+		Worktree: c.worktree(),
+	}
 	r.job.Launch = r.launch
 }

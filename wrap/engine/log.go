@@ -27,6 +27,9 @@ func (c *Conversation) log(entry api.Entry) {
 	entry.Conversation = c.ID()
 	entry.Agent = c.agentName()
 	entry.Dir = c.home()
+	if c.HasAgent() && c.agent.launchDir != c.dir && c.engine.panes.Link() == nil {
+		entry.StartedIn = c.agent.launchDir
+	}
 	c.record.job.Log = append(c.record.job.Log, entry)
 }
 

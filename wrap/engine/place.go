@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"path"
 	"time"
 
 	"lineup/queue"
@@ -11,15 +10,7 @@ import (
 	"lineup/queue/row"
 	"lineup/wrap/agent/locate"
 	"lineup/wrap/pane"
-)
-
-const (
-	// searchLimit is how long the search for the agent's directory may take.
-	searchLimit = 10 * time.Second
-	// One that takes longer, or finds nothing, may only have met a busy machine or a screen
-	// that was about to change. So it is tried this often, with searchPause in between.
-	searchTries = 3
-	searchPause = 500 * time.Millisecond
+	"lineup/wrap/shell"
 )
 
 // A place decides where a conversation's commands run. That is where the agent works,
@@ -30,7 +21,10 @@ type place struct {
 	// restoredFrom is where the agent of some restored rows worked, until that has been
 	// compared with where this one does.
 	restoredFrom string
-	shellDirGone bool
+	// restoredElsewhere is set if that is not where this one was thought to work.
+	restoredElsewhere bool
+	shellDirGone      bool
+	detour            detour
 
 	rules locate.Rules
 	clues clues
@@ -100,27 +94,58 @@ func (p *place) restore(saved api.Place) {
 	}
 	p.ShellDir = saved.ShellDir
 	p.restoredFrom = cmp.Or(saved.AgentDir, p.AgentDir)
+	p.restoredElsewhere = p.restoredFrom != p.AgentDir
 	p.shellDirGone = false
 	p.agentActed()
 }
 
-// enter returns the directory for a command that is about to run. If the last could not be
-// entered, the user has since been told that this one is the agent's.
-func (p *place) enter() string {
-	if p.shellDirGone {
-		p.shellDirGone = false
-		p.ShellDir = p.AgentDir
+// inDoubt reports whether restored prompts may have been written for another directory.
+func (p *place) inDoubt() queue.PlaceInDoubt {
+	return queue.PlaceInDoubt(p.restoredElsewhere && !p.known())
+}
+
+// A detour is a command that has changed directory, and then failed.
+type detour struct {
+	command  row.Row
+	from, to string
+}
+
+// dirOf returns where a command would run. One that is tried again starts where it did before.
+func (p *place) dirOf(command row.Row) string {
+	isRetry := command.ID == p.detour.command.ID && command.Text == p.detour.command.Text
+	switch {
+	case command.Anchored:
+		return p.AgentDir
+	case isRetry && p.ShellDir == p.detour.to:
+		return p.detour.from
 	}
 	return p.ShellDir
 }
 
+// enter returns the directory for a command that is about to run. If the last could not be
+// entered, the user has since been told that this one is the agent's.
+func (p *place) enter(command row.Row) string {
+	if p.shellDirGone {
+		p.shellDirGone = false
+		p.ShellDir = p.AgentDir
+		p.detour = detour{}
+	}
+	return p.dirOf(command)
+}
+
 // commandEnded takes the directory that a command ended in. Without an agent, commands run
 // wherever the user has left their shell.
-func (p *place) commandEnded(dir string, hasAgent bool) {
-	if hasAgent {
-		p.ShellDir = cmp.Or(dir, p.ShellDir)
-	} else {
+func (p *place) commandEnded(command row.Row, ending shell.Ending, hasAgent bool) {
+	switch {
+	case !hasAgent:
 		p.Place = api.Place{}
+	case !command.Anchored:
+		from := p.dirOf(command)
+		p.ShellDir = cmp.Or(ending.Dir, from)
+		failed := ending.Status != 0 || ending.FailedCD
+		if failed && p.ShellDir != from {
+			p.detour = detour{command: command, from: from, to: p.ShellDir}
+		}
 	}
 }
 
@@ -176,87 +201,11 @@ func (p *place) followAgent(dir string) reason.Code {
 	}
 	p.AgentDir = dir
 	p.restoredFrom = ""
+	p.restoredElsewhere = false
 	if diverges {
 		return reason.DirectoryMoved
 	}
 	return reason.None
-}
-
-// locateAgent starts and follows the search for the agent's directory. It returns why the
-// queue must hold, or None.
-func (c *Conversation) locateAgent() reason.Code {
-	p := &c.commands.place
-	clock := c.engine.clock
-	awaited := c.queue.View().Wait == reason.FindingDirectory
-	why := reason.None
-	c.gatherClues()
-	switch {
-	case p.result != nil:
-		why = p.take(*p.result, awaited)
-	case p.knowledge == searching && clock.ElapsedOrWake(p.searchedAt, searchLimit):
-		why = p.timedOut(awaited)
-	}
-	if p.knowledge == stale && c.wantsSearch() {
-		c.startSearch()
-		clock.WakeIn(searchLimit)
-	}
-	return why
-}
-
-func (c *Conversation) wantsSearch() bool {
-	if c.Agent() == nil || c.agent.pane.Process() == 0 {
-		return false
-	}
-	view := c.queue.View()
-	commandIsNext := view.Wait == reason.Snapshot && view.Head.Kind == row.Command
-	if view.Wait == reason.FindingDirectory || (commandIsNext && c.commands.place.worthSaving) {
-		return !c.agentMayBeMoving() && c.engine.clock.ElapsedOrWake(c.commands.place.failedAt, searchPause)
-	}
-	if c.snapshotsLackPlace() {
-		return !c.agentMayBeMoving()
-	}
-	needed := view.Commands > 0 || c.captures.inWorkTree
-	return c.commands.place.worthSaving && needed && c.hasTimeToSearch() && !c.agentMayBeMoving()
-}
-
-// snapshotsLackPlace reports whether a snapshot now might be of a directory that the agent has left.
-func (c *Conversation) snapshotsLackPlace() bool {
-	p := &c.commands.place
-	return !p.sought && p.clues.started && c.takesSnapshots() && !c.agentAtWork()
-}
-
-// hasTimeToSearch is false at either end of a turn, when a search would slow a prompt down.
-func (c *Conversation) hasTimeToSearch() bool {
-	view := c.queue.View()
-	if view.Stopped() {
-		return true
-	}
-	return view.Seen.Agent == queue.Working && c.engine.clock.ElapsedOrWake(view.Current().SentAt, searchPause)
-}
-
-func (c *Conversation) startSearch() {
-	p := &c.commands.place
-	a := c.agent
-	now := c.engine.clock.Now()
-	query := locate.Query{
-		Rules:       p.rules,
-		PID:         a.pane.Process(),
-		Args:        a.command.OwnArgs(),
-		Env:         a.env,
-		Age:         now.Sub(a.launchedAt),
-		Undisturbed: !p.clues.disturbed,
-		JustMoved:   p.clues.justMoved,
-	}
-	query.Above, query.Below = c.aroundEditor()
-	p.knowledge = searching
-	p.worthSaving = false
-	p.searchedAt = now
-	p.search = c.engine.panes.RunHelper(locate.Program(query), func(lines []string, status int) {
-		p.result = &searchResult{}
-		if status == 0 && len(lines) > 0 && path.IsAbs(lines[len(lines)-1]) {
-			p.result.dir = lines[len(lines)-1]
-		}
-	})
 }
 
 // directories returns where the agent works, and where commands run.
@@ -266,6 +215,17 @@ func (c *Conversation) directories() api.Place {
 		return api.Place{ShellDir: cmp.Or(p.ShellDir, c.shell.Dir())}
 	}
 	return p
+}
+
+// worktree returns the one in which the agent was started, if it was, and if that is known.
+func (c *Conversation) worktree() string {
+	if !c.HasAgent() || !c.agent.inWorktree {
+		return ""
+	}
+	if found := c.commands.place.AgentDir; found != c.dir {
+		return found
+	}
+	return c.agent.command.Worktree()
 }
 
 // home returns the directory that the conversation is known by, after the name of its

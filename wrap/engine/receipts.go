@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"lineup/queue"
@@ -65,7 +66,7 @@ func (i *inspection) finish(why error) {
 func (c *Conversation) workDir(r row.Row) string {
 	place := c.directories()
 	if r.Kind == row.Command {
-		return place.ShellDir
+		return cmp.Or(c.commands.place.dirOf(r), place.ShellDir)
 	}
 	return cmp.Or(place.AgentDir, c.dir)
 }
@@ -204,6 +205,11 @@ func (c *Conversation) inspect(result outcome.Result) {
 	default:
 		i.captureAfter(c.captureOf(c.workDir(i.row)))
 	}
+}
+
+// isInspecting reports whether a row has ended, and is not in the log yet.
+func (c *Conversation) isInspecting(id row.ID) bool {
+	return slices.ContainsFunc(c.receipts.ended, func(i *inspection) bool { return i.row.ID == id })
 }
 
 func (i *inspection) captureAfter(after *capture) {

@@ -44,6 +44,10 @@ func (e *Engine) reply() {
 		e.out.Add(r)
 	}
 	e.clients.replies = nil
+	// A script that has waited for a row may go on to look it up in the log.
+	if !e.Ended() && !e.savedUpTo(e.storage.logged) {
+		return
+	}
 	for _, c := range e.conversations {
 		c.updateWatchers()
 	}
@@ -66,6 +70,7 @@ func (c *Conversation) updateWatcher(watcher *client) {
 	news.Running = nil
 	news.Current = nil
 	news.Task = nil
+	news.Logging = false
 	if news == watcher.told {
 		return
 	}

@@ -34,7 +34,7 @@ func (t *shellTarget) send(command row.Row) {
 	}
 	t.job = c.shell.Run(shellhooks.Command{
 		Text:    command.Text,
-		Dir:     t.place.enter(),
+		Dir:     t.place.enter(command),
 		Return:  c.HasAgent() && c.engine.isWrapped(c.shell),
 		NoPager: command.Pace == row.InTurn,
 	})
@@ -61,6 +61,9 @@ func (t *shellTarget) poll(news []queue.Event) []queue.Event {
 	if why := c.locateAgent(); why != reason.None {
 		news = append(news, queue.Misplaced{Why: why})
 	}
+	if doubt := t.place.inDoubt(); c.HasAgent() && doubt != view.PlaceInDoubt {
+		news = append(news, doubt)
+	}
 	if state := t.state(); state != view.Shell {
 		news = append(news, state)
 	}
@@ -86,7 +89,7 @@ func (t *shellTarget) finish(news []queue.Event, ending shell.Ending) []queue.Ev
 	c.secrets.commandEnded(ending, c.engine.clock.Now())
 	c.engine.nextTurn = slices.Index(c.engine.conversations, c) + 1
 	if ending.How != outcome.NeverRan {
-		t.place.commandEnded(ending.Dir, c.HasAgent())
+		t.place.commandEnded(c.queue.View().Command.Row, ending, c.HasAgent())
 	}
 	if ending.KeysUnread {
 		c.notice(api.Notice{Kind: api.KeysUnread, Text: ending.Unread})

@@ -102,7 +102,7 @@ func (e *Engine) agentExited(c *Conversation, status int) {
 		c.tell(queue.Together(c.agent.poll(nil)))
 	}
 	if c == e.First() {
-		e.End(Ending{Status: status})
+		e.End(Ending{Status: status, ByAgent: true})
 		return
 	}
 	e.remove(c, status)

@@ -193,6 +193,7 @@ func (c *Conversation) status() api.Status {
 	status.ImagesAsPaths = s.ImagesAsPaths
 	status.Task = s.Task().Brief().Task
 	status.InTurn = c.agentAtWork()
+	status.Logging = c.logIsBehind()
 	if c.host != nil {
 		status.Host = c.host.ID()
 	}

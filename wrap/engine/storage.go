@@ -17,6 +17,7 @@ const diskWait = 2 * time.Second
 type storage struct {
 	given, done int
 	needed      int       // the last job that anything waits for
+	logged      int       // the last job that logs the end of a row
 	waitingFrom time.Time // when the store last got work or finished some
 	health      health
 }
@@ -111,8 +112,21 @@ func (e *Engine) store(job api.Job) int {
 	if slices.ContainsFunc(job.Changes, func(change queue.Change) bool { return change.Op != queue.Settle }) {
 		s.needed = s.given
 	}
+	if logsAnEnd(job) {
+		s.logged = s.given
+	}
 	e.out.Add(effect.Store{Serial: s.given, Job: job})
 	return s.given
+}
+
+func logsAnEnd(job api.Job) bool {
+	return slices.ContainsFunc(job.Log, func(e api.Entry) bool { return e.Event == api.Ended || e.Event == api.OwnTurn })
+}
+
+// logIsBehind reports whether a row has ended that `lineup log` would not show yet.
+func (c *Conversation) logIsBehind() bool {
+	s := &c.engine.storage
+	return len(c.receipts.ended) > 0 || logsAnEnd(c.record.job) || s.done < s.logged
 }
 
 // savedUpTo reports whether the store has done a job, or has been waited for long enough.

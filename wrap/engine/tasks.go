@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"lineup/queue"
@@ -46,6 +47,7 @@ func (c *Conversation) followTasks(work queue.Work) {
 	for _, result := range work.Ended {
 		if task := c.tasks.find(result.Row.ID); task != nil {
 			task.Took = now.Sub(task.since)
+			task.Recovery = recoveryAfter(result)
 		}
 		if result.IsFailure() && result.Row.Role() == row.Committing {
 			c.recordStage(result.Row, effect.Failed) // its boxes were ticked for the commit
@@ -64,15 +66,18 @@ func (c *Conversation) endTask(end queue.TaskEnd) {
 		fate = outcome.Passed
 	}
 	c.recordStage(end.Row, stage)
-	task := c.tasks.find(end.Row.ID)
-	if task == nil {
-		return
+	if task := c.tasks.find(end.Row.ID); task != nil {
+		task.Fate = fate
 	}
-	task.Fate = fate
-	last := c.queue.View().Results.Last
-	if last.Row.Role() == row.SettingAside && !last.IsFailure() {
-		task.Recovery = end.Row.Task.Recovery
+}
+
+// recoveryAfter says how to get back the changes that a step has set aside, if it has.
+func recoveryAfter(step outcome.Result) string {
+	hasSetAside := step.Row.Role() == row.SettingAside && !step.IsFailure()
+	if !hasSetAside || strings.Contains(step.Output, row.NothingToSetAside) {
+		return ""
 	}
+	return step.Row.Task.Recovery
 }
 
 func (c *Conversation) recordStage(r row.Row, stage effect.Stage) {
@@ -83,7 +88,7 @@ func (c *Conversation) recordStage(r row.Row, stage effect.Stage) {
 	if !tickedAlready {
 		c.captures.outdate() // the plan may be in the work tree
 	}
-	c.engine.out.Add(effect.Record{Row: r.ID, Key: r.Task.Key, Stage: stage})
+	c.engine.out.Add(effect.Record{Row: r.ID, Key: r.Task.Key, Stage: stage, Worktree: c.worktree()})
 }
 
 // prepareStep has the plan's file made ready for the head's step, if that needs it.

@@ -107,6 +107,9 @@ func (r *Reporter) stuck(c *engine.Conversation) bool {
 	case reason.Question:
 		return showsPrompt(c.Shell()) && r.clock.ElapsedOrWake(c.Shell().Pane().OutputAt(), questionWait)
 	case reason.Dialog, reason.Approval:
+		if len(screenLines(screenOf(c))) == 0 { // it is reported before it is drawn
+			return r.clock.ElapsedOrWake(r.stuckSince, quietWait)
+		}
 		return r.clock.ElapsedOrWake(r.stuckSince, dialogWait)
 	default:
 		return r.standsStill(screenOf(c)) || r.clock.ElapsedOrWake(r.stuckSince, obstacleLimit)
@@ -131,8 +134,16 @@ func screenOf(c *engine.Conversation) *pane.Pane {
 	return c.Pane()
 }
 
-// Close prints the last of what has happened.
-func (r *Reporter) Close() { r.Advance() }
+// Close prints the last of what has happened. If the agent has exited too soon, only its
+// screen says why.
+func (r *Reporter) Close() {
+	r.Advance()
+	if ending := r.engine.Ending(); ending.ByAgent && ending.Status != 0 {
+		first := r.engine.First()
+		r.print(prompt.Name(first.Snapshot()) + " has exited")
+		r.quote(screenLines(first.Pane()))
+	}
+}
 
 // Output returns the text to print. It is valid until the next event.
 func (r *Reporter) Output() []byte {

@@ -146,3 +146,24 @@ func TestAnotherMachineHasNoSnapshots(t *testing.T) {
 		t.Errorf("it asked for %+v", r.Captures)
 	}
 }
+
+func TestAskIsAnsweredOnlyOnceItsRowIsInTheLog(t *testing.T) {
+	r := start(t, withSnapshots)
+	r.request(api.Request{Op: api.Add, Rows: []row.Row{{Text: "one"}}, Await: true}, theUser...)
+	r.untilLastCapture(1)
+	r.Pass(time.Second)
+	if len(r.Replies) != 1 {
+		t.Fatal("it was answered before the snapshot was taken")
+	}
+
+	r.DiskHangs = true
+	r.answerCaptures(nil)
+	r.Pass(time.Second)
+	if len(r.endedEntries()) != 1 || len(r.Replies) != 1 {
+		t.Fatalf("%d entries and %d replies before the log was written", len(r.endedEntries()), len(r.Replies))
+	}
+	r.Step(func() { r.session.Saved(len(r.Jobs), nil) })
+	if len(r.Replies) != 2 {
+		t.Errorf("%d replies once it was", len(r.Replies))
+	}
+}

@@ -21,11 +21,12 @@ func claude() Profile {
 			"accept-program", "auth", "auto-mode", "doctor", "gateway", "import", "install", "kill", "logs", "mcp",
 			"plugin", "plugins", "purge", "respawn", "rm", "setup-token", "stop", "ultrareview", "update", "upgrade",
 		},
-		Prepare:  prepareClaude,
-		Locate:   claudeRules(),
-		Replies:  Replies{Hook: hookClaude},
-		Resume:   claudeResume(),
-		Controls: Controls{Cancel: esc},
+		Prepare:   prepareClaude,
+		Locate:    claudeRules(),
+		Replies:   Replies{Hook: hookClaude},
+		Resume:    claudeResume(),
+		Worktrees: Worktrees{Flags: []string{"-w", "--worktree"}, Return: ByName, Folder: ".claude/worktrees"},
+		Controls:  Controls{Cancel: esc},
 
 		Immediate: []string{
 			"/add-dir", "/btw", "/color", "/config", "/cost", "/effort", "/fast", "/help", "/hooks", "/mcp",

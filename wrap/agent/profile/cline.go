@@ -38,11 +38,12 @@ func cline() Profile {
 		BatchCommands: []string{
 			"auth", "config", "connect", "doctor", "h", "history", "hook", "hub", "kanban", "mcp", "plugin", "schedule", "skill", "update", "version",
 		},
-		DirFlags: dirFlags,
-		Daemon:   "--cline-hub-daemon",
-		Prepare:  prepareCline,
-		Replies:  Replies{Files: reply.Cline(homeFlags)},
-		Resume:   clineResume(),
+		DirFlags:  dirFlags,
+		Daemon:    "--cline-hub-daemon",
+		Prepare:   prepareCline,
+		Replies:   Replies{Files: reply.Cline(homeFlags)},
+		Resume:    clineResume(),
+		Worktrees: Worktrees{Flags: []string{"--worktree"}, Return: ByDirFlag},
 		Locate: locate.Rules{
 			// It never changes directory, and its footer shows only the last part of the path.
 			Processes:     append(locate.ProcessesOf("cline"), ".cline"),

@@ -36,6 +36,7 @@ func codex() Profile {
 		Locate:       codexRules(),
 		Replies:      Replies{Files: reply.Codex()},
 		Resume:       codexResume(),
+		Worktrees:    Worktrees{Flags: []string{"--worktree"}, Return: ByDirFlag},
 		Controls:     Controls{Cancel: esc},
 
 		Immediate: []string{

@@ -14,6 +14,8 @@ type Command struct {
 	Args    []string
 	// firstOption is where the agent's own arguments begin in Args.
 	firstOption int
+	// worktree, if set, is where the agent goes back to. Args do not show that.
+	worktree string
 }
 
 // Command takes args to start this agent, whatever they name.
@@ -68,9 +70,10 @@ func (c Command) Dir(dir string) string {
 
 // Launch returns how to start the agent in dir with env.
 func (c Command) Launch(dir string, env []string) Launch {
+	c = c.asLaunched()
 	// Flags that Prepare adds go before any "--", or they would be a prompt.
 	end := c.firstOption + len(c.options())
-	launch := Launch{Program: program.Program{Args: slices.Clone(c.Args[:end]), Dir: dir, Env: env}}
+	launch := Launch{Program: program.Program{Args: slices.Clone(c.Args[:end]), Dir: c.startDir(dir), Env: env}}
 	if c.Profile.Prepare != nil {
 		c.Profile.Prepare(&launch)
 	}
@@ -82,4 +85,4 @@ func (c Command) Launch(dir string, env []string) Launch {
 }
 
 // OwnArgs returns the agent's own arguments, without the program or any package runner.
-func (c Command) OwnArgs() []string { return c.options() }
+func (c Command) OwnArgs() []string { return c.asLaunched().options() }

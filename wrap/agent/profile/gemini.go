@@ -24,6 +24,7 @@ func gemini() Profile {
 		Locate:        geminiRules(),
 		Replies:       Replies{Files: reply.Gemini()},
 		Resume:        geminiResume(),
+		Worktrees:     Worktrees{Flags: []string{"-w", "--worktree"}, Return: ByStartingThere},
 		Controls:      Controls{Cancel: esc},
 
 		Immediate: []string{"/about", "/stats", "/vim"},

@@ -35,6 +35,8 @@ type Profile struct {
 	BatchCommands []string
 	// DirFlags give the program another directory to work in.
 	DirFlags []string
+	// Worktrees says how it makes a git worktree to work in.
+	Worktrees Worktrees
 	// Daemon is the subcommand of a shared process that runs the agent's tools.
 	Daemon string
 	// ToolVariable is set in the environment of the tools that the daemon runs.

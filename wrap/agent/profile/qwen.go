@@ -20,6 +20,7 @@ func qwen() Profile {
 		Locate:        qwenRules(),
 		Replies:       Replies{Hook: hookQwen},
 		Resume:        qwenResume(),
+		Worktrees:     Worktrees{Flags: []string{"--worktree"}, Return: ByName, Folder: ".qwen/worktrees"},
 		Controls:      Controls{Cancel: esc},
 
 		Immediate: []string{"/btw", "/help", "/settings", "/status", "/tasks", "/tools"},

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -40,14 +41,17 @@ func (c Command) Again(session string) []string {
 	if session != "" {
 		args = append(args, r.With, session)
 	}
-	for rest := c.options(); len(rest) > 0; {
-		n := r.length(rest)
-		if r.keeps(rest[0], session) {
-			args = append(args, rest[:n]...)
+	for option := range r.split(c.options()) {
+		if r.keeps(option[0], session) {
+			args = append(args, option...)
 		}
-		rest = rest[n:]
 	}
 	return args
+}
+
+// OpensSession reports whether the command may start the agent in an earlier conversation.
+func (c Command) OpensSession() bool {
+	return slices.ContainsFunc(c.options(), func(arg string) bool { return isOneOf(arg, c.Profile.Resume.Choosers) })
 }
 
 // Operands returns the arguments that may be the agent's first prompt.
@@ -60,6 +64,19 @@ func (c Command) Operands() []string {
 		}
 	}
 	return operands
+}
+
+// split returns each argument that is not a flag's value, together with its own values.
+func (r Resume) split(args []string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		for len(args) > 0 {
+			n := r.length(args)
+			if !yield(args[:n]) {
+				return
+			}
+			args = args[n:]
+		}
+	}
 }
 
 // length returns how many of the arguments are the first one and its values.
@@ -78,14 +95,19 @@ func (r Resume) length(args []string) int {
 }
 
 func (r Resume) keeps(arg, session string) bool {
-	name, _, _ := strings.Cut(arg, "=")
 	switch {
-	case slices.Contains(r.Once, name):
+	case isOneOf(arg, r.Once):
 		return false
-	case slices.Contains(r.Choosers, name):
+	case isOneOf(arg, r.Choosers):
 		return session == ""
 	}
 	return isFlag(arg) || r.KeepsOperands
+}
+
+// isOneOf reports whether an argument is one of some flags, with or without an "=VALUE".
+func isOneOf(arg string, flags []string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return slices.Contains(flags, name)
 }
 
 func isFlag(arg string) bool {
@@ -167,9 +189,9 @@ func piResume() Resume {
 func copilotResume() Resume {
 	return Resume{
 		With:          "--resume",
-		Values:        strings.Fields("-i --interactive --attachment -r --resume --session-id --connect -n --name"),
+		Values:        strings.Fields("-i --interactive --attachment -r --resume --session-id --connect -n --name -C -w --worktree"),
 		Once:          strings.Fields("-i --interactive --attachment"),
-		Choosers:      strings.Fields("--continue -r --resume --session-id --connect -n --name"),
+		Choosers:      strings.Fields("--continue -r --resume --session-id --connect -n --name -w --worktree"),
 		KeepsOperands: true,
 	}
 }

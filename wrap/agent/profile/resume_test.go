@@ -30,3 +30,23 @@ func TestAgainKeepsTheFlagsAndDropsThePrompt(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAgentIsSentBackToItsWorktree(t *testing.T) {
+	const claudes = "/app/.claude/worktrees/old/sub"
+	for _, c := range []struct{ before, dir, want string }{
+		{"claude -w --model opus", claudes, "--model opus --worktree=old"},
+		{"claude -w mine", claudes, "-w mine"},
+		{"claude --worktree=mine", claudes, "--worktree=mine"},
+		{"claude -w", "/elsewhere", "-w"},
+		{"codex -C sub --worktree fix", "/tree", "fix -C /tree"},
+		{"codex resume S", "/tree", "resume S -C /tree"},
+		{"cline --worktree --cwd=sub", "/tree", "-c /tree"},
+		{"gemini -w old -y", "/app/.gemini/worktrees/old", "-y"},
+		{"pi -c", "/tree", "-c"},
+	} {
+		command, _ := NewCatalog().Recognise(strings.Fields(c.before)).ReturningTo(c.dir)
+		if got := strings.Join(command.OwnArgs(), " "); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.before, got, c.want)
+		}
+	}
+}
