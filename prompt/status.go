@@ -171,6 +171,8 @@ func describeStop(s *api.Snapshot) string {
 		return "paused: the first row may have been sent already"
 	case reason.NoOutput:
 		return "paused: no command has run to fill in " + row.OutputMark
+	case reason.Stranded:
+		return fmt.Sprintf("paused: the first task was loaded for another directory than %s; delete it, and load the plan again", s.AgentDir)
 	case reason.LinkLost:
 		return "paused: the connection was lost"
 	default:
@@ -342,6 +344,8 @@ func (p *Panel) wayOutOfStop() string {
 		return "answer it, or " + p.goOnKeys("resumes")
 	case s.Reason == reason.NoSequence, s.Reason == reason.NoReply:
 		return "edit or delete the row"
+	case s.Reason == reason.Stranded:
+		return "delete the row"
 	case s.Reason == reason.LinkLost:
 		return "Ctrl-C quits and keeps the rows"
 	case s.Reason.BlamesHead() && s.HeadFailed:

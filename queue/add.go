@@ -161,13 +161,33 @@ func (e Restore) apply(q *Queue) error {
 			return err
 		}
 	}
+	first := q.lastID + 1
 	if err := q.admit(e.Rows, q.waiting.urgent()); err != nil {
 		return err
 	}
+	q.restored = span{first, q.lastID}
 	if e.Asked {
 		q.replies.unanswered[""] = q.lastID
 	}
 	q.becomeHeld(reason.Restored)
+	return nil
+}
+
+// A span is the rows from one ID to another.
+type span struct{ first, last row.ID }
+
+func (s span) has(id row.ID) bool { return s.first <= id && id <= s.last }
+
+// RestoredElsewhere says that the rows of the last Restore were for another directory than the
+// agent's. That strands the tasks that have commands.
+type RestoredElsewhere struct{}
+
+func (RestoredElsewhere) apply(q *Queue) error {
+	for i, r := range q.waiting.rows {
+		if q.restored.has(r.ID) && r.IsTask() && r.NeedsShell() {
+			q.waiting.replace(i, r.Strand())
+		}
+	}
 	return nil
 }
 

@@ -101,6 +101,7 @@ type Queue struct {
 	shell        ShellState
 	inputFree    bool
 	placeInDoubt PlaceInDoubt
+	restored     span    // by the last Restore
 	undelivered  row.Row // the last prompt that the agent did not acknowledge
 	ownPrompt    string  // what the user last sent from the agent's own editor
 	output       output  // of the last command

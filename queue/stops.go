@@ -53,6 +53,8 @@ func (q *Queue) holding() reason.Code {
 		return reason.LinkLost
 	case head.MaybeSent:
 		return reason.MaybeSent
+	case head.IsTask() && head.Task.Stranded:
+		return reason.Stranded
 	case head.Call && !q.working() && q.record.HasFailed(head.ID):
 		return reason.NoSequence
 	case q.output.of == 0 && !q.working() && head.WantsOutput():

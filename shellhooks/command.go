@@ -1,5 +1,11 @@
 package shellhooks
 
+import (
+	"strings"
+
+	"lineup/internal/lib/lazyregexp"
+)
+
 //go:generate go tool stringer -type Outcome -linecomment -output outcome_string.go
 
 // A Command is a command line, and how to run it.
@@ -13,6 +19,27 @@ type Command struct {
 	Return bool
 	// NoPager turns pagers off for this command only.
 	NoPager bool
+	// Contained runs it in a subshell, if it could end the shell or change its options.
+	Contained bool
+}
+
+var (
+	mayAffectShell = lazyregexp.New(`\b(exit|exec|logout|set|setopt|shopt|trap)\b`)
+	inFishQuotes   = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
+)
+
+// forShell returns the command as the shell with this name is to get it.
+func (c Command) forShell(name string) Command {
+	if !c.Contained || !mayAffectShell.MatchString(c.Text) {
+		return c
+	}
+	c.Contained = false
+	if name == "fish" { // which has no subshells
+		c.Text = "$__fish_bin_dir/fish -c '" + inFishQuotes.Replace(c.Text) + "'"
+	} else {
+		c.Text = "( " + c.Text + "\n)"
+	}
+	return c
 }
 
 // Outcome is how a command ended.

@@ -91,6 +91,7 @@ func (r *Runner) Advance() ([]byte, *Result) {
 	switch r.stage {
 	case Idle:
 		if r.flight != nil {
+			r.flight.Command = r.flight.forShell(r.name)
 			r.sendTrigger()
 		}
 	case Triggered:

@@ -105,11 +105,23 @@ func openRun(c *cli.Context, settings config.Config, command *profile.Command) (
 		return nil, err
 	}
 	printSummary(path, progress.Plan())
-	mayReturn := command.UsesWorktree() && !isRemote(c) && len(run.rows) > 0
-	if mayReturn && returnTo(command, progress.Worktree()) {
-		warn("continuing in the last run's worktree, " + glyph.Inert(progress.Worktree()))
+	if command.UsesWorktree() && !isRemote(c) && len(run.rows) > 0 {
+		returnToLastRun(command, progress.Worktree())
 	}
 	return run, nil
+}
+
+// returnToLastRun sends an agent to the worktree that has the earlier tasks' work, if there is one.
+func returnToLastRun(command *profile.Command, worktree string) {
+	if worktree == "" {
+		return
+	}
+	returned := returnTo(command, worktree)
+	if returned {
+		warn("continuing in the last run's worktree, " + glyph.Inert(worktree))
+	} else {
+		warn("the last run worked in " + glyph.Inert(worktree) + "; this one has that work only if you have merged it")
+	}
 }
 
 func (run *planRun) prepare(policy planfile.Policy, reader planfile.Reader, when checkTime) error {

@@ -14,7 +14,7 @@ import (
 // exitSummary returns what lineup prints after a session: what failed, why it stopped, and
 // what was not sent.
 func exitSummary(result wrap.Result, run *planRun, canContinue bool) string {
-	const maxFailureWidth = 200
+	const maxFailureWidth = 400
 	var out strings.Builder
 	if result.Fault != nil {
 		fmt.Fprintf(&out, "lineup: internal error; please report it: %v\n", result.Fault)

@@ -94,6 +94,20 @@ func TestPromptsForAWorktreeAreNotRestoredOutsideIt(t *testing.T) {
 	w.expect(turn("one"))
 }
 
+func TestATaskForAWorktreeIsNotCommittedOutsideIt(t *testing.T) {
+	t.Parallel()
+	w := claude().install(newWorld(t, "bash")).repository("- [ ] one\n").open()
+	w.enter("lineup --load plan.md --commit --gate 'test -e mine' claude --worktree feat")
+	w.stopsFor(reason.GateFailed)
+	w.untilSaved(worktree)
+	w.write("mine", "")
+	w.restartAfterKill("lineup claude")
+	w.lineup("restore")
+	w.lineup("resume", "--resend")
+	w.stopsFor(reason.Stranded)
+	w.prints("git log --format=%s", "first\n")
+}
+
 func TestANestedWorktreeIsNeitherAChangeNorCommitted(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash").repository("- [ ] one [slow 0]\n  - !touch made\n")

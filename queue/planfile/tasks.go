@@ -42,7 +42,7 @@ func CheckRow(checks []Check) row.Row {
 	for _, check := range checks {
 		steps = append(steps, row.Step{Role: row.Preparing, Row: command(check.Command), Advice: check.Refusal})
 	}
-	start := command("true")
+	start := command(": the repository is ready")
 	start.Task = &row.Task{Title: "check the repository", Before: steps}
 	return start
 }
@@ -64,6 +64,9 @@ type Builder struct {
 // Rows returns one typed row for each of some entries of p. A task is numbered by its place
 // among all of p's.
 func (b Builder) Rows(p plan.Plan, entries []plan.Entry) ([]row.Row, error) {
+	if err := checkScopes(p.Entries, b.Syntax); err != nil {
+		return nil, err
+	}
 	numbers := map[plan.Key]int{}
 	for _, entry := range p.Entries {
 		if entry.IsTask {

@@ -59,16 +59,17 @@ func _() {
 	_ = x[NoOutput-48]
 	_ = x[NoReply-49]
 	_ = x[NoSequence-50]
-	_ = x[LinkLost-51]
-	_ = x[count-52]
+	_ = x[Stranded-51]
+	_ = x[LinkLost-52]
+	_ = x[count-53]
 }
 
-const _Code_name = "idleconnectingstartingworkingcompactingbackgroundsendingredrawingunresponsivecommandother-agentshell-busyfinding-directoryreading-plantaking-snapshotcountdownschedulededitingdialogmenudraftno-signalunrecognised-screencommand-askingapprovalhalf-typed-lineshell-not-readyshell-replacedturn-failedturn-cancelledturn-uncleartimed-outagent-askedheld-by-usernot-deliveredcommand-stoppedcommand-not-runcommand-failednot-parsedcd-failedgate-failedother-agent-failedshell-exiteddirectory-moveddirectory-gonedirectory-unknownrestoredmaybe-sentno-outputno-replyno-sequencelink-lostcount"
+const _Code_name = "idleconnectingstartingworkingcompactingbackgroundsendingredrawingunresponsivecommandother-agentshell-busyfinding-directoryreading-plantaking-snapshotcountdownschedulededitingdialogmenudraftno-signalunrecognised-screencommand-askingapprovalhalf-typed-lineshell-not-readyshell-replacedturn-failedturn-cancelledturn-uncleartimed-outagent-askedheld-by-usernot-deliveredcommand-stoppedcommand-not-runcommand-failednot-parsedcd-failedgate-failedother-agent-failedshell-exiteddirectory-moveddirectory-gonedirectory-unknownrestoredmaybe-sentno-outputno-replyno-sequencetask-strandedlink-lostcount"
 
-var _Code_index = [...]uint16{0, 4, 14, 22, 29, 39, 49, 56, 65, 77, 84, 95, 105, 122, 134, 149, 158, 167, 174, 180, 184, 189, 198, 217, 231, 239, 254, 269, 283, 294, 308, 320, 329, 340, 352, 365, 380, 395, 409, 419, 428, 439, 457, 469, 484, 498, 515, 523, 533, 542, 550, 561, 570, 575}
+var _Code_index = [...]uint16{0, 4, 14, 22, 29, 39, 49, 56, 65, 77, 84, 95, 105, 122, 134, 149, 158, 167, 174, 180, 184, 189, 198, 217, 231, 239, 254, 269, 283, 294, 308, 320, 329, 340, 352, 365, 380, 395, 409, 419, 428, 439, 457, 469, 484, 498, 515, 523, 533, 542, 550, 561, 574, 583, 588}
 
 func (i Code) String() string {
-	if i < 0 || i > 52 {
+	if i < 0 || i > 53 {
 		return "Code(" + strconv.FormatInt(int64(i), 10) + ")"
 	}
 	idx := uint64(i) - 0

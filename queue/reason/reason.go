@@ -74,6 +74,7 @@ const (
 	NoOutput   // no-output
 	NoReply    // no-reply
 	NoSequence // no-sequence
+	Stranded   // task-stranded
 	LinkLost   // link-lost
 
 	count
@@ -108,7 +109,7 @@ func (c Code) BlamesHead() bool {
 // OutlastsResume reports whether the queue holds until the cause itself has gone.
 func (c Code) OutlastsResume() bool {
 	switch c {
-	case MaybeSent, NoOutput, NoReply, NoSequence, LinkLost:
+	case MaybeSent, NoOutput, NoReply, NoSequence, Stranded, LinkLost:
 		return true
 	default:
 		return false

@@ -43,6 +43,10 @@ type Task struct {
 	SkipOnFail bool    `json:"skip_on_fail,omitempty"`
 	OnLimit    OnLimit `json:"on_limit,omitempty"`
 
+	// Stranded is set if the task was loaded for another directory than the agent's. Its checks
+	// and its commit would then be of other files, so it never goes on.
+	Stranded bool `json:"stranded,omitempty"`
+
 	// Prepared is set once the plan's file is ready for the step at hand.
 	Prepared bool `json:"-"`
 }
@@ -183,6 +187,14 @@ func (r Row) WithPrepared(prepared bool) Row {
 		task.Prepared = prepared
 		r.Task = &task
 	}
+	return r
+}
+
+// Strand returns a task that can no longer go on.
+func (r Row) Strand() Row {
+	task := *r.Task
+	task.Stranded = true
+	r.Task = &task
 	return r
 }
 

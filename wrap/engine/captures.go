@@ -17,7 +17,8 @@ const (
 	captureWait = 3 * time.Second
 	// A wait longer than captureNotice is worth naming.
 	captureNotice = 500 * time.Millisecond
-	// The snapshot after one row is also that before the next, if that follows within reuseWindow.
+	// The snapshot after one row is also that before the next, if that follows by itself, and
+	// within reuseWindow.
 	reuseWindow = 100 * time.Millisecond
 )
 

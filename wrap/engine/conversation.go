@@ -135,6 +135,7 @@ func (c *Conversation) Do(command queue.Command) error {
 }
 
 func (c *Conversation) do(command queue.Command) (queue.Work, error) {
+	c.captures.outdate() // whoever gives the command may just have changed a file
 	switch command := command.(type) {
 	case queue.Submit:
 		return c.submit(command)

@@ -75,7 +75,8 @@ func (e *Engine) EndIfDone() {
 
 func (c *Conversation) succeeded() bool {
 	view := c.queue.View()
-	return view.Results.Total == 0 && view.Waiting == 0 && !view.TurnUnfinished()
+	workIsLeft := view.Waiting > 0 || len(c.deletedTasks()) > 0
+	return view.Results.Total == 0 && !workIsLeft && !view.TurnUnfinished()
 }
 
 // close leaves with the store whatever the conversation has not finished.

@@ -7,10 +7,8 @@ import (
 	"lineup/queue"
 	"lineup/queue/api"
 	"lineup/queue/reason"
-	"lineup/queue/row"
 	"lineup/wrap/agent/locate"
 	"lineup/wrap/pane"
-	"lineup/wrap/shell"
 )
 
 // A place decides where a conversation's commands run. That is where the agent works,
@@ -23,8 +21,11 @@ type place struct {
 	restoredFrom string
 	// restoredElsewhere is set if that is not where this one was thought to work.
 	restoredElsewhere bool
-	shellDirGone      bool
-	detour            detour
+	// restoreMisfits is set from when that is known until the queue has been told.
+	restoreMisfits bool
+	shellDirGone   bool
+	excursion      excursion
+	detour         detour
 
 	rules locate.Rules
 	clues clues
@@ -104,51 +105,6 @@ func (p *place) inDoubt() queue.PlaceInDoubt {
 	return queue.PlaceInDoubt(p.restoredElsewhere && !p.known())
 }
 
-// A detour is a command that has changed directory, and then failed.
-type detour struct {
-	command  row.Row
-	from, to string
-}
-
-// dirOf returns where a command would run. One that is tried again starts where it did before.
-func (p *place) dirOf(command row.Row) string {
-	isRetry := command.ID == p.detour.command.ID && command.Text == p.detour.command.Text
-	switch {
-	case command.Anchored:
-		return p.AgentDir
-	case isRetry && p.ShellDir == p.detour.to:
-		return p.detour.from
-	}
-	return p.ShellDir
-}
-
-// enter returns the directory for a command that is about to run. If the last could not be
-// entered, the user has since been told that this one is the agent's.
-func (p *place) enter(command row.Row) string {
-	if p.shellDirGone {
-		p.shellDirGone = false
-		p.ShellDir = p.AgentDir
-		p.detour = detour{}
-	}
-	return p.dirOf(command)
-}
-
-// commandEnded takes the directory that a command ended in. Without an agent, commands run
-// wherever the user has left their shell.
-func (p *place) commandEnded(command row.Row, ending shell.Ending, hasAgent bool) {
-	switch {
-	case !hasAgent:
-		p.Place = api.Place{}
-	case !command.Anchored:
-		from := p.dirOf(command)
-		p.ShellDir = cmp.Or(ending.Dir, from)
-		failed := ending.Status != 0 || ending.FailedCD
-		if failed && p.ShellDir != from {
-			p.detour = detour{command: command, from: from, to: p.ShellDir}
-		}
-	}
-}
-
 // take acts on the result of a search, which a command may be waiting for. It returns why
 // the queue must hold, or None.
 func (p *place) take(found searchResult, awaited bool) reason.Code {
@@ -200,6 +156,7 @@ func (p *place) followAgent(dir string) reason.Code {
 		p.ShellDir = dir
 	}
 	p.AgentDir = dir
+	p.restoreMisfits = p.restoredFrom != "" && p.restoredFrom != dir
 	p.restoredFrom = ""
 	p.restoredElsewhere = false
 	if diverges {

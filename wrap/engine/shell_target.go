@@ -33,10 +33,11 @@ func (t *shellTarget) send(command row.Row) {
 		return
 	}
 	t.job = c.shell.Run(shellhooks.Command{
-		Text:    command.Text,
-		Dir:     t.place.enter(command),
-		Return:  c.HasAgent() && c.engine.isWrapped(c.shell),
-		NoPager: command.Pace == row.InTurn,
+		Text:      command.Text,
+		Dir:       t.place.enter(command),
+		Return:    c.HasAgent() && c.engine.isWrapped(c.shell),
+		NoPager:   command.Pace == row.InTurn,
+		Contained: command.Anchored && command.Gate,
 	})
 }
 
@@ -60,6 +61,10 @@ func (t *shellTarget) poll(news []queue.Event) []queue.Event {
 	}
 	if why := c.locateAgent(); why != reason.None {
 		news = append(news, queue.Misplaced{Why: why})
+	}
+	if t.place.restoreMisfits {
+		t.place.restoreMisfits = false
+		news = append(news, queue.RestoredElsewhere{})
 	}
 	if doubt := t.place.inDoubt(); c.HasAgent() && doubt != view.PlaceInDoubt {
 		news = append(news, doubt)

@@ -21,6 +21,7 @@ type tasks struct {
 
 type begunTask struct {
 	outcome.Task
+	key   string
 	since time.Time
 }
 
@@ -41,7 +42,7 @@ func (c *Conversation) followTasks(work queue.Work) {
 	for _, r := range work.Send {
 		if isNumberedTask(r) && c.tasks.find(r.ID) == nil {
 			task := outcome.Task{ID: r.ID, Number: r.Task.Number, Title: r.Task.Title, Fate: outcome.Unfinished}
-			c.tasks.begun = append(c.tasks.begun, begunTask{task, now})
+			c.tasks.begun = append(c.tasks.begun, begunTask{task, r.Task.Key, now})
 		}
 	}
 	for _, result := range work.Ended {
@@ -53,7 +54,11 @@ func (c *Conversation) followTasks(work queue.Work) {
 			c.recordStage(result.Row, effect.Failed) // its boxes were ticked for the commit
 		}
 	}
+	for _, r := range work.Removed {
+		c.commands.place.rowLeft(r.ID)
+	}
 	for _, end := range work.TasksEnded {
+		c.commands.place.rowLeft(end.Row.ID)
 		c.endTask(end)
 	}
 }
@@ -133,5 +138,28 @@ func (c *Conversation) taskSummary() []outcome.Task {
 			all = append(all, outcome.Task{ID: r.ID, Number: r.Task.Number, Title: r.Task.Title})
 		}
 	}
-	return all
+	return append(all, c.deletedTasks()...)
+}
+
+// deletedTasks returns those of a run that were taken out of the queue before they began.
+func (c *Conversation) deletedTasks() []outcome.Task {
+	if c != c.engine.First() {
+		return nil
+	}
+	kept := map[string]bool{}
+	for _, task := range c.tasks.begun {
+		kept[task.key] = true
+	}
+	for _, r := range c.queue.Waiting() {
+		if r.InRun() {
+			kept[r.Task.Key] = true
+		}
+	}
+	var deleted []outcome.Task
+	for _, r := range c.engine.options.Plan {
+		if r.InRun() && isNumberedTask(r) && !kept[r.Task.Key] {
+			deleted = append(deleted, outcome.Task{Number: r.Task.Number, Title: r.Task.Title})
+		}
+	}
+	return deleted
 }

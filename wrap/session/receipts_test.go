@@ -167,3 +167,17 @@ func TestAskIsAnsweredOnlyOnceItsRowIsInTheLog(t *testing.T) {
 		t.Errorf("%d replies once it was", len(r.Replies))
 	}
 }
+
+// A script can change a file between two rows, and an undo of the second must keep that.
+func TestARowThatIsAddedLaterGetsASnapshotOfItsOwn(t *testing.T) {
+	r := start(t, withSnapshots)
+	r.addRows("one")
+	r.untilLastCapture(1)
+	r.answerCaptures(nil)
+	r.addRows("two")
+	r.Pass(time.Second)
+	r.ran("> one")
+	if len(r.Captures) != 1 {
+		t.Errorf("%d snapshots were asked for", len(r.Captures))
+	}
+}

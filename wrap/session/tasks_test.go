@@ -194,3 +194,12 @@ func TestResumingAfterACancelDoesNotSkipTheTask(t *testing.T) {
 	r.finish()
 	r.ran("> one [slow 60]", "> one [slow 60]", "> two")
 }
+
+func TestAPanelThatIsLeftOpenDoesNotKeepLineupFromExiting(t *testing.T) {
+	r := start(t, exitWhenDone)
+	r.request(add("one [slow 60]", "two"))
+	r.Pass(time.Second)
+	r.press("\x1c", up)
+	r.finish()
+	r.exited(0)
+}

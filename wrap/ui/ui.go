@@ -8,6 +8,7 @@ package ui
 import (
 	"log/slog"
 	"slices"
+	"time"
 
 	"lineup/intercept"
 	"lineup/intercept/keymap"
@@ -182,9 +183,14 @@ func (u *UI) Present() {
 func (u *UI) Output() []byte { return u.display.Flush() }
 
 // UserBusy reports whether the user is part-way through something in the first conversation.
+// A panel that they have only left open does not count.
 func (u *UI) UserBusy() bool {
 	panel := u.tabs[0].panel
-	return panel.DraftLen() > 0 || panel.Deliberate()
+	if panel.DraftLen() > 0 {
+		return true
+	}
+	const lookingTime = 3 * time.Second
+	return panel.Deliberate() && !u.clock.ElapsedOrWake(u.keyboard.keyAt, lookingTime)
 }
 
 // Foreground returns the child that matters most, if lineup can no longer serve all.
