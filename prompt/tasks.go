@@ -10,7 +10,6 @@ import (
 	"lineup/queue/api"
 	"lineup/queue/images"
 	"lineup/queue/outcome"
-	"lineup/queue/question"
 	"lineup/queue/reason"
 	"lineup/queue/row"
 )
@@ -167,9 +166,6 @@ func whatFailed(r outcome.Result) string {
 
 // detailOf returns the agent's question or message, or else what to do about a step of lineup's own.
 func detailOf(r outcome.Result) string {
-	if r.Kind == outcome.Asked {
-		return question.Closing(r.Reply)
-	}
 	if r.Row.IsTask() {
 		return cmp.Or(r.Message, r.Row.Task.Advice)
 	}

@@ -36,6 +36,8 @@ type replies struct {
 	unanswered map[string]row.ID
 	// undecided is the row whose changes will say whether its question pauses the queue.
 	undecided row.ID
+	// question is the last one that the queue may pause for.
+	question string
 }
 
 // Replied comes just before the end of each turn, with as much as could be read.
@@ -106,6 +108,7 @@ func (q *Queue) finishCleanTurn() {
 		q.goOn()
 		return
 	}
+	q.replies.question = question.Closing(q.replies.turn.Text)
 	var last row.ID
 	for _, f := range q.flights.take(row.Prompt, Running) {
 		q.report(f.result(outcome.Clean))
@@ -160,7 +163,9 @@ func (q *Queue) pauseForAnswer() {
 			continue
 		}
 		if f.Phase == Asking {
-			q.record.Add(q.withReply(f.result(outcome.Asked)))
+			result := q.withReply(f.result(outcome.Asked))
+			result.Message = q.replies.question
+			q.record.Add(result)
 		}
 		f.Phase = Unfinished
 		q.flights = append(q.flights, f)

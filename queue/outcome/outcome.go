@@ -63,7 +63,7 @@ type Result struct {
 	SentAt time.Time
 	// Status is a command's exit status, or NoStatus.
 	Status int
-	// Message is what the agent said of an error.
+	// Message is what the agent said of an error, or the question that it asked.
 	Message string
 	// Output is the end of what a command printed. A Record does not keep it.
 	Output string
