@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -200,7 +201,25 @@ func startUpDialog(w *world, a agent) {
 	})
 	w.note("answered")
 	trust(w, a)
+	if a.name == "qwen" {
+		w.clearAbandonedLock()
+	}
 	drained(w, "answered")
+}
+
+// clearAbandonedLock waits for the first row. Qwen Code restarts once a folder is trusted. If it
+// holds its lock at that moment, the new process waits for the lock, also without lineup.
+func (w *world) clearAbandonedLock() {
+	w.t.Helper()
+	lock := w.home + "/.qwen/extension-store/lock.lock"
+	w.until("Qwen Code to restart", func() bool {
+		info, err := os.Stat(lock)
+		if err == nil && time.Since(info.ModTime()) > 5*time.Second {
+			w.t.Log("Qwen Code has abandoned its lock")
+			must(w.t, os.RemoveAll(lock))
+		}
+		return len(w.journal()) > 1
+	})
 }
 
 // trust answers the dialog with yes. Claude Code's first choice is to exit, and it goes
