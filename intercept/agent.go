@@ -34,6 +34,8 @@ func (r *Router) decideKey(backlog []keys.Key, s Scene) Verdict {
 	k := backlog[0]
 	emptyEditor := s.Agent.Editor == queue.Empty && !s.Agent.hasDialog()
 	switch {
+	case s.Agent.redrawing() && dependsOnEditor(k, s):
+		return Wait
 	case k.IsText():
 		return r.decideText(backlog, s)
 	case s.Agent.Delivering:
@@ -46,6 +48,20 @@ func (r *Router) decideKey(backlog []keys.Key, s Scene) Verdict {
 		return OpenRows
 	}
 	return ToProgram
+}
+
+// dependsOnEditor reports whether k is the agent's or lineup's according to what the editor
+// holds. Enter, and text that would be queued, have their own rules for that.
+func dependsOnEditor(k keys.Key, s Scene) bool {
+	switch {
+	case s.BringsImages, k.Chord == "tab":
+		return true
+	case k.Chord == "up":
+		return s.Queue.HasRows
+	case k.Text == " ":
+		return s.Queue.Syntax.IsWord(s.Agent.Draft())
+	}
+	return false
 }
 
 func (r *Router) decideText(backlog []keys.Key, s Scene) Verdict {
@@ -88,12 +104,19 @@ func opensMenu(backlog []keys.Key, syntax row.Syntax) bool {
 	return isCommand && isOneShortLine && !opensInput(backlog, syntax)
 }
 
-// leavesEmptyInput reports whether a slash command is being started in an input that the
-// user did not ask for, and has typed nothing in.
-func leavesEmptyInput(backlog []keys.Key, s Scene) bool {
+// decideInPanel leaves every key to the open panel, except a slash command that is started in
+// an input that the user did not ask for, and has typed nothing in.
+func decideInPanel(backlog []keys.Key, s Scene) Verdict {
 	unused := s.Panel.Idle && !s.Panel.Deliberate
-	editorIsFree := s.Agent.Editor == queue.Empty && !s.Agent.hasDialog() && !s.OwnShell
-	return unused && editorIsFree && opensMenu(backlog, s.Queue.Syntax)
+	switch {
+	case !unused || s.OwnShell || !opensMenu(backlog, s.Queue.Syntax):
+		return ToPanel
+	case s.Agent.redrawing():
+		return Wait
+	case s.Agent.Editor == queue.Empty && !s.Agent.hasDialog():
+		return CloseInput
+	}
+	return ToPanel
 }
 
 // startsOwnWord reports whether the agent's editor holds the start of one of lineup's words.

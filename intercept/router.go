@@ -175,10 +175,8 @@ func (r *Router) decide(backlog []keys.Key, s Scene) Verdict {
 		return SuspendLineup
 	case k.Chord == "ctrl+z" && s.Agent.Suspends == NotYetKnown:
 		return Wait
-	case s.Panel.Open && leavesEmptyInput(backlog, s):
-		return CloseInput
 	case s.Panel.Open:
-		return ToPanel
+		return decideInPanel(backlog, s)
 	}
 	return r.decideAtAgent(backlog, s)
 }

@@ -167,7 +167,10 @@ func TestKeysAtAnAgent(t *testing.T) {
 		{"Up with rows", up, busy(empty), OpenRows},
 		{"Up without", up, idle(empty), ToProgram},
 		{"Up in a draft", up, busy(withDraft("hello")), ToProgram},
+		{"Up while the editor is redrawn", up, busy(Agent{Editor: queue.Unsettled}), Wait},
+		{"Up held down in a draft", up, busy(Agent{Editor: queue.Unsettled, Editing: true}), ToProgram},
 		{"Esc", esc, busy(empty), ToProgram},
+		{"Esc while the editor is redrawn", esc, busy(Agent{Editor: queue.Unsettled}), ToProgram},
 		{"text at a dialog", "y", busy(withDialog(-time.Hour)), ToProgram},
 		{"text from before a dialog", "y", busy(withDialog(time.Millisecond)), ToPanel},
 	})

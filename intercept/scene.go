@@ -17,6 +17,9 @@ type Scene struct {
 	// OwnShell is set while the user has a wrapped shell to themselves, and Alone if there
 	// is no conversation to switch to from there.
 	OwnShell, Alone bool
+	// BringsImages is set if the key may bring images that the agent cannot have now. At an
+	// empty editor, they go to lineup's input.
+	BringsImages bool
 }
 
 // Panel describes lineup's own part of the screen.
@@ -54,7 +57,9 @@ type Agent struct {
 	// MenuShows reports whether the agent offers to complete it.
 	MenuShows func() bool
 	// Typing is set while the editor holds text that it has not echoed yet.
-	Typing     bool
+	Typing bool
+	// Editing is set while it has yet to show the effect of any key but Enter.
+	Editing    bool
 	TakesEnter bool
 	// Delivering is set while lineup types a prompt into it, or is about to.
 	Delivering bool
@@ -68,6 +73,10 @@ type Agent struct {
 }
 
 func (a Agent) hasDialog() bool { return !a.DialogSince.IsZero() }
+
+// redrawing reports whether its next frame will tell if the editor is empty. The user's own
+// edits do not count, or a key that is held down would wait for each repeat to show.
+func (a Agent) redrawing() bool { return a.Editor == queue.Unsettled && !a.Editing && !a.Blocked }
 
 // A Command is a kind of slash command in the agent's editor.
 type Command uint8

@@ -3,6 +3,8 @@ package agent
 import (
 	"strings"
 	"unicode/utf8"
+
+	"lineup/queue"
 )
 
 const (
@@ -27,6 +29,15 @@ func (a *Agent) Draft() (text string, exact bool) {
 		// The screen cannot tell a newline from a wrap.
 		return shown.Text(), len(shown.Lines) == 1 && shown.Complete()
 	}
+}
+
+// MayHoldDraft reports whether the editor has a draft, or had one before the frame that is
+// being drawn.
+func (a *Agent) MayHoldDraft() bool {
+	if editor := a.Editor(); editor != queue.Unsettled {
+		return editor == queue.Draft
+	}
+	return a.sight.editor.Text() != "" || a.typing.mirror.Len() > 0
 }
 
 // mirrorsDraft reports whether the screen confirms what the user is known to have typed.

@@ -252,6 +252,11 @@ func (a *Agent) Typing() bool {
 	return t.awaitsEcho() && !t.inexact && t.mirror.Len() > 0
 }
 
+// Editing reports whether the screen has yet to show the effect of a key other than Enter.
+func (a *Agent) Editing() bool {
+	return a.typing.echo == awaitingKey || a.typing.echo == awaitingChange
+}
+
 // HasKeysToRead reports whether keys are on their way that the screen does not show yet.
 func (a *Agent) HasKeysToRead() bool { return a.typing.awaitsEcho() }
 

@@ -43,18 +43,31 @@ func (u *UI) checkForImages(verdict intercept.Verdict, k keys.Key) (taken bool) 
 	if check.imageless && check.key == k {
 		return false
 	}
-	var paths []string
-	if k.Kind == keys.Paste && k.Part == keys.Whole {
-		paths = images.Paths(k.Text)
-	}
-	mayBringImages := len(paths) > 0 || k.Chord == pasteImageChord
-	if !mayBringImages || !u.inputTakesImages(verdict) {
+	if !mayBringImages(k) || !u.inputTakesImages(verdict) {
 		return false
 	}
 	*check = imageCheck{serial: check.serial + 1, key: k, tab: u.current, since: u.clock.Now()}
 	u.clock.WakeIn(copyWait)
-	u.out.Add(effect.CopyImages{Serial: check.serial, Paths: paths, Limit: copyWait})
+	u.out.Add(effect.CopyImages{Serial: check.serial, Paths: imagePaths(k), Limit: copyWait})
 	return true
+}
+
+func mayBringImages(k keys.Key) bool {
+	return k.Chord == pasteImageChord || len(imagePaths(k)) > 0
+}
+
+// imagePaths returns the images that k names, if it is a paste of nothing else.
+func imagePaths(k keys.Key) []string {
+	if k.Kind != keys.Paste || k.Part != keys.Whole {
+		return nil
+	}
+	return images.Paths(k.Text)
+}
+
+// agentCannotHaveImages reports whether a prompt would be queued now, or the agent is on
+// another machine, where it can read neither this clipboard nor these files.
+func (u *UI) agentCannotHaveImages() bool {
+	return u.current.Snapshot().Captures || u.panes.Link() != nil
 }
 
 // inputTakesImages reports whether an image belongs in the input, given where its key goes.
@@ -65,9 +78,7 @@ func (u *UI) inputTakesImages(verdict intercept.Verdict) bool {
 	case intercept.ToPanel, intercept.ToInput:
 		return t.panel.TakesImages()
 	case intercept.ToProgram:
-		// An agent on another machine can read neither this clipboard nor these files.
-		agentCannotHaveIt := t.Snapshot().Captures || u.panes.Link() != nil
-		return agentCannotHaveIt && u.atEmptyEditor() && t.panel.TakesImages()
+		return u.agentCannotHaveImages() && u.atEmptyEditor() && t.panel.TakesImages()
 	default:
 		return false
 	}

@@ -155,6 +155,7 @@ func (u *UI) scene(k keys.Key) intercept.Scene {
 	}
 	if t.Agent() != nil {
 		scene.Agent = u.agentScene(k)
+		scene.BringsImages = u.agentCannotHaveImages() && mayBringImages(k)
 	}
 	if u.showsBlock() {
 		checked := t.Shell().CheckFor(k.At)
@@ -179,6 +180,7 @@ func (u *UI) agentScene(k keys.Key) intercept.Agent {
 		Command:     func() intercept.Command { return commandIn(a) },
 		MenuShows:   a.MenuShows,
 		Typing:      a.Typing(),
+		Editing:     a.Editing(),
 		TakesEnter:  a.TakesEnter(),
 		Delivering:  a.Delivering() || aboutToDeliver,
 		Blank:       a.Blank(),

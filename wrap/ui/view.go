@@ -129,7 +129,9 @@ func (u *UI) chooseView() {
 // user is typing there going somewhere else.
 func (u *UI) mayLeaveAgent() bool {
 	s := u.current.Snapshot()
-	inUse := s.Seen.Editor == queue.Draft || (s.Seen.Agent == queue.Blocked && !u.current.panel.IsOpen())
+	a := u.current.Agent()
+	hasDraft := a != nil && a.MayHoldDraft()
+	inUse := hasDraft || (s.Seen.Agent == queue.Blocked && !u.current.panel.IsOpen())
 	usersOwnCommand := s.Command.Row.Pace != row.InTurn
 	return u.helpers.editor == nil && u.clock.ElapsedOrWake(u.view.typedAt, typingPause) && (!inUse || usersOwnCommand)
 }
