@@ -1,9 +1,8 @@
 package shellhooks
 
 import (
-	"strings"
-
 	"lineup/internal/lib/lazyregexp"
+	"lineup/internal/lib/shellword"
 )
 
 //go:generate go tool stringer -type Outcome -linecomment -output outcome_string.go
@@ -23,10 +22,7 @@ type Command struct {
 	Contained bool
 }
 
-var (
-	mayAffectShell = lazyregexp.New(`\b(exit|exec|logout|set|setopt|shopt|trap)\b`)
-	inFishQuotes   = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
-)
+var mayAffectShell = lazyregexp.New(`\b(exit|exec|logout|set|setopt|shopt|trap)\b`)
 
 // forShell returns the command as the shell with this name is to get it.
 func (c Command) forShell(name string) Command {
@@ -35,7 +31,7 @@ func (c Command) forShell(name string) Command {
 	}
 	c.Contained = false
 	if name == "fish" { // which has no subshells
-		c.Text = "$__fish_bin_dir/fish -c '" + inFishQuotes.Replace(c.Text) + "'"
+		c.Text = "$__fish_bin_dir/fish -c " + shellword.Quote(c.Text)
 	} else {
 		c.Text = "( " + c.Text + "\n)"
 	}

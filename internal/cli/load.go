@@ -164,7 +164,7 @@ func loadedRows(c *cli.Context, path string, p plan.Plan, reader planfile.Reader
 	if err != nil || policy == (planfile.Policy{}) {
 		return p.Rows(), err
 	}
-	git := planfile.GitFor(path, ownProgram(isRemote(c)), reader)
+	git := planfile.GitFor(path, ownProgram(isRemote(c)), policy, reader)
 	typed, err := planfile.Builder{Policy: policy, Syntax: reader.Syntax, Git: git}.Rows(p, p.Entries)
 	if err != nil {
 		return nil, err

@@ -93,7 +93,7 @@ func openRun(c *cli.Context, settings config.Config, command *profile.Command) (
 	if err != nil {
 		return nil, err
 	}
-	run := &planRun{progress: progress, git: progress.Git(ownProgram(isRemote(c)))}
+	run := &planRun{progress: progress, git: progress.Git(ownProgram(isRemote(c)), policy)}
 	if on(c, "restart") {
 		err = progress.Restart()
 	}

@@ -6,6 +6,7 @@ import (
 
 	"lineup/internal/lib/lazyregexp"
 
+	"lineup/internal/lib/shellword"
 	"lineup/queue/row"
 )
 
@@ -63,12 +64,6 @@ func fillPrompt(typed row.Row, text string, syntax row.Syntax) (row.Row, error) 
 	return typed, nil
 }
 
-// Quote returns text as one word that means the same in bash, zsh and fish. Fish reads
-// a backslash even in single quotes, so backslashes go outside them.
-func Quote(text string) string { return "'" + inSingleQuotes.Replace(text) + "'" }
-
-var inSingleQuotes = strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`)
-
 // A context is how a shell reads the text at some point of a command.
 type context uint8
 
@@ -93,14 +88,14 @@ func fillCommand(command, text string) (string, error) {
 		}
 		switch scanner.context() {
 		case singleQuoted:
-			out.WriteString(inSingleQuotes.Replace(text))
+			out.WriteString(shellword.Escape(text))
 		case doubleQuoted:
-			out.WriteString(`"` + Quote(text) + `"`)
+			out.WriteString(`"` + shellword.Quote(text) + `"`)
 		case bare:
 			if text == "" {
 				return "", errNoText
 			}
-			out.WriteString(Quote(text))
+			out.WriteString(shellword.Quote(text))
 		}
 		command = after
 	}

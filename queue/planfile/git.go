@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"lineup/internal/lib/lazyregexp"
-
+	"lineup/internal/lib/shellword"
 	"lineup/queue/plan"
 )
 
@@ -48,9 +48,9 @@ const trailer = "Lineup-Task: "
 
 // Git returns the run's git steps. program is the path of lineup where the agent
 // works. Only MarkStart and SetAside use it: the other steps are plain git.
-func (p *Progress) Git(program string) *Git {
+func (p *Progress) Git(program string, policy Policy) *Git {
 	g := &Git{progress: p, program: program, id: p.record.id}
-	if p.reader.AgentDir != "" {
+	if policy.usesGit() && p.reader.AgentDir != "" {
 		g.locatePlan(repository{dir: p.reader.AgentDir}, p.path, p.record.Plan)
 		g.locateNested(repository{dir: p.reader.AgentDir})
 	}
@@ -59,9 +59,9 @@ func (p *Progress) Git(program string) *Git {
 
 // GitFor returns the git steps of a plan that is only loaded. It has no Progress, so
 // Recovery, Stage and Commit are not for it.
-func GitFor(path, program string, reader Reader) *Git {
+func GitFor(path, program string, policy Policy, reader Reader) *Git {
 	g := &Git{program: program, id: newToken()}
-	if reader.AgentDir == "" {
+	if !policy.usesGit() || reader.AgentDir == "" {
 		return g
 	}
 	absolute, err := filepath.Abs(path)
@@ -137,7 +137,7 @@ func (g *Git) CleanTree() []Check {
 func (g *Git) Stash(worktree string) string {
 	git := "git"
 	if worktree != "" {
-		git += " -C " + word(worktree)
+		git += " -C " + shellword.QuoteIfNeeded(worktree)
 	}
 	return git + " stash -u" + allExcept(g.exempt)
 }
@@ -149,7 +149,7 @@ func (g *Git) Recovery() (command string, needed bool) {
 	if commit == nil {
 		return "", false
 	}
-	return "git rev-parse --quiet --verify " + plan.Quote(":/"+trailer+commit.Token), true
+	return "git rev-parse --quiet --verify " + shellword.Quote(":/"+trailer+commit.Token), true
 }
 
 // Recovered passes the task whose commit Recovery has found.
@@ -210,7 +210,7 @@ func (g *Git) stageCommand() string { return "git add --all" + allExcept(g.untra
 func commitCommand(paragraphs ...string) string {
 	words := []string{"git diff --quiet --ignore-submodules && git diff --quiet --cached || git commit --all"}
 	for _, text := range paragraphs {
-		words = append(words, "-m", plan.Quote(text))
+		words = append(words, "-m", shellword.Quote(text))
 	}
 	return strings.Join(words, " ")
 }
@@ -253,25 +253,14 @@ func (g *Git) SetAside(entry plan.Entry) (command, advice string) {
 }
 
 func (g *Git) subcommand(action string, args ...string) string {
-	words := []string{word(g.program), Subcommand, action, g.id}
+	words := []string{shellword.QuoteIfNeeded(g.program), Subcommand, action, g.id}
 	for _, arg := range args {
-		words = append(words, word(arg))
+		words = append(words, shellword.QuoteIfNeeded(arg))
 	}
 	return strings.Join(words, " ")
 }
 
-var (
-	plainWord = lazyregexp.New(`^[\w./-]+$`)
-	slugWord  = lazyregexp.New(`[a-z0-9]{1,16}`)
-)
-
-// word quotes text only if a shell needs that.
-func word(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return plan.Quote(text)
-}
+var slugWord = lazyregexp.New(`[a-z0-9]{1,16}`)
 
 // slug returns the first words of a title, each followed by a dash.
 func slug(title string) string {
@@ -290,7 +279,7 @@ func allExcept(paths []string) string {
 	}
 	words := []string{" -- :/"}
 	for _, path := range paths {
-		words = append(words, plan.Quote(":(top,literal,exclude)"+path))
+		words = append(words, shellword.Quote(":(top,literal,exclude)"+path))
 	}
 	return strings.Join(words, " ")
 }

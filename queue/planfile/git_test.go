@@ -16,7 +16,7 @@ func (p *project) git(progress *Progress) *Git {
 	p.t.Helper()
 	program, err := os.Executable()
 	p.must(err)
-	return progress.Git(program)
+	return progress.Git(program, Policy{Commit: true})
 }
 
 func (p *project) isClean(git *Git) bool {

@@ -1,6 +1,7 @@
 package planfile
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -16,15 +17,38 @@ import (
 var errLastingCD = errors.New("a cd inside a task ends with that task, so later commands would run elsewhere: " +
 	"make it an item of its own, or join it to its command, as in `!cd web && make`")
 
-// bareCD matches a command that only changes directory.
-var bareCD = lazyregexp.New(`^\s*cd\s+([^;&|\n]*?)\s*$`)
+// loneMove matches a command that only changes directory. It is not parsed, because the
+// plan may be for fish.
+var loneMove = lazyregexp.New(`^\s*(cd|pushd|popd)(?:\s+([^;&|>\n]*?))?\s*(?:>\s*/dev/null\s*)?$`)
+
+// A walk follows such commands, by paths from where it started.
+type walk struct {
+	dir, previous string
+	pushed        []string
+}
+
+func (w *walk) move(verb, target string) {
+	next := path.Join(w.dir, cmp.Or(target, "~"))
+	switch {
+	case verb == "pushd":
+		w.pushed = append(w.pushed, w.dir)
+	case verb == "popd" && len(w.pushed) > 0:
+		top := len(w.pushed) - 1
+		next = w.pushed[top]
+		w.pushed = w.pushed[:top]
+	case target == "-":
+		next = w.previous
+	}
+	w.previous = w.dir
+	w.dir = next
+}
 
 // checkScopes refuses a task that goes to a directory and stays there, if any command follows it.
 func checkScopes(entries []plan.Entry, syntax row.Syntax) error {
 	commandFollows := false
 	for _, entry := range slices.Backward(entries) {
-		var last plan.Row
-		dir := "."
+		var lastMove plan.Row
+		shell := walk{dir: "."}
 		hasCommand := false
 		for _, each := range entry.Rows {
 			offset, isCommand := syntax.CommandOffset(each.Typed)
@@ -32,13 +56,13 @@ func checkScopes(entries []plan.Entry, syntax row.Syntax) error {
 				continue
 			}
 			hasCommand = true
-			if match := bareCD.FindStringSubmatch(each.Typed.Text[offset:]); match != nil {
-				dir = path.Join(dir, match[1])
-				last = each
+			if match := loneMove.FindStringSubmatch(each.Typed.Text[offset:]); match != nil {
+				shell.move(match[1], match[2])
+				lastMove = each
 			}
 		}
-		if entry.IsTask && dir != "." && commandFollows {
-			return last.Refuse(errLastingCD)
+		if entry.IsTask && shell.dir != "." && commandFollows {
+			return lastMove.Refuse(errLastingCD)
 		}
 		commandFollows = commandFollows || hasCommand
 	}

@@ -21,10 +21,12 @@ type Policy struct {
 	OnLimit    row.OnLimit
 }
 
+func (p Policy) usesGit() bool { return p.Commit || p.SkipOnFail }
+
 // Checks returns what must hold of the agent's directory before the first task.
 func (p Policy) Checks(g *Git) []Check {
 	var checks []Check
-	if p.Commit || p.SkipOnFail {
+	if p.usesGit() {
 		checks = append(checks, g.Repository())
 	}
 	if p.Commit {

@@ -115,9 +115,9 @@ func (t *agentTarget) probeSubagents() {
 }
 
 func (t *agentTarget) send(prompt row.Row) {
-	wasUnused := !t.used && !t.command.OpensSession() && len(t.command.Operands()) == 0
+	changesNothing := prompt.Role() == row.StartingNew && t.conversationIsNew() && t.CannotShowRestart()
 	t.used = true
-	if prompt.Role() == row.StartingNew && wasUnused && t.CannotShowRestart() {
+	if changesNothing {
 		t.PassOver(prompt)
 		return
 	}
@@ -130,6 +130,11 @@ func (t *agentTarget) send(prompt row.Row) {
 	t.conversation.noteInput(prompt.Text)
 	t.replies.notePrompt(prompt.Text, t.conversation.engine.clock.Now())
 	t.deliver(prompt)
+}
+
+// conversationIsNew reports whether the agent has had no prompt, and has resumed no session.
+func (t *agentTarget) conversationIsNew() bool {
+	return !t.used && !t.command.OpensSession() && len(t.command.Operands()) == 0
 }
 
 func (t *agentTarget) unsent() bool {

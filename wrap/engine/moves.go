@@ -10,48 +10,48 @@ import (
 
 // This file follows the commands that change directory, and decides how long that lasts.
 
-// A detour is a command that has changed directory, and then failed.
-type detour struct {
+// A failedMove is a command that has changed directory, and then failed.
+type failedMove struct {
 	command  row.Row
 	from, to string
 }
 
-// An excursion is where the commands of a task have taken the shell. It ends with the task.
-type excursion struct {
+// A taskMove is where the commands of a task have taken the shell. It ends with the task.
+type taskMove struct {
 	task row.ID
 	// from is empty if the shell was where the agent works.
 	from, to string
 }
 
-func (p *place) noteExcursion(task row.ID, from string) {
-	if p.excursion.task != task {
-		p.excursion = excursion{task: task}
+func (p *place) noteTaskMove(task row.ID, from string) {
+	if p.taskMove.task != task {
+		p.taskMove = taskMove{task: task}
 		if from != p.AgentDir {
-			p.excursion.from = from
+			p.taskMove.from = from
 		}
 	}
-	p.excursion.to = p.ShellDir
+	p.taskMove.to = p.ShellDir
 }
 
 // rowLeft takes the shell back from a task that has left the queue, unless the user has moved it since.
 func (p *place) rowLeft(id row.ID) {
-	if id != p.excursion.task {
+	if id != p.taskMove.task {
 		return
 	}
-	if p.ShellDir == p.excursion.to {
-		p.ShellDir = cmp.Or(p.excursion.from, p.AgentDir)
+	if p.ShellDir == p.taskMove.to {
+		p.ShellDir = cmp.Or(p.taskMove.from, p.AgentDir)
 	}
-	p.excursion = excursion{}
+	p.taskMove = taskMove{}
 }
 
 // dirOf returns where a command would run. One that is tried again starts where it did before.
 func (p *place) dirOf(command row.Row) string {
-	isRetry := command.ID == p.detour.command.ID && command.Text == p.detour.command.Text
+	isRetry := command.ID == p.failedMove.command.ID && command.Text == p.failedMove.command.Text
 	switch {
 	case command.Anchored:
 		return p.AgentDir
-	case isRetry && p.ShellDir == p.detour.to:
-		return p.detour.from
+	case isRetry && p.ShellDir == p.failedMove.to:
+		return p.failedMove.from
 	}
 	return p.ShellDir
 }
@@ -62,7 +62,7 @@ func (p *place) enter(command row.Row) string {
 	if p.shellDirGone {
 		p.shellDirGone = false
 		p.ShellDir = p.AgentDir
-		p.detour = detour{}
+		p.failedMove = failedMove{}
 	}
 	return p.dirOf(command)
 }
@@ -82,9 +82,9 @@ func (p *place) commandEnded(command row.Row, ending shell.Ending, hasAgent bool
 	moved := p.ShellDir != from
 	failed := ending.Status != 0 || ending.FailedCD
 	if moved && failed {
-		p.detour = detour{command: command, from: from, to: p.ShellDir}
+		p.failedMove = failedMove{command: command, from: from, to: p.ShellDir}
 	}
-	if isNumberedTask(command) && (moved || p.excursion.task == command.ID) {
-		p.noteExcursion(command.ID, from)
+	if isNumberedTask(command) && (moved || p.taskMove.task == command.ID) {
+		p.noteTaskMove(command.ID, from)
 	}
 }

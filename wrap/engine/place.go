@@ -16,16 +16,10 @@ import (
 // for again before a command whenever it has done anything since.
 type place struct {
 	api.Place
-	// restoredFrom is where the agent of some restored rows worked, until that has been
-	// compared with where this one does.
-	restoredFrom string
-	// restoredElsewhere is set if that is not where this one was thought to work.
-	restoredElsewhere bool
-	// restoreMisfits is set from when that is known until the queue has been told.
-	restoreMisfits bool
-	shellDirGone   bool
-	excursion      excursion
-	detour         detour
+	restored     restoredRows
+	shellDirGone bool
+	taskMove     taskMove
+	failedMove   failedMove
 
 	rules locate.Rules
 	clues clues
@@ -52,6 +46,30 @@ const (
 	searching
 	current
 )
+
+// restoredRows follows whether some restored rows were written for where this agent works.
+type restoredRows struct {
+	// agentDir is where their own agent worked, until this one has been found.
+	agentDir string
+	fit      fit
+}
+
+type fit uint8
+
+const (
+	fitSettled fit = iota // there are none, they fit, or the queue has been told that they do not
+	seemToFit             // agentDir is where this agent was last thought to work
+	mayNotFit             // it is not, but this agent may have moved there
+	doNotFit              // this agent has been found elsewhere, and the queue has yet to be told
+)
+
+func (r *restoredRows) compareWith(foundDir string) {
+	r.fit = fitSettled
+	if r.agentDir != "" && r.agentDir != foundDir {
+		r.fit = doNotFit
+	}
+	r.agentDir = ""
+}
 
 // A searchResult has no directory if the search failed.
 type searchResult struct{ dir string }
@@ -94,15 +112,17 @@ func (p *place) restore(saved api.Place) {
 		return
 	}
 	p.ShellDir = saved.ShellDir
-	p.restoredFrom = cmp.Or(saved.AgentDir, p.AgentDir)
-	p.restoredElsewhere = p.restoredFrom != p.AgentDir
+	p.restored = restoredRows{agentDir: cmp.Or(saved.AgentDir, p.AgentDir), fit: seemToFit}
+	if p.restored.agentDir != p.AgentDir {
+		p.restored.fit = mayNotFit
+	}
 	p.shellDirGone = false
 	p.agentActed()
 }
 
 // inDoubt reports whether restored prompts may have been written for another directory.
 func (p *place) inDoubt() queue.PlaceInDoubt {
-	return queue.PlaceInDoubt(p.restoredElsewhere && !p.known())
+	return queue.PlaceInDoubt(p.restored.fit == mayNotFit && !p.known())
 }
 
 // take acts on the result of a search, which a command may be waiting for. It returns why
@@ -142,11 +162,11 @@ func (p *place) timedOut(awaited bool) reason.Code {
 	return p.take(searchResult{}, awaited)
 }
 
-func (p *place) shellFollows() bool { return p.ShellDir == p.AgentDir && p.restoredFrom == "" }
+func (p *place) shellFollows() bool { return p.ShellDir == p.AgentDir && p.restored.agentDir == "" }
 
 // diverges reports whether an agent that is found in dir has moved, and left the shell behind.
 func (p *place) diverges(dir string) bool {
-	agentMoved := dir != cmp.Or(p.restoredFrom, p.AgentDir)
+	agentMoved := dir != cmp.Or(p.restored.agentDir, p.AgentDir)
 	return agentMoved && !p.shellFollows() && dir != p.ShellDir
 }
 
@@ -156,9 +176,7 @@ func (p *place) followAgent(dir string) reason.Code {
 		p.ShellDir = dir
 	}
 	p.AgentDir = dir
-	p.restoreMisfits = p.restoredFrom != "" && p.restoredFrom != dir
-	p.restoredFrom = ""
-	p.restoredElsewhere = false
+	p.restored.compareWith(dir)
 	if diverges {
 		return reason.DirectoryMoved
 	}

@@ -62,8 +62,8 @@ func (t *shellTarget) poll(news []queue.Event) []queue.Event {
 	if why := c.locateAgent(); why != reason.None {
 		news = append(news, queue.Misplaced{Why: why})
 	}
-	if t.place.restoreMisfits {
-		t.place.restoreMisfits = false
+	if t.place.restored.fit == doNotFit {
+		t.place.restored.fit = fitSettled
 		news = append(news, queue.RestoredElsewhere{})
 	}
 	if doubt := t.place.inDoubt(); c.HasAgent() && doubt != view.PlaceInDoubt {
