@@ -6,11 +6,13 @@ import (
 	"testing"
 	"time"
 
+	"lineup/internal/lib/lazyregexp"
 	"lineup/internal/testing/sim"
 	"lineup/queue/api"
 	"lineup/queue/limit"
 	"lineup/queue/reason"
 	"lineup/queue/row"
+	"lineup/wrap/agent/profile"
 )
 
 // These are the behaviours of a plan's tasks, and of waiting out a limit.
@@ -202,4 +204,18 @@ func TestAPanelThatIsLeftOpenDoesNotKeepLineupFromExiting(t *testing.T) {
 	r.press("\x1c", up)
 	r.finish()
 	r.exited(0)
+}
+
+func TestAConversationThatIsNewAlreadyIsNotStartedAgain(t *testing.T) {
+	alwaysLooksNew := func(o *Options) {
+		p := profile.Demo()
+		p.StartsNewSlowly = true
+		p.NewConversation = []profile.Sign{{In: profile.Anywhere, Pattern: lazyregexp.New(`.`)}}
+		o.Engine.Agent = new(p.Command([]string{"demo"}))
+	}
+	fresh := row.Task{Before: []row.Step{{Role: row.StartingNew, Row: row.Row{Text: "/clear", Literal: true}}}}
+	r := start(t, alwaysLooksNew)
+	r.request(tasks(fresh, "one", "two"))
+	r.finish()
+	r.ran("> one", "> /clear", "> two")
 }

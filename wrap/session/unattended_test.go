@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"lineup/queue/api"
 	"lineup/queue/reason"
 	"lineup/queue/row"
@@ -214,5 +216,19 @@ func TestAQueuedExitIsNotLeftOver(t *testing.T) {
 	r.finish()
 	if r.Exit == nil || r.restorable() != nil {
 		t.Errorf("exit %v, with %q left", r.Exit, r.restorable())
+	}
+}
+
+func TestWithNoTerminalADialogIsPrintedOnceItIsDrawn(t *testing.T) {
+	r := start(t, func(o *Options) { o.Unattended = true })
+	draw := func(output string) { r.Step(func() { r.session.Output(r.Agent.ID, []byte(output)) }) }
+	draw("\x1b]7501;state=blocked\a" + ansi.EraseEntireScreen)
+	r.request(add("one"))
+	r.Pass(10 * time.Second)
+	draw("Do you trust this folder?")
+	r.until(func() bool { return r.Exit != nil })
+	r.exited(1)
+	if printed := r.written.String(); !strings.Contains(printed, "Do you trust this folder?") {
+		t.Errorf("it printed\n%s", printed)
 	}
 }
