@@ -114,6 +114,22 @@ func TestImagesPastedDuringATurnReachTheModel(t *testing.T) {
 	})
 }
 
+func TestAQueuedImageBringsNothingFromTheClipboard(t *testing.T) {
+	eachAgent(t, []agent{opencode(), copilot(), cline()}, func(t *testing.T, a agent) {
+		w := a.install(newWorld(t, "bash"))
+		w.startX()
+		w.write("a.png", picture(t, 11))
+		w.write("b.png", picture(t, 12))
+		w.write("copied.png", picture(t, 13))
+		w.copyToClipboard("copied.png")
+		w.open().launch(a.wrapped())
+		w.lineup("add", "--image", "a.png", "--image", "b.png", "compare")
+		w.lineup("add", "next")
+		w.gotPictures([]int{11, 12}, "compare")
+		w.gotPictures(nil, "next")
+	})
+}
+
 func TestAnImageSurvivesACrashAndGoesToAnotherMachine(t *testing.T) {
 	eachAgent(t, mainAgents(), func(t *testing.T, a agent) {
 		w, _ := a.overSSH(t)

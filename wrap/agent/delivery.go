@@ -33,6 +33,8 @@ type delivery struct {
 	sent      string
 	lastPiece profile.Piece
 	unsent    []profile.Piece
+	// gap is how long all of it must have shown before Enter.
+	gap time.Duration
 
 	extraEnters int
 	retries     int
@@ -64,7 +66,11 @@ func (a *Agent) Deliver(prompt row.Row, images ...string) {
 	if a.Editor() == queue.Unreadable {
 		next = pastedBlind
 	}
-	a.delivery = delivery{row: prompt, unsent: a.profile.Input.PiecesWith(prompt.Text, images, a.screen)}
+	input := a.profile.Input
+	a.delivery = delivery{row: prompt, unsent: input.PiecesWith(prompt.Text, images, a.screen), gap: input.PasteGap}
+	if len(images) > 0 {
+		a.delivery.gap = max(input.PasteGap, input.ImageGap)
+	}
 	a.sendPiece()
 	a.enterStage(next)
 }
@@ -150,7 +156,7 @@ func (a *Agent) advancePaste() {
 	if d.stage == pasting {
 		a.enterStage(pausing)
 	}
-	if a.clock.ElapsedOrWake(d.step.at, a.profile.Input.PasteGap) {
+	if a.clock.ElapsedOrWake(d.step.at, d.gap) {
 		a.sendEnter()
 	}
 }

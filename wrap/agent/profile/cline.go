@@ -65,7 +65,7 @@ func cline() Profile {
 			ShowsCursor:  true,
 			Find:         findClineEditor,
 		},
-		Input: Input{AttachesImages: true, BurstGap: 50 * time.Millisecond},
+		Input: Input{AttachesImages: true, BurstGap: 50 * time.Millisecond, ImageGap: 500 * time.Millisecond},
 
 		FindState: findClineState,
 		Transcript: Transcript{

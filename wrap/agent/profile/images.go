@@ -19,27 +19,15 @@ func (in Input) PiecesWith(prompt string, images []string, s *screen.Screen) []P
 	var pieces []Piece
 	for rest != "" {
 		before, image, after := cutAtFirst(rest, images)
-		if before != "" {
+		// OpenCode and Cline take a paste of only white space for the clipboard's image.
+		if strings.TrimSpace(before) != "" {
 			pieces = append(pieces, in.Pieces(before, s)...)
 		}
 		if image != "" {
-			pieces = appendImage(pieces, image)
+			pieces = append(pieces, Piece{Text: image, Keys: paste(quotePath(image))})
 		}
 		rest = after
 	}
-	return pieces
-}
-
-// appendImage adds the paste of a path. Any white space before it goes in the same piece,
-// because an editor that holds nothing else looks empty.
-func appendImage(pieces []Piece, path string) []Piece {
-	image := Piece{Text: path, Keys: paste(quotePath(path))}
-	last := len(pieces) - 1
-	if last < 0 || strings.TrimSpace(pieces[last].Text) != "" {
-		return append(pieces, image)
-	}
-	pieces[last].Text += image.Text
-	pieces[last].Keys += image.Keys
 	return pieces
 }
 

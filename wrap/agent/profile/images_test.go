@@ -23,8 +23,8 @@ func TestAnImageIsAPasteOfItsOwnOrElseAWordOfItsOwn(t *testing.T) {
 		prompt   string
 		want     []string
 	}{
-		{true, "is" + b + " " + a + "?", []string{paste("is"), paste(quoted), paste(" ") + paste(a), paste("? ")}},
-		{true, a, []string{paste(a), paste(" ")}},
+		{true, "is" + b + " " + a + "?", []string{paste("is"), paste(quoted), paste(a), paste("? ")}},
+		{true, " " + a + "\n", []string{paste(a)}},
 		{false, "is" + b + " " + a + "?", []string{paste("is " + quoted + " " + a + " ? ")}},
 		{false, a, []string{paste("Image: " + a + " ")}},
 	} {

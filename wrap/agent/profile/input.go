@@ -45,6 +45,9 @@ type Input struct {
 	BurstGap time.Duration
 	// PasteGap is the same after a paste.
 	PasteGap time.Duration
+	// ImageGap is how long after a prompt with images shows that Enter may still submit only
+	// its earlier pieces.
+	ImageGap time.Duration
 }
 
 // SubmitKeys returns what submits a prompt.
