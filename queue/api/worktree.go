@@ -1,6 +1,9 @@
 package api
 
-import "errors"
+import (
+	"errors"
+	"time"
+)
 
 // ErrNoWorkTree says that a directory is not in a git work tree.
 var ErrNoWorkTree = errors.New("not in a git work tree")
@@ -9,6 +12,8 @@ var ErrNoWorkTree = errors.New("not in a git work tree")
 type Capture struct {
 	// Root is the top of the work tree. The other paths are relative to it.
 	Root string
+	// At is when it was begun.
+	At time.Time
 	// Commit holds the files, in lineup's own repository. Head is the user's HEAD.
 	Commit, Head string
 	// Omitted is the ignored files and the nested repositories. A directory ends in a slash.

@@ -54,7 +54,7 @@ func (tx *transaction) run(edits []edit) error {
 	return nil
 }
 
-// write prepares a file. It keeps the permissions of the one that it replaces.
+// write prepares a file. It keeps the permissions of the one that it replaces, or was renamed to.
 func (tx *transaction) write(i int, e edit) error {
 	switch e.to.mode {
 	case absent:
@@ -68,8 +68,11 @@ func (tx *transaction) write(i int, e edit) error {
 		permissions = 0o777
 	}
 	err := os.WriteFile(tx.incoming(i), []byte(e.to.content), permissions)
-	if err != nil || !e.from.isPlain() {
+	if err != nil {
 		return err
+	}
+	if !e.from.isPlain() {
+		return tx.keepRenamedPermissions(i, e)
 	}
 	info, err := os.Lstat(filepath.Join(tx.root, e.name))
 	if err != nil {
@@ -84,6 +87,14 @@ func (tx *transaction) write(i int, e edit) error {
 		permissions &^= 0o111
 	}
 	return os.Chmod(tx.incoming(i), permissions)
+}
+
+func (tx *transaction) keepRenamedPermissions(i int, e edit) error {
+	info, err := os.Lstat(filepath.Join(tx.root, e.renamedTo))
+	if isStillThere := err == nil && modeOf(info) == e.to.mode; !isStillThere {
+		return nil
+	}
+	return os.Chmod(tx.incoming(i), info.Mode().Perm())
 }
 
 // takeOut moves a file aside, and checks that nobody has changed it since it was read.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"lineup/queue/api"
 	"lineup/queue/outcome"
@@ -23,6 +24,8 @@ var (
 type Receipt struct {
 	Name string `json:"name"`
 	Root string `json:"root"`
+	// Since is when the first was taken. That of an undo has none.
+	Since time.Time `json:"since,omitzero"`
 	// Uncovered is the paths that only one of the two covers, because the ignore rules changed.
 	// They would look new or deleted when they are not, so they are left out.
 	Uncovered []string `json:"uncovered,omitempty"`
@@ -65,7 +68,7 @@ func changedLargeFile(before, after api.Capture) string {
 }
 
 func (t *tree) record(name string, before, after api.Capture) (outcome.Changes, error) {
-	receipt := Receipt{Name: name, Root: t.root, MovedHead: before.Head != after.Head}
+	receipt := Receipt{Name: name, Root: t.root, Since: before.At, MovedHead: before.Head != after.Head}
 	if err := writeFile(t.path(receipt.before()), []byte(before.Commit+"\n")); err != nil {
 		return outcome.Changes{}, err
 	}

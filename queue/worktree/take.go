@@ -34,6 +34,7 @@ func (s *Store) Take(dir string) (api.Capture, error) {
 }
 
 func (t *tree) take() (api.Capture, error) {
+	began := time.Now()
 	_ = os.Remove(t.path("index.lock")) // a git that was killed may have left it
 	if err := t.prepare(); err != nil {
 		return api.Capture{}, err
@@ -49,7 +50,7 @@ func (t *tree) take() (api.Capture, error) {
 	if err != nil {
 		return api.Capture{}, err
 	}
-	capture := api.Capture{Root: t.root, Omitted: found.omitted, Large: large, Head: usersHead, Commit: t.lastCommit()}
+	capture := api.Capture{Root: t.root, At: began, Omitted: found.omitted, Large: large, Head: usersHead, Commit: t.lastCommit()}
 	if found.uncommitted || len(found.changed) > 0 || capture.Commit == "" {
 		capture.Commit, err = t.commit()
 	}

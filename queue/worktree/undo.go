@@ -79,6 +79,8 @@ func readFile(path string) (file, error) {
 type edit struct {
 	name     string
 	from, to file
+	// renamedTo is where a file that comes back is now, if the row only renamed it.
+	renamedTo string
 }
 
 // Undo reverses a receipt's changes in the work tree, or changes nothing. What it does is
@@ -111,6 +113,14 @@ func (t *tree) planUndo(r Receipt) ([]edit, error) {
 	var edits []edit
 	var conflict Conflict
 	removed := map[string]bool{}
+	wasThere := map[string]bool{}
+	newNames := map[blob]string{}
+	for _, c := range changes {
+		wasThere[c.before.id] = true
+		if c.before.mode == absent {
+			newNames[c.after] = c.name
+		}
+	}
 	for _, c := range changes {
 		current, err := t.current(c.name)
 		if err != nil {
@@ -120,8 +130,11 @@ func (t *tree) planUndo(r Receipt) ([]edit, error) {
 		switch {
 		case !clean:
 			conflict = append(conflict, c.name)
-		case reversed != current:
-			edits = append(edits, edit{name: c.name, from: current, to: reversed})
+		case reversed == current:
+		case !wasThere[c.after.id] && Predates(filepath.Join(t.root, c.name), r.Since):
+			return nil, MovedIn(c.name)
+		default:
+			edits = append(edits, edit{name: c.name, from: current, to: reversed, renamedTo: newNames[c.before]})
 			removed[c.name] = reversed.mode == absent
 		}
 	}

@@ -421,3 +421,27 @@ func timeOf(f func()) time.Duration {
 	f()
 	return time.Since(start)
 }
+
+func TestUndoNeverRemovesAFileThatWasMovedInFromWhereNoSnapshotLooks(t *testing.T) {
+	const setUp = committed + "echo .env >.gitignore; echo secret | tee .env >../outside; touch -t 202001010000 .env ../outside; "
+	for script, name := range map[string]string{
+		"mv .env d/app.env; echo 1 >>a": "d/app.env",
+		"mv ../outside b; echo 1 >>a":   "b",
+	} {
+		p := newProject(t, setUp)
+		receipt, _ := p.row(script)
+		afterRow := p.files(".")
+		if _, err := p.undo(receipt); !errors.Is(err, MovedIn(name)) {
+			t.Fatalf("%s: %v", script, err)
+		}
+		p.has(".", afterRow)
+	}
+}
+
+func TestUndoOfARenameKeepsAnOldFilePrivate(t *testing.T) {
+	p := newProject(t, committed+"chmod 600 b; touch -t 202001010000 b")
+	receipt, _ := p.row("mv b d/key")
+	_, err := p.undo(receipt)
+	p.must(err)
+	p.sh(`test -n "$(find b -perm 600)"`)
+}
