@@ -120,7 +120,8 @@ func describeTask(task outcome.Task) []string {
 	if task.Fate == outcome.Passed || task.Failure.Row.ID == 0 {
 		return lines
 	}
-	for _, detail := range withoutEmpty([]string{whatFailed(task.Failure), detailOf(task.Failure), task.Recovery}) {
+	details := append([]string{whatFailed(task.Failure), detailOf(task.Failure)}, strings.Split(task.Recovery, "\n")...)
+	for _, detail := range withoutEmpty(details) {
 		lines = append(lines, strings.Repeat(" ", 6)+detail)
 	}
 	return lines

@@ -11,8 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"lineup/queue/row"
+	"time"
 )
 
 // This file sets a failed task's changes aside. That takes a second index and many git
@@ -45,13 +44,15 @@ func RunSubcommand(dir string, args []string, out io.Writer) error {
 
 // A taskStart is the state of a work tree before a task.
 type taskStart struct {
+	At time.Time `json:"at"`
 	// Branch is empty if HEAD was detached. Head is empty if it had no commit yet.
 	Branch string `json:"branch"`
 	Head   string `json:"head"`
 	// Index and Files are trees. Files has the untracked files too.
 	Index string `json:"index"`
 	Files string `json:"files"`
-	// Kept holds the paths that are never set aside: the plan, and what git ignored.
+	// Kept holds the paths that are never set aside: the plan, nested repositories, and what
+	// git ignored.
 	Kept []string `json:"kept"`
 }
 
@@ -119,7 +120,11 @@ func (w workTree) markStart(planPaths []string) error {
 	if err != nil {
 		return err
 	}
-	start := taskStart{Head: w.commitAt("HEAD"), Kept: slices.Concat(planPaths, ignored)}
+	nested, err := w.scratch.nested()
+	if err != nil {
+		return err
+	}
+	start := taskStart{At: time.Now(), Head: w.commitAt("HEAD"), Kept: slices.Concat(planPaths, ignored, nested)}
 	start.Branch, _ = w.git("symbolic-ref", "--quiet", "HEAD") // it fails if HEAD is detached
 	start.Index, err = w.scratch.git("write-tree")
 	if err != nil {
@@ -157,7 +162,15 @@ func (w workTree) snapshot(base string, kept []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	err = w.scratch.run("add", "--all")
+	nested, err := w.scratch.nested()
+	if err != nil {
+		return "", err
+	}
+	add := []string{"--no-literal-pathspecs", "add", "--all", "--", ":/"}
+	for _, dir := range nested { // one with no commit could not even be added
+		add = append(add, ":(top,literal,exclude)"+dir)
+	}
+	err = w.scratch.run(add...)
 	if err != nil {
 		return "", err
 	}
@@ -189,28 +202,21 @@ func (w workTree) setAside(branch string, out io.Writer) error {
 		return err
 	}
 
-	files, err := w.snapshot(start.Files, start.Kept)
-	if err != nil {
-		return err
-	}
-	if files == start.Files && len(w.newTips(start)) == 0 {
-		_, _ = fmt.Fprintln(out, row.NothingToSetAside)
-	} else {
-		err = w.moveToBranch(start, files, branch, out)
+	saved, err := w.moveChanges(start, branch, w.newTips(start), out)
+	if saved {
+		_, _ = fmt.Fprintf(out, "Its changes are on the branch %s. To get them back: git cherry-pick -n -m 1 %[1]s\n", branch)
 	}
 	if err != nil {
 		return err
 	}
 	// Files that only the task's own .gitignore hid have now come to light.
-	files, err = w.snapshot(start.Files, start.Kept)
+	branch += "-ignored"
+	saved, err = w.moveChanges(start, branch, nil, out)
+	if saved {
+		_, _ = fmt.Fprintf(out, "The files that it had git ignore are on the branch %s. Check them for secrets before you push it.\n", branch)
+	}
 	if err != nil {
 		return err
-	}
-	if files != start.Files {
-		err = w.moveToBranch(start, files, branch+"-ignored", out)
-		if err != nil {
-			return err
-		}
 	}
 	err = w.restoreHead(start)
 	if err != nil {
@@ -219,24 +225,42 @@ func (w workTree) setAside(branch string, out io.Writer) error {
 	return os.Remove(w.startPath)
 }
 
-// moveToBranch commits a snapshot, and puts the files back as they were at the start.
-// The commit's first parent has those, and its other parents are the task's own commits.
-func (w workTree) moveToBranch(start taskStart, files, branch string, out io.Writer) error {
+// moveChanges puts the files back as they were at the start, and reports whether it has saved
+// anything on the branch. tips are the task's own commits.
+func (w workTree) moveChanges(start taskStart, branch string, tips []string, out io.Writer) (saved bool, err error) {
+	files, err := w.snapshot(start.Files, start.Kept)
+	if err != nil {
+		return false, err
+	}
+	err = w.refuseMovedIn(start, files)
+	if err != nil {
+		return false, err
+	}
+	err = w.moveRepositories(start, branch, out)
+	if err != nil {
+		return false, err
+	}
+	if files == start.Files && len(tips) == 0 {
+		return false, nil
+	}
+	err = w.saveOnBranch(start, files, branch, tips)
+	if err != nil {
+		return false, err
+	}
+	return true, w.scratch.run("read-tree", "-m", "-u", files, start.Files)
+}
+
+// saveOnBranch commits a snapshot. The first parent has the files as they were at the start.
+func (w workTree) saveOnBranch(start taskStart, files, branch string, tips []string) error {
 	base, err := w.baseCommit(start)
 	if err != nil {
 		return err
 	}
-	parents := append([]string{base}, w.newTips(start)...)
-	commit, err := w.commitTree(files, "Changes of a task that failed", parents...)
+	commit, err := w.commitTree(files, "Changes of a task that failed", append([]string{base}, tips...)...)
 	if err != nil {
 		return err
 	}
-	err = w.run("branch", "--", branch, commit)
-	if err != nil {
-		return err
-	}
-	_, _ = fmt.Fprintln(out, "Set aside on the branch", branch)
-	return w.scratch.run("read-tree", "-m", "-u", files, start.Files)
+	return w.run("branch", "--", branch, commit)
 }
 
 // newTips returns where the task has moved HEAD and the branch that it started on.

@@ -1,7 +1,6 @@
 package planfile
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -95,16 +94,11 @@ func (g *Git) locatePlan(agents repository, paths ...string) {
 	}
 }
 
-// locateNested finds the untracked repositories, such as the worktrees that agents make. Git
-// can neither stash nor commit their files, and lists them alone with a slash at the end.
+// locateNested finds the untracked repositories, such as the worktrees that agents make.
 func (g *Git) locateNested(agents repository) {
-	untracked, _ := agents.git("ls-files", "-z", "--others", "--exclude-standard", "--full-name", ":/") // Repository checks it
-	for path := range strings.SplitSeq(untracked, "\x00") {
-		if nested, isDir := strings.CutSuffix(path, "/"); isDir {
-			g.exempt = append(g.exempt, nested)
-			g.untracked = append(g.untracked, nested)
-		}
-	}
+	nested, _ := agents.nested() // Repository checks it
+	g.exempt = append(g.exempt, nested...)
+	g.untracked = append(g.untracked, nested...)
 }
 
 func isTop(dir string) bool {
@@ -245,11 +239,9 @@ func (g *Git) MarkStart() string {
 }
 
 // SetAside returns the command that moves all that a task has done since MarkStart to
-// a new branch, and the words that say how to get it back.
-func (g *Git) SetAside(entry plan.Entry) (command, advice string) {
-	branch := "lineup/" + slug(entry.Title) + newToken()[:4]
-	advice = fmt.Sprintf("Its changes are on the branch %s. To get them back: git cherry-pick -n -m 1 %s", branch, branch)
-	return g.subcommand(setAsideAction, branch), advice
+// a new branch. What it prints says how to get that back.
+func (g *Git) SetAside(entry plan.Entry) string {
+	return g.subcommand(setAsideAction, "lineup/"+slug(entry.Title)+newToken()[:4])
 }
 
 func (g *Git) subcommand(action string, args ...string) string {

@@ -73,7 +73,7 @@ func TestTheGitStepsWorkInEveryShell(t *testing.T) {
 			}
 			p.run(git.MarkStart())
 			p.write("broken", "")
-			setAside, _ := git.SetAside(entries[2])
+			setAside := git.SetAside(entries[2])
 			p.run(setAside)
 			p.equal(p.run("git log --format=%s --name-only"), title+"\n\nsub/new")
 			p.equal(p.run("ls"), "sub")
@@ -131,8 +131,7 @@ func TestSettingAsideLeavesTheTreeAsItWasAndCanBeUndone(t *testing.T) {
 			p.write("plan.md", "- [x] a\n- [x] b\n- [ ] the user's new task\n")
 			changed := p.run("cat aa ee ff")
 			p.must(progress.Fail(entry.Key))
-			setAside, advice := git.SetAside(entry)
-			p.run(setAside)
+			advice := p.run(git.SetAside(entry))
 
 			got, _ := p.try(state)
 			p.equal(got, want)
@@ -141,8 +140,42 @@ func TestSettingAsideLeavesTheTreeAsItWasAndCanBeUndone(t *testing.T) {
 				t.Error("the task's own commit is lost")
 			}
 			_, restore, _ := strings.Cut(advice, "back: ")
+			restore, _, _ = strings.Cut(restore, "\n")
 			p.run("git add -A; git commit --allow-empty -m later; " + restore)
 			p.equal(p.run("test ! -e cc && test -x dd && cat aa ee ff"), changed)
+		})
+	}
+}
+
+func TestWhatABranchCannotHoldIsNeverLostOrLeftForTheNextTask(t *testing.T) {
+	const start = "echo .env > .gitignore; echo 1 > aa; echo secret > .env; touch -t 202001010000 aa .env; " +
+		"git add .; git commit -m start; git init earlier"
+	const isClean = `test "$(git status --porcelain)" = '?? earlier/' && `
+	for name, c := range map[string]struct {
+		task, says, check string
+		refused           bool
+	}{
+		"nothing":             {task: "true", check: isClean + `test -z "$(git branch --list 'lineup/*')"`},
+		"an old file renamed": {task: "mv aa bb", says: "cherry-pick", check: isClean + "test -e aa"},
+		"an ignored one":      {task: "mv .env app.env", says: "app.env is older", check: "test -e app.env", refused: true},
+		"a clone":             {task: "git clone . lib", says: "made in lib", check: isClean + "test -e .git/lineup/*/lib/aa"},
+		"a new repository":    {task: "git init x/y; echo 2 > x/y/z", says: "made in x/y", check: isClean + "test -e .git/lineup/*/x/y/z"},
+		"newly ignored files": {task: "echo key >> .gitignore; echo 2 > key", says: "-ignored.", check: isClean + "test ! -e key"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			p.initGit()
+			p.write("plan.md", "- [ ] a\n")
+			p.run(start)
+			progress := p.open("plan.md")
+			git := p.git(progress)
+			p.run(git.MarkStart())
+			p.run(c.task)
+			said, passed := p.try(git.SetAside(progress.Unfinished()[0]))
+			if passed == c.refused || !strings.Contains(said, c.says) {
+				t.Errorf("it passed: %t, and said %q", passed, said)
+			}
+			p.run(c.check)
 		})
 	}
 }
@@ -290,7 +323,7 @@ func (n *night) taskSteps(progress *Progress, git *Git, entry plan.Entry) []func
 	if !failsGate && !isRejected {
 		return append(steps, func() { n.must(progress.Pass(entry.Key)) })
 	}
-	setAside, _ := git.SetAside(entry)
+	setAside := git.SetAside(entry)
 	return append(steps,
 		func() { n.must(progress.Fail(entry.Key)) },
 		func() { n.run(setAside) },

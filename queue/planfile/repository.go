@@ -44,6 +44,19 @@ func (r repository) commitAt(name string) string {
 	return commit
 }
 
+// nested returns the untracked repositories, from the top of this one. Git can neither stash
+// nor commit their files, and lists them alone with a slash at the end.
+func (r repository) nested() ([]string, error) {
+	untracked, err := r.git("--no-literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--full-name", ":/")
+	var dirs []string
+	for path := range strings.SplitSeq(untracked, "\x00") {
+		if dir, isDir := strings.CutSuffix(path, "/"); isDir {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs, err
+}
+
 // path returns the path that an option of git rev-parse asks for.
 func (r repository) path(option ...string) (string, error) {
 	path, err := r.git(append([]string{"rev-parse"}, option...)...)

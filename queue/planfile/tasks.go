@@ -115,7 +115,7 @@ func (b Builder) task(entry plan.Entry) (*row.Task, error) {
 	if policy.SkipOnFail {
 		task.SkipOnFail = true
 		task.Before = append(task.Before, row.Step{Role: row.Preparing, Row: command(b.Git.MarkStart())})
-		task.SetAside, task.Recovery = b.Git.SetAside(entry)
+		task.SetAside = b.Git.SetAside(entry)
 	}
 	if policy.Fresh { // the engine knows each agent's own word for it
 		task.Before = append(task.Before, row.Step{Role: row.StartingNew, Row: row.Row{Text: "/clear", Literal: true}})

@@ -31,11 +31,10 @@ type Task struct {
 	Before []Step `json:"before,omitempty"`
 	After  []Step `json:"after,omitempty"`
 	// SetAside, if set, is the command that clears the task's changes away when it is skipped.
+	// It prints how to get them back.
 	SetAside string `json:"set_aside,omitempty"`
-	// Advice says what to do if the step at hand fails, and Recovery how to get back changes
-	// that were set aside.
-	Advice   string `json:"advice,omitempty"`
-	Recovery string `json:"recovery,omitempty"`
+	// Advice says what to do if the step at hand fails.
+	Advice string `json:"advice,omitempty"`
 
 	// Timeout, unless it is zero, bounds each step.
 	Timeout time.Duration `json:"timeout,omitempty"`
@@ -50,9 +49,6 @@ type Task struct {
 	// Prepared is set once the plan's file is ready for the step at hand.
 	Prepared bool `json:"-"`
 }
-
-// NothingToSetAside is what the command of SetAside prints if the task has changed nothing.
-const NothingToSetAside = "The task changed nothing."
 
 // A Step is one prompt or command of a task.
 type Step struct {
@@ -101,6 +97,9 @@ func (t *Task) Label() string {
 
 // IsTask reports whether the row takes several steps.
 func (r Row) IsTask() bool { return r.Task != nil }
+
+// HasTimeout reports whether the row is a task whose steps have a time limit.
+func (r Row) HasTimeout() bool { return r.IsTask() && r.Task.Timeout > 0 }
 
 // NeedsShell reports whether the row is a command, or a task that has one.
 func (r Row) NeedsShell() bool {

@@ -76,13 +76,12 @@ func (c *Conversation) endTask(end queue.TaskEnd) {
 	}
 }
 
-// recoveryAfter says how to get back the changes that a step has set aside, if it has.
+// recoveryAfter says where a skipped task's changes are, if this step was to set them aside.
 func recoveryAfter(step outcome.Result) string {
-	hasSetAside := step.Row.Role() == row.SettingAside && !step.IsFailure()
-	if !hasSetAside || strings.Contains(step.Output, row.NothingToSetAside) {
+	if step.Row.Role() != row.SettingAside {
 		return ""
 	}
-	return step.Row.Task.Recovery
+	return strings.TrimSpace(step.Output)
 }
 
 func (c *Conversation) recordStage(r row.Row, stage effect.Stage) {
