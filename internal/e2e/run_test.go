@@ -122,6 +122,15 @@ func TestAHungTurnAndAHungGateEndAtTheTimeout(t *testing.T) {
 	})
 }
 
+func TestATaskWhoseBackgroundJobOutlastsTheTimeoutFails(t *testing.T) {
+	eachAgent(t, mainAgents(), func(t *testing.T, a agent) {
+		w := a.install(newWorld(t, "bash")).repository("- [ ] one [bg await]\n")
+		w.script("await", "exec sleep 60")
+		w.runs(1, a.after("--timeout", "10s", "plan.md"), "The turn timed out", "0 of 1")
+		w.prints("grep -o '^- ...' plan.md", "- [ ]\n")
+	})
+}
+
 func TestALimitIsWaitedOutAndThePromptAnsweredOnce(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash")

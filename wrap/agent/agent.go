@@ -98,7 +98,7 @@ func (a *Agent) State() queue.Agent {
 		return queue.Starting
 	case a.records.main.state == profile.Cleared && !a.startingAfresh():
 		return queue.Silent
-	case a.lingering():
+	case a.lingering(), a.turn.phase == awaitingJobs && a.jobsRunning():
 		return queue.Background
 	case a.turn.phase == running && compacts(a.turn.command):
 		return queue.Compacting

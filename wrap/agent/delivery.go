@@ -91,7 +91,13 @@ func (d *delivery) beforeEnter() bool {
 
 // mayStartTurn reports whether a turn that starts now is this prompt's.
 func (d *delivery) mayStartTurn() bool {
-	return d.stage == entered || d.stage == unacknowledged || d.stage == withdrawn
+	return d.stage == entered || d.stage == unacknowledged || d.stage == withdrawn || d.betweenEnters()
+}
+
+// betweenEnters reports whether Enter has seemed to add a line, and is to be sent again. Half
+// of a frame can look like that, so the prompt may have been submitted all the same.
+func (d *delivery) betweenEnters() bool {
+	return d.stage == pausing && d.extraEnters > 0
 }
 
 // accountsFor reports whether the editor's text is what lineup has typed.
@@ -114,9 +120,16 @@ func (a *Agent) sendPiece() {
 
 func (a *Agent) sendEnter() {
 	a.send(a.profile.Input.SubmitKeys())
+	a.becomeEntered()
+}
+
+func (a *Agent) becomeEntered() {
 	a.enterStage(entered)
 	a.noteSubmitted(a.delivery.row.Text)
 	a.turn.fromQueue = a.turn.phase == submitted
+	if a.turn.fromQueue {
+		a.turn.includesJobs = a.delivery.row.HasTimeout()
+	}
 }
 
 func (a *Agent) advanceDelivery() {
@@ -137,6 +150,10 @@ func (a *Agent) advanceDelivery() {
 
 func (a *Agent) advancePaste() {
 	d := &a.delivery
+	if d.betweenEnters() && a.Editor() == queue.Empty {
+		a.becomeEntered()
+		return
+	}
 	if !a.showsSent() || a.awaitsPiece() {
 		if a.records.blocked() || a.overdue() {
 			a.giveUp(stranded)

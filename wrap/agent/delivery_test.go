@@ -42,18 +42,51 @@ func TestWhatFollowsAnImageWaitsForItsLabel(t *testing.T) {
 	b.expectEnters(1)
 }
 
-func TestTheSamePromptGoesTwiceInARowWithoutACaret(t *testing.T) {
-	unfocused := func(title, draft string) string {
-		return ansi.SetWindowTitle(title) + "✦ A reply.\n\n▄▄▄▄\n > " + draft + "\n▀▀▀▀\n footer\n"
-	}
+// unfocusedGemini draws a frame with no caret.
+func unfocusedGemini(title, draft string) string {
+	return ansi.SetWindowTitle(title) + "✦ A reply.\n\n▄▄▄▄\n > " + draft + "\n▀▀▀▀\n footer\n"
+}
+
+func geminiAfterEnter(t *testing.T, prompt string) *bench {
+	t.Helper()
 	b := newBench(t, "gemini")
-	b.show(unfocused("◇", "Type your message"))
+	b.show(unfocusedGemini("◇", "Type your message"))
+	b.Deliver(row.Row{ID: 7, Text: prompt})
+	b.show(unfocusedGemini("◇", prompt))
+	b.expectEnters(1)
+	return b
+}
+
+func TestTheSamePromptGoesTwiceInARowWithoutACaret(t *testing.T) {
+	b := newBench(t, "gemini")
+	b.show(unfocusedGemini("◇", "Type your message"))
 	for sent := 1; sent <= 2; sent++ {
 		b.Deliver(row.Row{ID: 7, Text: "go on"})
-		b.show(unfocused("◇", "go on"))
+		b.show(unfocusedGemini("◇", "go on"))
 		b.expectEnters(sent)
-		b.show(unfocused("✦", "go on"), unfocused("✦", "go on"), unfocused("◇", "Type your message"))
+		b.show(unfocusedGemini("✦", "go on"), unfocusedGemini("✦", "go on"), unfocusedGemini("◇", "Type your message"))
 		b.expectEvents(queue.Delivered(7), queue.Clean)
+	}
+}
+
+func TestATurnIsNotThePromptsIfThatNeverLeftTheEditor(t *testing.T) {
+	b := geminiAfterEnter(t, "go on")
+	b.draw(unfocusedGemini("✦", "go on"))
+	b.show(unfocusedGemini("◇", "go on"), unfocusedGemini("◇", "go on"))
+	b.expectEnds(queue.Unclear)
+}
+
+func TestAPromptIsDeliveredAlthoughItsEnterSeemedToAddALine(t *testing.T) {
+	for name, titles := range map[string][]string{"the turn shows first": {"✦"}, "the editor empties first": {"◇", "✦"}} {
+		t.Run(name, func(t *testing.T) {
+			b := geminiAfterEnter(t, "go on")
+			b.draw(unfocusedGemini("◇", "go on\n   \x1b[7m \x1b[m"))
+			for _, title := range append(titles, "◇") {
+				b.show(unfocusedGemini(title, "Type your message"))
+			}
+			b.expectEvents(queue.Delivered(7), queue.Clean)
+			b.expectEnters(1)
+		})
 	}
 }
 

@@ -22,7 +22,7 @@ func (a *Agent) beginEnding(end profile.State) {
 	}
 	a.turn.result = a.turn.classifyResult(end, a.clock.Now())
 	a.turn.become(ending, a.clock.Now())
-	if !a.awaitsErrorMessage() && !a.awaitsRejection() {
+	if !a.awaitsErrorMessage() && !a.awaitsRejection() && !a.promptMayHaveStayed() {
 		a.finishEnding()
 	}
 }
@@ -87,6 +87,14 @@ func (a *Agent) mayBeRejected() bool {
 	return a.turn.command != "" && !everyAgentKnows && a.profile.Transcript.UnknownCommand != nil
 }
 
+// promptMayHaveStayed reports whether a clean turn may not be that of the prompt that lineup
+// typed, which has yet to leave the editor. A screen does not say what a turn is for.
+func (a *Agent) promptMayHaveStayed() bool {
+	t := &a.turn
+	isOursAlone := t.fromQueue && !t.touched && t.command == ""
+	return t.result == queue.Clean && isOursAlone && !t.editorEmptied && a.profile.Watched()
+}
+
 func (a *Agent) advanceEnding() {
 	if !a.screenMayTellMore() {
 		a.finishEnding()
@@ -99,10 +107,10 @@ func (a *Agent) screenMayTellMore() bool {
 		return !a.clock.ElapsedOrWake(a.turn.since, messageWait)
 	case a.awaitsErrorMessage():
 		return a.profile.ReadError(a.view()) == "" && !a.clock.ElapsedOrWake(a.turn.since, messageWait)
-	case a.rejection() != "":
-		return false
+	case a.awaitsRejection():
+		return a.rejection() == "" && (a.typing.echo == awaitingSubmit || !a.commandSettled())
 	default:
-		return a.typing.echo == awaitingSubmit || !a.commandSettled()
+		return a.promptMayHaveStayed() && a.typing.echo == awaitingSubmit
 	}
 }
 
@@ -114,6 +122,11 @@ func (a *Agent) finishEnding() {
 		a.fail(cmp.Or(a.records.main.message, a.profile.ReadError(a.view())))
 	case a.awaitsRejection() && a.rejection() != "":
 		a.fail(a.rejection())
+	case a.promptMayHaveStayed() && a.Editor() == queue.Draft:
+		a.endTurn(queue.Unclear)
+	case a.turn.result == queue.Clean && a.turn.includesJobs:
+		a.turn.become(awaitingJobs, a.clock.Now())
+		a.jobs.turnEnded()
 	default:
 		a.endTurn(a.turn.result)
 	}

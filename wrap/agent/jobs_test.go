@@ -3,8 +3,10 @@ package agent
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"lineup/queue"
+	"lineup/queue/row"
 )
 
 func TestJobsThatTheUserHasGoneOnPastHoldNothingAsTheyEnd(t *testing.T) {
@@ -77,4 +79,20 @@ func TestACountFromBeforeTheLastTurnIsTakenAgain(t *testing.T) {
 	b.startProbe()
 	b.Counted(none)
 	b.expectState(queue.Ready)
+}
+
+func TestATurnWithATimeoutLastsUntilItsSubagentsHaveEnded(t *testing.T) {
+	const one, none = 11, 10
+	b := newBench(t, "codex")
+	b.show(status("state=idle") + ruledEditor("", "› ", "", ""))
+	b.Deliver(row.Row{Text: "go", Task: &row.Task{Timeout: time.Hour}})
+	b.show(ruledEditor("", "› ", "go", ""))
+	b.show(status("state=working") + status("state=done") + ruledEditor("• Spawned child", "› ", "", ""))
+	for _, exitStatus := range []int{one, none} {
+		b.startProbe()
+		b.expectEnds()
+		b.Counted(exitStatus)
+	}
+	b.pass(time.Second)
+	b.expectEnds(queue.Clean)
 }

@@ -31,6 +31,10 @@ type turn struct {
 	command string
 	// fromQueue is set if it was lineup that typed the prompt.
 	fromQueue bool
+	// editorEmptied is set once the prompt has been seen to leave the editor.
+	editorEmptied bool
+	// includesJobs is set if the turn lasts until the work that it leaves running has ended.
+	includesJobs bool
 	// lookedNew is set while the conversation looks as new as it did before the command.
 	lookedNew bool
 
@@ -52,7 +56,8 @@ const (
 	betweenTurns phase = iota
 	submitted          // a prompt has gone in, and the agent has not reported work on it
 	running
-	ending // the agent has reported the end, and may be about to draw an error
+	ending       // the agent has reported the end, and may be about to draw an error
+	awaitingJobs // it has ended cleanly, and may have left work running
 )
 
 // dialog says whether the agent has asked the user something during a turn.
@@ -155,7 +160,7 @@ func (a *Agent) cameToRest(state, last profile.State) {
 // noteSubmitted notes that text has been submitted, by the user or by lineup.
 func (a *Agent) noteSubmitted(text string) {
 	a.finishEnding()
-	if a.turn.phase == running {
+	if a.turn.phase == running || a.turn.phase == awaitingJobs {
 		a.turn.touched = true
 		return
 	}
@@ -205,11 +210,17 @@ func (a *Agent) lingering() bool {
 }
 
 func (a *Agent) advanceTurn() {
+	if a.sight.editor.Empty() {
+		a.turn.editorEmptied = true
+	}
 	if a.turn.phase == submitted {
 		a.advanceSubmitted()
 	}
 	if a.turn.phase == ending {
 		a.advanceEnding()
+	}
+	if a.turn.phase == awaitingJobs && !a.redrawing() && !a.jobsRunning() {
+		a.endTurn(queue.Clean)
 	}
 }
 
@@ -279,10 +290,11 @@ func (a *Agent) startedAfresh() bool {
 	return StartsAfresh(a.turn.command) && !a.turn.lookedNew && !a.redrawing() && a.showsNewConversation()
 }
 
-// CannotShowRestart reports whether only time would tell that a new conversation has begun,
-// because the present one looks the same.
-func (a *Agent) CannotShowRestart() bool {
-	return a.profile.StartsNewSlowly && a.showsNewConversation()
+// RestartsBadly reports whether an agent that has just started is better not asked for a new
+// conversation: only time would tell that one has begun, or it may not know the command yet.
+func (a *Agent) RestartsBadly() bool {
+	cannotShowIt := a.profile.StartsNewSlowly && a.showsNewConversation()
+	return cannotShowIt || a.profile.LoadsCommandsLate
 }
 
 // PassOver ends a slash command that would change nothing, without typing it.

@@ -115,7 +115,7 @@ func (t *agentTarget) probeSubagents() {
 }
 
 func (t *agentTarget) send(prompt row.Row) {
-	changesNothing := prompt.Role() == row.StartingNew && t.conversationIsNew() && t.CannotShowRestart()
+	changesNothing := prompt.Role() == row.StartingNew && t.conversationIsNew() && t.RestartsBadly()
 	t.used = true
 	if changesNothing {
 		t.PassOver(prompt)

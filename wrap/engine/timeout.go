@@ -119,8 +119,7 @@ func (c *Conversation) eraseReturnedPrompt() {
 func (c *Conversation) limitBackground() {
 	o := &c.overtime
 	view := c.queue.View()
-	hasTimeout := view.Head.IsTask() && view.Head.Task.Timeout > 0
-	if view.Wait != reason.Background || !hasTimeout || view.Turn.Row.Role() != row.NotBegun {
+	if view.Wait != reason.Background || !view.Head.HasTimeout() || view.Turn.Row.Role() != row.NotBegun {
 		o.backgroundSince = time.Time{}
 		return
 	}

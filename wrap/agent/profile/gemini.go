@@ -27,6 +27,8 @@ func gemini() Profile {
 		Worktrees:     Worktrees{Flags: []string{"-w", "--worktree"}, Return: ByStartingThere},
 		Controls:      Controls{Cancel: esc},
 
+		LoadsCommandsLate: true,
+
 		Immediate: []string{"/about", "/stats", "/vim"},
 		SlashMenu: SlashMenu{In: BelowEditor, Selected: re(`^ (\S+)`), ByColour: true},
 

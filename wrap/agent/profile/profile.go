@@ -88,6 +88,8 @@ type Profile struct {
 	// StartsNewSlowly is set: such an agent takes prompts for the old conversation meanwhile.
 	NewConversation []Sign
 	StartsNewSlowly bool
+	// LoadsCommandsLate is set if it sends a slash command to the model in its first moments.
+	LoadsCommandsLate bool
 
 	// Jobs find the work that goes on although the agent says that it is done. The first
 	// group of each pattern is a number of jobs.
