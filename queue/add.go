@@ -76,9 +76,9 @@ func (e Submit) pace(q *Queue, parsed row.Parsed) row.Pace {
 // hurry puts r ahead of every row that waits its turn.
 func (q *Queue) hurry(r row.Row) { q.insert(q.waiting.urgent(), r) }
 
-// noteNewWork is called before a row is added.
+// noteNewWork is called before a row is added. A turn that the user began is no row.
 func (q *Queue) noteNewWork() {
-	if q.waiting.empty() && !q.working() {
+	if q.waiting.empty() && !q.flights.inTurn() && !q.flights.underWay() {
 		q.record.StartBatch()
 	}
 }

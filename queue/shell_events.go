@@ -120,7 +120,8 @@ func (q *Queue) followCommand(result outcome.Result) {
 // holdAfter returns why a command's result holds the queue, or None if it does not.
 func (q *Queue) holdAfter(result outcome.Result) reason.Code {
 	next, isStep := result.Row.Next()
-	if !isStep {
+	endsNumberedTask := result.Row.IsTask() && result.Row.Task.Number > 0 // another task cannot make it pass
+	if !isStep && !endsNumberedTask {
 		next = q.waiting.head()
 	}
 	lineupsOwnStep := result.Row.IsTask() && result.Row.Role() != row.Working

@@ -36,7 +36,19 @@ var (
 	ErrGate    = errors.New("usage: /gate COMMAND, /gate --fix COMMAND or /gate --fix=N COMMAND, with N up to 99")
 )
 
-var fixFlag = lazyregexp.New(`^--fix(?:(?:=| +)(\d{1,9}))?(?:\s+|$)`)
+var (
+	fixFlag       = lazyregexp.New(`^--fix(?:(?:=| +)(\d{1,9}))?(?:\s+|$)`)
+	markdownImage = lazyregexp.New(`^!\[[^\]\n]*\]\(`)
+)
+
+// cutBang returns the command in a line that starts with a !. A pasted bug report may start
+// with an image in Markdown, which is none.
+func cutBang(line string) (command string, found bool) {
+	if strings.HasPrefix(line, Bang+"[") && markdownImage.MatchString(line) {
+		return line, false
+	}
+	return strings.CutPrefix(line, Bang)
+}
 
 // A Syntax is how one user writes rows.
 type Syntax struct {
@@ -76,7 +88,8 @@ func (s Syntax) StartsWithWord(line string) bool {
 // Claims reports whether a line is for lineup to read: it starts with ! or with one
 // of lineup's words.
 func (s Syntax) Claims(line string) bool {
-	return strings.HasPrefix(line, Bang) || s.StartsWithWord(line)
+	_, isCommand := cutBang(line)
+	return isCommand || s.StartsWithWord(line)
 }
 
 // CommandOffset returns where the shell command starts in the text of a typed row, if
@@ -93,7 +106,7 @@ func (s Syntax) CommandOffset(typed Row) (offset int, found bool) {
 		return len(typed.Text) - len(withoutBang(rest)), true
 	}
 	afterQueueWord := len(text) < len(typed.Text)
-	if rest, found := strings.CutPrefix(text, Bang); found && afterQueueWord {
+	if rest, found := cutBang(text); found && afterQueueWord {
 		return len(typed.Text) - len(rest), true
 	}
 	return 0, false
@@ -129,7 +142,7 @@ func (s Syntax) Call(typed Row) (call Call, found bool) {
 // Typed returns a line as the input holds it: a leading ! has made it a command, and
 // no word has been read yet.
 func Typed(line string) Row {
-	if command, found := strings.CutPrefix(line, Bang); found {
+	if command, found := cutBang(line); found {
 		return Row{Kind: Command, Text: command}
 	}
 	return Row{Text: line}

@@ -308,3 +308,13 @@ func TestAnAbandonedBangDoesNotMakeTheNextLineACommand(t *testing.T) {
 	r.enter("touch up the docs")
 	r.queued("touch up the docs")
 }
+
+func TestAPasteThatStartsWithAMarkdownImageIsAPrompt(t *testing.T) {
+	r := working(t)
+	r.press(drop("![screenshot](a.png) shows it"), "\r")
+	r.press(drop("![ -f a.png ] && ls"), "\r")
+	rows := r.snapshot().Rows
+	if len(rows) != 2 || rows[0].Kind != row.Prompt || rows[1].Kind != row.Command {
+		t.Errorf("queued %+v", rows)
+	}
+}

@@ -219,3 +219,12 @@ func TestAConversationThatIsNewAlreadyIsNotStartedAgain(t *testing.T) {
 	r.finish()
 	r.ran("> one", "> /clear", "> two")
 }
+
+func TestTheNextTaskCannotMakeAFailedCommandGood(t *testing.T) {
+	r := start(t)
+	request := tasks(row.Task{}, "one", "explain {{output}}")
+	request.Rows[0].Task.After = []row.Step{{Role: row.Working, Row: row.Row{Kind: row.Command, Text: "false", Planned: true}}}
+	r.request(request)
+	r.finish()
+	r.waitsFor(reason.CommandFailed)
+}
