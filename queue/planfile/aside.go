@@ -209,16 +209,16 @@ func (w workTree) setAside(branch string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	err = w.restoreHead(start)
+	if err != nil {
+		return err
+	}
 	// Files that only the task's own .gitignore hid have now come to light.
 	branch += "-ignored"
 	saved, err = w.moveChanges(start, branch, nil, out)
 	if saved {
 		_, _ = fmt.Fprintf(out, "The files that it had git ignore are on the branch %s. Check them for secrets before you push it.\n", branch)
 	}
-	if err != nil {
-		return err
-	}
-	err = w.restoreHead(start)
 	if err != nil {
 		return err
 	}

@@ -30,8 +30,8 @@ func (w workTree) refuseMovedIn(start taskStart, files string) error {
 	}
 	for i, path := range paths {
 		if !wasThere[blobs[i]] && worktree.Predates(filepath.Join(w.dir, path), start.At) {
-			return fmt.Errorf("%s is older than the task, so it may be the only copy of a file that was moved there. "+
-				"The task's changes are left in place", path)
+			return fmt.Errorf("%s is older than the task, so it may be the only copy of a file that was moved there: "+
+				"check it, and put the task's changes away yourself", path)
 		}
 	}
 	return nil

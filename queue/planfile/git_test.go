@@ -158,6 +158,7 @@ func TestWhatABranchCannotHoldIsNeverLostOrLeftForTheNextTask(t *testing.T) {
 		"nothing":             {task: "true", check: isClean + `test -z "$(git branch --list 'lineup/*')"`},
 		"an old file renamed": {task: "mv aa bb", says: "cherry-pick", check: isClean + "test -e aa"},
 		"an ignored one":      {task: "mv .env app.env", says: "app.env is older", check: "test -e app.env", refused: true},
+		"one ignored again":   {task: "mv .env key; echo key >> .gitignore", says: "key is older", check: "test -e key", refused: true},
 		"a clone":             {task: "git clone . lib", says: "made in lib", check: isClean + "test -e .git/lineup/*/lib/aa"},
 		"a new repository":    {task: "git init x/y; echo 2 > x/y/z", says: "made in x/y", check: isClean + "test -e .git/lineup/*/x/y/z"},
 		"newly ignored files": {task: "echo key >> .gitignore; echo 2 > key", says: "-ignored.", check: isClean + "test ! -e key"},
