@@ -131,6 +131,13 @@ func TestATaskWhoseBackgroundJobOutlastsTheTimeoutFails(t *testing.T) {
 	})
 }
 
+func TestNoTaskFollowsOneWhoseSubagentOutlastsTheTimeout(t *testing.T) {
+	t.Parallel()
+	a := codex()
+	w := a.install(newWorld(t, "bash")).repository("- [ ] one [subagent]\n- [ ] two\n")
+	w.runs(1, a.after("--timeout", "8s", "--on-fail", "skip", "plan.md"), "1 failed, 1 not run", "did not stop at the timeout")
+}
+
 func TestALimitIsWaitedOutAndThePromptAnsweredOnce(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "bash")

@@ -163,6 +163,9 @@ func (a *Agent) Tasks() int {
 	return a.records.countTasks(profile.Working)
 }
 
+// HasSubagents reports whether the last probe counted any.
+func (a *Agent) HasSubagents() bool { return a.jobs.subagents > 0 }
+
 // GoOn stops the jobs now running in the background from holding rows back.
 func (a *Agent) GoOn() {
 	a.jobs.waivedCount = a.jobs.onScreen + a.jobs.subagents

@@ -84,16 +84,23 @@ func (c *Conversation) interruptTurn() {
 	c.overtime.prompt = view.Turn.Row.Text
 	switch {
 	case c.overtime.interrupts > maxInterrupts: // nothing more can be sent to this agent
-		c.tell(queue.Together{queue.Hold{}, queue.Unclear})
-		if c.engine.options.ExitWhenDone {
-			c.engine.End(Ending{Status: 1, Cause: c.agentName() + " did not stop at the timeout"})
-		}
+		c.giveUpOnAgent(queue.Together{queue.Hold{}, queue.Unclear})
+	case view.Seen.Agent == queue.Background && a.HasSubagents(): // no key stops them
 	case view.Seen.Agent == queue.Background:
 		a.GoOn()
 		c.engine.clock.WakeAtOnce()
 	default:
 		a.Typed(keys.Key{Chord: "esc"})
 		a.pane.Send(a.command.Profile.CancelKeys())
+	}
+}
+
+// giveUpOnAgent stops the queue, because the agent may still be editing files for a task that
+// has timed out.
+func (c *Conversation) giveUpOnAgent(stop queue.Event) {
+	c.tell(stop)
+	if c.engine.options.ExitWhenDone {
+		c.engine.End(Ending{Status: 1, Cause: c.agentName() + " did not stop at the timeout"})
 	}
 }
 
@@ -115,7 +122,7 @@ func (c *Conversation) eraseReturnedPrompt() {
 }
 
 // limitBackground goes on past a job that the agent has left running, once a task has
-// waited for it for its whole timeout.
+// waited for it for its whole timeout. It does not go on past a subagent.
 func (c *Conversation) limitBackground() {
 	o := &c.overtime
 	view := c.queue.View()
@@ -126,7 +133,11 @@ func (c *Conversation) limitBackground() {
 	if o.backgroundSince.IsZero() {
 		o.backgroundSince = c.engine.clock.Now()
 	}
-	if c.engine.clock.ElapsedOrWake(o.backgroundSince, view.Head.Task.Timeout) {
+	switch {
+	case !c.engine.clock.ElapsedOrWake(o.backgroundSince, view.Head.Task.Timeout):
+	case c.agent.HasSubagents():
+		c.giveUpOnAgent(queue.Hold{})
+	default:
 		c.agent.GoOn()
 		c.engine.clock.WakeAtOnce()
 	}
