@@ -49,6 +49,8 @@ func (b *bench) feed(output string) {
 			b.Drawing()
 		} else if number, body := token.Command(); number == StatusCommand {
 			b.Report(body)
+		} else if number == "2" {
+			b.Retitling()
 		}
 		b.screen.Apply(token)
 	}

@@ -76,6 +76,12 @@ func TestATurnIsNotThePromptsIfThatNeverLeftTheEditor(t *testing.T) {
 	b.expectEnds(queue.Unclear)
 }
 
+func TestATurnThatComesAndGoesInOneReadIsSeen(t *testing.T) {
+	b := geminiAfterEnter(t, "go on")
+	b.show(ansi.SetWindowTitle("✦") + unfocusedGemini("◇", "Type your message"))
+	b.expectEvents(queue.Delivered(7), queue.Clean)
+}
+
 func TestAPromptIsDeliveredAlthoughItsEnterSeemedToAddALine(t *testing.T) {
 	for name, titles := range map[string][]string{"the turn shows first": {"✦"}, "the editor empties first": {"◇", "✦"}} {
 		t.Run(name, func(t *testing.T) {

@@ -125,8 +125,7 @@ func (a *Agent) takeReport(r report) {
 		return
 	}
 
-	turnExpected := a.turn.phase == submitted || a.delivery.mayStartTurn()
-	if turnExpected && r.endsATurnAfter(last) {
+	if a.expectsTurn() && r.endsATurnAfter(last) {
 		a.startTurn() // it was over before the agent could report it
 	}
 	switch r.state {
@@ -173,6 +172,8 @@ func (a *Agent) noteSubmitted(text string) {
 	a.turn.become(submitted, a.clock.Now())
 	a.records.forgetDoneTasks()
 }
+
+func (a *Agent) expectsTurn() bool { return a.turn.phase == submitted || a.delivery.mayStartTurn() }
 
 // expectNoTurn takes back noteSubmitted. The command stays, in case a turn does start late.
 func (a *Agent) expectNoTurn() {

@@ -35,6 +35,15 @@ func (a *Agent) readState() {
 	}
 }
 
+// Retitling notes that the agent is about to change its title. A short turn can come and go in
+// one batch of output, and then only this title has shown it.
+func (a *Agent) Retitling() {
+	if a.expectsTurn() && a.watch.state == profile.Idle && a.profile.ReadState(a.view()) == profile.Working {
+		a.readState()
+		a.advanceWatch()
+	}
+}
+
 func (a *Agent) advanceWatch() {
 	state, believed := a.believedState()
 	if believed {

@@ -58,6 +58,7 @@ func (r agentReader) takeCommand(t *vt.Token) bool {
 		r.replies.takeHook(body)
 		return false
 	case number == "0", number == "2":
+		r.Retitling()
 		return !r.hideTitle
 	case isNotification(number, body):
 		return !r.quiet()
