@@ -122,7 +122,7 @@ func (a *Agent) finishEnding() {
 		a.fail(cmp.Or(a.records.main.message, a.profile.ReadError(a.view())))
 	case a.awaitsRejection() && a.rejection() != "":
 		a.fail(a.rejection())
-	case a.promptMayHaveStayed() && a.Editor() == queue.Draft:
+	case a.promptMayHaveStayed() && a.MayHoldDraft():
 		a.endTurn(queue.Unclear)
 	case a.turn.result == queue.Clean && a.turn.includesJobs:
 		a.turn.become(awaitingJobs, a.clock.Now())

@@ -145,6 +145,21 @@ func TestTheTurnsOwnPromptUnderThePassingCursorIsNoDraft(t *testing.T) {
 	}
 }
 
+func TestThePromptOfATurnThatHasJustEndedIsADraftOnlyIfItStays(t *testing.T) {
+	b := idleClaude(t)
+	b.Deliver(row.Row{Text: "first"})
+	b.show(claudeFrame("", "first"), status("state=working")+claudeFrame("❯ first", ""))
+	b.Report([]byte(withMessage("state=error", "refused")))
+	b.draw(claudeFrame("", "first"))
+	if b.Editor() != queue.Unsettled {
+		t.Errorf("at first, the editor is %s", b.Editor())
+	}
+	b.pass(halfFrameWait)
+	if b.Editor() != queue.Draft {
+		t.Errorf("a second later, the editor is %s", b.Editor())
+	}
+}
+
 func TestAnEditorThatIsLateAfterATurnIsNoMenu(t *testing.T) {
 	b := idleClaude(t)
 	b.show(status("state=working") + claudeFrame("", ""))

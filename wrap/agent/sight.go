@@ -38,6 +38,8 @@ type sight struct {
 	// and of its own.
 	lastDraft string
 	lastHint  string
+	// lastPrompt is that of the turn that ended last.
+	lastPrompt string
 
 	output output
 	// frames counts the frames that have been read.
@@ -234,13 +236,23 @@ func (a *Agent) redrawing() bool {
 }
 
 // mayBeTranscript reports whether what looks like a draft may be a prompt in the transcript,
-// in half a frame. Nobody is known to have typed it, and it has no caret or is this turn's own.
+// in half a frame. Nobody is known to have typed it, and it has no caret or is the prompt of
+// a turn that is still being drawn.
 func (a *Agent) mayBeTranscript() bool {
 	editor := a.sight.editor
 	if editor.Empty() || a.delivery.accountsFor(editor) || a.mirrorsDraft() {
 		return false
 	}
-	return editor.WithoutCaret || (a.turn.phase == running && editor.ShowsPartOf(a.turn.prompt))
+	switch {
+	case editor.WithoutCaret:
+		return true
+	case a.turn.phase == submitted: // the prompt has yet to leave the editor
+		return false
+	case a.turn.phase == betweenTurns:
+		return editor.ShowsPartOf(a.sight.lastPrompt) && !a.clock.ElapsedOrWake(a.sight.turnEndedAt, halfFrameWait)
+	default:
+		return editor.ShowsPartOf(a.turn.prompt)
+	}
 }
 
 func (a *Agent) view() profile.View {

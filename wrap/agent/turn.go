@@ -199,6 +199,7 @@ func (a *Agent) startTurn() {
 }
 
 func (a *Agent) endTurn(result queue.TurnEnded) {
+	a.sight.lastPrompt = a.turn.prompt
 	a.turn = turn{}
 	a.sight.turnEndedAt = a.clock.Now()
 	a.records.forgetDoneTasks()
