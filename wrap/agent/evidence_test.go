@@ -145,12 +145,12 @@ func TestTheTurnsOwnPromptUnderThePassingCursorIsNoDraft(t *testing.T) {
 	}
 }
 
-func TestThePromptOfATurnThatHasJustEndedIsADraftOnlyIfItStays(t *testing.T) {
+func TestTextThatComesWithATurnsEndIsADraftOnlyIfItStays(t *testing.T) {
 	b := idleClaude(t)
 	b.Deliver(row.Row{Text: "first"})
 	b.show(claudeFrame("", "first"), status("state=working")+claudeFrame("❯ first", ""))
 	b.Report([]byte(withMessage("state=error", "refused")))
-	b.draw(claudeFrame("", "first"))
+	b.draw(claudeFrame("", "first\nAPI Error"))
 	if b.Editor() != queue.Unsettled {
 		t.Errorf("at first, the editor is %s", b.Editor())
 	}

@@ -38,8 +38,6 @@ type sight struct {
 	// and of its own.
 	lastDraft string
 	lastHint  string
-	// lastPrompt is that of the turn that ended last.
-	lastPrompt string
 
 	output output
 	// frames counts the frames that have been read.
@@ -235,9 +233,9 @@ func (a *Agent) redrawing() bool {
 	return !a.clock.ElapsedOrWake(s.since, absenceWait)
 }
 
-// mayBeTranscript reports whether what looks like a draft may be a prompt in the transcript,
-// in half a frame. Nobody is known to have typed it, and it has no caret or is the prompt of
-// a turn that is still being drawn.
+// mayBeTranscript reports whether what looks like a draft may be the transcript, in half a
+// frame. Nobody is known to have typed it, and it has no caret, is this turn's own prompt, or
+// has come with the turn's end.
 func (a *Agent) mayBeTranscript() bool {
 	editor := a.sight.editor
 	if editor.Empty() || a.delivery.accountsFor(editor) || a.mirrorsDraft() {
@@ -249,7 +247,9 @@ func (a *Agent) mayBeTranscript() bool {
 	case a.turn.phase == submitted: // the prompt has yet to leave the editor
 		return false
 	case a.turn.phase == betweenTurns:
-		return editor.ShowsPartOf(a.sight.lastPrompt) && !a.clock.ElapsedOrWake(a.sight.turnEndedAt, halfFrameWait)
+		endedAt := a.sight.turnEndedAt
+		cameByItself := !a.sight.changedAt.Before(endedAt) && a.typing.lastKey.at.Before(endedAt)
+		return cameByItself && !a.clock.ElapsedOrWake(endedAt, halfFrameWait)
 	default:
 		return editor.ShowsPartOf(a.turn.prompt)
 	}

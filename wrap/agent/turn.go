@@ -199,7 +199,6 @@ func (a *Agent) startTurn() {
 }
 
 func (a *Agent) endTurn(result queue.TurnEnded) {
-	a.sight.lastPrompt = a.turn.prompt
 	a.turn = turn{}
 	a.sight.turnEndedAt = a.clock.Now()
 	a.records.forgetDoneTasks()
