@@ -157,7 +157,7 @@ func deny(w *world, a agent) {
 	w.model.Release()
 	w.answer(a.dialog, "Escape")
 	if a.name == "copilot" { // it can look idle for a moment, and then work on at cancelling
-		w.see(" by user")
+		w.see("Operation cancelled by user")
 		w.miss(" interrupt")
 	}
 	w.reason("cancelled")
