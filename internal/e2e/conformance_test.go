@@ -156,12 +156,15 @@ func deny(w *world, a agent) {
 	behind(w, asking)
 	w.model.Release()
 	w.answer(a.dialog, "Escape")
-	if a.name == "copilot" { // it can look idle for a moment, and then work on at cancelling
-		w.see("Operation cancelled by user")
-		w.miss(" interrupt")
-	}
 	w.reason("cancelled")
-	correct(w, turn(asking))
+	if a.name == "copilot" {
+		// It looks idle while it is still cancelling, and drops an Enter then. Nothing shows when
+		// that is over, so only its other scenarios send a correction.
+		w.see("Operation cancelled by user", "paused", "2   last")
+		w.expect(turn(asking))
+	} else {
+		correct(w, turn(asking))
+	}
 	if w.exists("approved") {
 		w.t.Fatal("the command ran")
 	}
