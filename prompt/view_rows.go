@@ -108,7 +108,7 @@ func (p *Panel) row(r row.Row, right line, hovered bool) part {
 // rowText draws a row after its number. A task is one line, whatever step it is at.
 func rowText(r row.Row, width int) line {
 	maybeSent := ours(r.Warning(), warning)
-	if r.IsTask() && (r.Task.Number > 0 || r.Role() == row.Preparing) {
+	if r.IsNumberedTask() || r.Role() == row.Preparing {
 		return slices.Concat(line{ours("  ", plain), maybeSent, ours(r.Task.Label()+"  ", blue)}, preview(r.Task.Title, width, plain))
 	}
 	return slices.Concat(line{rowMarker(r), maybeSent, ours(r.Prefix(), blue)}, preview(r.Text, width, plain))

@@ -20,7 +20,7 @@ func DescribeFailure(r outcome.Result) string {
 	if r.Private {
 		text = "(private)"
 	}
-	if r.Row.IsTask() && r.Row.Task.Number > 0 {
+	if r.Row.IsNumberedTask() {
 		return fmt.Sprintf("task %d: %s", r.Row.Task.Number, whatFailed(r))
 	}
 	return fmt.Sprintf("row %d %s: %s", r.Row.ID, howItFailed(r), text)

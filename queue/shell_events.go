@@ -120,8 +120,7 @@ func (q *Queue) followCommand(result outcome.Result) {
 // holdAfter returns why a command's result holds the queue, or None if it does not.
 func (q *Queue) holdAfter(result outcome.Result) reason.Code {
 	next, isStep := result.Row.Next()
-	endsNumberedTask := result.Row.IsTask() && result.Row.Task.Number > 0 // another task cannot make it pass
-	if !isStep && !endsNumberedTask {
+	if !isStep && !result.Row.IsNumberedTask() { // the next row cannot make a task pass
 		next = q.waiting.head()
 	}
 	lineupsOwnStep := result.Row.IsTask() && result.Row.Role() != row.Working

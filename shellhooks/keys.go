@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"lineup/internal/lib/shellword"
 )
 
 // This file holds what lineup types into a shell.
@@ -87,5 +89,5 @@ func cdArgument(dir string) string {
 
 // bootLine has a shell read its start script.
 func bootLine(file string) string {
-	return " source '" + strings.ReplaceAll(file, "'", `'\''`) + "'\n"
+	return " source " + shellword.Quote(file) + "\n"
 }

@@ -217,7 +217,7 @@ func (w workTree) setAside(branch string, out io.Writer) error {
 	branch += "-ignored"
 	saved, err = w.moveChanges(start, branch, nil, out)
 	if saved {
-		_, _ = fmt.Fprintf(out, "The files that it had git ignore are on the branch %s. Check them for secrets before you push it.\n", branch)
+		_, _ = fmt.Fprintf(out, "The files that it added to .gitignore are on the branch %s. Check them for secrets before you push it.\n", branch)
 	}
 	if err != nil {
 		return err

@@ -39,7 +39,7 @@ func (r Row) Warning() string {
 
 // Label returns the row as lists show it.
 func (r Row) Label() string {
-	if r.IsTask() && r.Task.Number > 0 {
+	if r.IsNumberedTask() {
 		return r.Warning() + r.Task.Label() + ": " + r.Task.Title
 	}
 	return r.Warning() + images.Labelled(r.Line())

@@ -98,6 +98,9 @@ func (t *Task) Label() string {
 // IsTask reports whether the row takes several steps.
 func (r Row) IsTask() bool { return r.Task != nil }
 
+// IsNumberedTask reports whether it is one of a plan's tasks, and not a row between them.
+func (r Row) IsNumberedTask() bool { return r.IsTask() && r.Task.Number > 0 }
+
 // HasTimeout reports whether the row is a task whose steps have a time limit.
 func (r Row) HasTimeout() bool { return r.IsTask() && r.Task.Timeout > 0 }
 

@@ -87,8 +87,8 @@ func (a *Agent) mayBeRejected() bool {
 	return a.turn.command != "" && !everyAgentKnows && a.profile.Transcript.UnknownCommand != nil
 }
 
-// promptMayHaveStayed reports whether a clean turn may not be that of the prompt that lineup
-// typed, which has yet to leave the editor. A screen does not say what a turn is for.
+// promptMayHaveStayed reports whether a turn has ended cleanly before lineup's prompt was seen
+// to leave the editor. That turn may have been for a message that the agent had queued itself.
 func (a *Agent) promptMayHaveStayed() bool {
 	t := &a.turn
 	isOursAlone := t.fromQueue && !t.touched && t.command == ""

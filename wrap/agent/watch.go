@@ -39,7 +39,7 @@ func (a *Agent) readState() {
 // one batch of output, and then only this title has shown it.
 func (a *Agent) Retitling() {
 	if a.expectsTurn() && a.watch.state == profile.Idle && a.profile.ReadState(a.view()) == profile.Working {
-		a.readState()
+		a.watch = watch{state: profile.Working, since: a.clock.Now()}
 		a.advanceWatch()
 	}
 }

@@ -116,7 +116,7 @@ func (e *Engine) Summary() Summary {
 func (c *Conversation) summary() Summary {
 	s := Summary{Tasks: c.taskSummary(), Unconfirmed: len(c.secrets.unconfirmed)}
 	for _, failure := range c.queue.Failures() {
-		if !isNumberedTask(failure.Row) && !failure.Row.Handed() {
+		if !failure.Row.IsNumberedTask() && !failure.Row.Handed() {
 			s.Failures = append(s.Failures, failure)
 		}
 	}

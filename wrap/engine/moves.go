@@ -84,7 +84,7 @@ func (p *place) commandEnded(command row.Row, ending shell.Ending, hasAgent bool
 	if moved && failed {
 		p.failedMove = failedMove{command: command, from: from, to: p.ShellDir}
 	}
-	if isNumberedTask(command) && (moved || p.taskMove.task == command.ID) {
+	if command.IsNumberedTask() && (moved || p.taskMove.task == command.ID) {
 		p.noteTaskMove(command.ID, from)
 	}
 }

@@ -57,14 +57,13 @@ type restoredRows struct {
 type fit uint8
 
 const (
-	fitSettled fit = iota // there are none, they fit, or the queue has been told that they do not
-	seemToFit             // agentDir is where this agent was last thought to work
-	mayNotFit             // it is not, but this agent may have moved there
-	doNotFit              // this agent has been found elsewhere, and the queue has yet to be told
+	noDoubt   fit = iota // there are none, they seem to fit, or the queue has been told that they do not
+	mayNotFit            // this agent was last seen elsewhere, but may have moved there
+	doNotFit             // this agent has been found elsewhere, and the queue has yet to be told
 )
 
 func (r *restoredRows) compareWith(foundDir string) {
-	r.fit = fitSettled
+	r.fit = noDoubt
 	if r.agentDir != "" && r.agentDir != foundDir {
 		r.fit = doNotFit
 	}
@@ -112,7 +111,7 @@ func (p *place) restore(saved api.Place) {
 		return
 	}
 	p.ShellDir = saved.ShellDir
-	p.restored = restoredRows{agentDir: cmp.Or(saved.AgentDir, p.AgentDir), fit: seemToFit}
+	p.restored = restoredRows{agentDir: cmp.Or(saved.AgentDir, p.AgentDir)}
 	if p.restored.agentDir != p.AgentDir {
 		p.restored.fit = mayNotFit
 	}

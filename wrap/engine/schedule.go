@@ -149,7 +149,7 @@ func (c *Conversation) waitsOnLimit(failed row.Row) bool {
 // after its own work is not the task's, and always stops the queue.
 func (c *Conversation) skipIfChosen(failed row.Row) {
 	ownWork := failed.Role() != row.Preparing && failed.Role() != row.StartingNew && failed.Role() != row.SettingAside
-	if isNumberedTask(failed) && failed.Task.SkipOnFail && ownWork && !c.queue.View().Stop.ByUser() {
+	if failed.IsNumberedTask() && failed.Task.SkipOnFail && ownWork && !c.queue.View().Stop.ByUser() {
 		c.tell(queue.Resume{Skip: true})
 	}
 }

@@ -63,7 +63,7 @@ func (t *shellTarget) poll(news []queue.Event) []queue.Event {
 		news = append(news, queue.Misplaced{Why: why})
 	}
 	if t.place.restored.fit == doNotFit {
-		t.place.restored.fit = fitSettled
+		t.place.restored.fit = noDoubt
 		news = append(news, queue.RestoredElsewhere{})
 	}
 	if doubt := t.place.inDoubt(); c.HasAgent() && doubt != view.PlaceInDoubt {

@@ -25,8 +25,6 @@ type begunTask struct {
 	since time.Time
 }
 
-func isNumberedTask(r row.Row) bool { return r.IsTask() && r.Task.Number > 0 }
-
 // find returns the record of a task that has begun. That is nearly always the last.
 func (t *tasks) find(id row.ID) *begunTask {
 	for i := range slices.Backward(t.begun) {
@@ -40,7 +38,7 @@ func (t *tasks) find(id row.ID) *begunTask {
 func (c *Conversation) followTasks(work queue.Work) {
 	now := c.engine.clock.Now()
 	for _, r := range work.Send {
-		if isNumberedTask(r) && c.tasks.find(r.ID) == nil {
+		if r.IsNumberedTask() && c.tasks.find(r.ID) == nil {
 			task := outcome.Task{ID: r.ID, Number: r.Task.Number, Title: r.Task.Title, Fate: outcome.Unfinished}
 			c.tasks.begun = append(c.tasks.begun, begunTask{task, r.Task.Key, now})
 		}
@@ -133,7 +131,7 @@ func (c *Conversation) taskSummary() []outcome.Task {
 		all = append(all, task.Task)
 	}
 	for _, r := range c.queue.Waiting() {
-		if isNumberedTask(r) && c.tasks.find(r.ID) == nil {
+		if r.IsNumberedTask() && c.tasks.find(r.ID) == nil {
 			all = append(all, outcome.Task{ID: r.ID, Number: r.Task.Number, Title: r.Task.Title})
 		}
 	}
@@ -156,7 +154,7 @@ func (c *Conversation) deletedTasks() []outcome.Task {
 	}
 	var deleted []outcome.Task
 	for _, r := range c.engine.options.Plan {
-		if r.InRun() && isNumberedTask(r) && !kept[r.Task.Key] {
+		if r.InRun() && r.IsNumberedTask() && !kept[r.Task.Key] {
 			deleted = append(deleted, outcome.Task{Number: r.Task.Number, Title: r.Task.Title})
 		}
 	}

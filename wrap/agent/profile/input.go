@@ -45,8 +45,8 @@ type Input struct {
 	BurstGap time.Duration
 	// PasteGap is the same after a paste.
 	PasteGap time.Duration
-	// ImageGap is how long after a prompt with images shows that Enter may still submit only
-	// its earlier pieces.
+	// ImageGap is the wait before Enter for a prompt with images, in an editor that shows an
+	// image before it is ready to send it.
 	ImageGap time.Duration
 }
 
